@@ -1,0 +1,80 @@
+# Each dependency comes from an installed package where there is one, and from a pinned release otherwise.
+include(FetchContent)
+
+# Downloads a pinned source tree without configuring it, and sets <name>_SOURCE_DIR.
+macro(texelate_fetch name repository tag)
+  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+# Lets a target include a header-only library. SUFFIX is where packages put HEADER below an include folder, and SUBDIR
+# is where the repository has it.
+function(texelate_use_headers target name)
+  cmake_parse_arguments(ARG "" "HEADER;SUFFIX;REPOSITORY;TAG;SUBDIR" "" ${ARGN})
+  find_path(TEXELATE_${name}_INCLUDE ${ARG_HEADER} PATH_SUFFIXES ${ARG_SUFFIX})
+  set(folder ${TEXELATE_${name}_INCLUDE})
+  if(NOT folder)
+    texelate_fetch(${name} ${ARG_REPOSITORY} ${ARG_TAG})
+    set(folder ${${name}_SOURCE_DIR}/${ARG_SUBDIR})
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
+# Lets a target use the named libraries: cli11, doctest, fast_float, glfw, glm, json, stb, zlib.
+function(texelate_use target)
+  foreach(name IN LISTS ARGN)
+    if(name STREQUAL cli11)
+      texelate_use_headers(${target} cli11 HEADER CLI/CLI.hpp REPOSITORY CLIUtils/CLI11 TAG v2.1.2 SUBDIR include)
+    elseif(name STREQUAL doctest)
+      texelate_use_headers(${target} doctest HEADER doctest/doctest.h REPOSITORY doctest/doctest TAG v2.4.9)
+    elseif(name STREQUAL fast_float)
+      texelate_use_headers(${target} fast_float HEADER fast_float/fast_float.h REPOSITORY fastfloat/fast_float
+                           TAG v3.9.0 SUBDIR include)
+    elseif(name STREQUAL glm)
+      texelate_use_headers(${target} glm HEADER glm/glm.hpp REPOSITORY g-truc/glm TAG 0.9.9.8)
+    elseif(name STREQUAL json)
+      texelate_use_headers(${target} json HEADER nlohmann/json.hpp REPOSITORY nlohmann/json TAG v3.11.2 SUBDIR include)
+    elseif(name STREQUAL stb)
+      texelate_use_headers(${target} stb HEADER stb_image_write.h SUFFIX stb REPOSITORY nothings/stb
+                           TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+    elseif(name STREQUAL zlib)
+      find_package(ZLIB REQUIRED)
+      target_link_libraries(${target} PRIVATE ZLIB::ZLIB)
+    elseif(name STREQUAL glfw)
+      find_package(glfw3 3.3 QUIET)
+      if(NOT TARGET glfw)
+        FetchContent_Declare(glfw GIT_REPOSITORY https://github.com/glfw/glfw.git GIT_TAG 3.3.8)
+        FetchContent_MakeAvailable(glfw)
+      endif()
+      target_link_libraries(${target} PRIVATE glfw)
+    else()
+      message(FATAL_ERROR "texelate_use: unknown library ${name}")
+    endif()
+  endforeach()
+endfunction()
+
+# Generates a GLAD 2 loader into FOLDER and compiles it into a target. ARGS go before GLAD's "c" and C_ARGS after it.
+function(texelate_generate_glad target)
+  cmake_parse_arguments(ARG "" "FOLDER" "SOURCES;ARGS;C_ARGS" ${ARGN})
+  find_package(Python3 QUIET COMPONENTS Interpreter)
+  foreach(python IN ITEMS ${Python_EXECUTABLE} ${Python3_EXECUTABLE} /usr/bin/python3 ${PROJECT_SOURCE_DIR}/.venv/bin/python)
+    execute_process(COMMAND ${python} -c "import glad.generator.c" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+    if(NOT missing)
+      set(glad ${python} -m glad)
+      break()
+    endif()
+  endforeach()
+  if(NOT glad)
+    find_package(Python3 REQUIRED COMPONENTS Interpreter) # GLAD also needs Jinja2 there.
+    texelate_fetch(glad2 Dav1dde/glad v2.0.2)
+    set(glad ${CMAKE_COMMAND} -E env PYTHONPATH=${glad2_SOURCE_DIR} ${Python3_EXECUTABLE} -m glad)
+  endif()
+  list(TRANSFORM ARG_SOURCES PREPEND ${ARG_FOLDER}/src/)
+  add_custom_command(
+    OUTPUT ${ARG_SOURCES}
+    COMMAND ${glad} --quiet --reproducible --out-path ${ARG_FOLDER} ${ARG_ARGS} c ${ARG_C_ARGS}
+    COMMENT "Generating GLAD for ${target}"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${ARG_SOURCES})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${ARG_FOLDER}/include>)
+endfunction()

@@ -1,0 +1,10 @@
+# Writes the source file that texelate_embed() describes.
+set(code "#include <string_view>\n\nnamespace ${NAMESPACE} {\nstd::string_view ${FUNCTION}([[maybe_unused]] std::string_view path) {\n")
+foreach(file IN LISTS FILES)
+  file(RELATIVE_PATH name ${ROOT} ${file})
+  file(SIZE ${file} size)
+  file(READ ${file} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+  string(APPEND code "    if (path == \"${name}\") return {\"${bytes}\", ${size}};\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}    return {};\n}\n}\n")

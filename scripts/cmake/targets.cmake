@@ -1,0 +1,46 @@
+# Helpers that every target of the project uses.
+
+# Gives a target the project's language level and warnings.
+function(texelate_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TEXELATE_WERROR}>:-Werror>)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 reports overlaps in std::string's operator+.
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TEXELATE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds the .cpp files of each folder to a target. A folder is one unit of a unity build, so the file-local names
+# within it must differ.
+function(texelate_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Compiles the files under ROOT that match GLOB into a target, and defines
+#   std::string_view NAMESPACE::FUNCTION(std::string_view path)
+# which returns a file's bytes by its path below ROOT, or an empty view.
+function(texelate_embed target)
+  cmake_parse_arguments(ARG "" "NAMESPACE;FUNCTION;ROOT" "GLOB" ${ARGN})
+  list(TRANSFORM ARG_GLOB PREPEND ${ARG_ROOT}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARG_GLOB})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${ARG_FUNCTION}.cpp)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DNAMESPACE=${ARG_NAMESPACE} -DFUNCTION=${ARG_FUNCTION} -DROOT=${ARG_ROOT}
+            "-DFILES=${files}" -DOUTPUT=${output} -P ${script}
+    DEPENDS ${files} ${script}
+    COMMENT "Embedding ${ARG_FUNCTION}"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+  endif()
+endfunction()

@@ -1,0 +1,7 @@
+#include <texelate/core/version.hpp>
+
+namespace tx {
+
+std::string_view version() { return TEXELATE_VERSION; }
+
+} // namespace tx

@@ -1,0 +1,41 @@
+add_library(texelate_test_main OBJECT support/main.cpp)
+texelate_configure(texelate_test_main)
+texelate_use(texelate_test_main doctest)
+
+set(TEXELATE_GL41
+    TEXELATE_BACKEND=fragment MESA_GL_VERSION_OVERRIDE=4.1FC MESA_GLSL_VERSION_OVERRIDE=410 MESA_SHADER_CACHE_DISABLE=true
+    "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object -GL_ARB_direct_state_access -GL_KHR_debug -GL_ARB_clip_control -GL_ARB_shading_language_420pack -GL_ARB_buffer_storage")
+
+# Builds test-NAME from the .cpp files in tests/NAME. A HOST suite needs no GL context and runs once. Any other runs on
+# both back ends, under OpenGL 4.1, and on both back ends again with textures so small that most arrays cross pages.
+function(texelate_add_suite name)
+  cmake_parse_arguments(ARG "HOST" "" "" ${ARGN})
+  set(target test-${name})
+  add_executable(${target})
+  texelate_configure(${target})
+  texelate_add_folders(${target} .)
+  texelate_use(${target} doctest)
+  target_link_libraries(${target} PRIVATE texelate texelate_test_main)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${target} PRIVATE TEXELATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>) # Compiling them costs more than running them.
+  if(ARG_HOST)
+    add_test(NAME ${name} COMMAND ${target})
+    return()
+  endif()
+  set(fragment TEXELATE_BACKEND=fragment)
+  set(compute TEXELATE_BACKEND=compute)
+  set(gl41 ${TEXELATE_GL41})
+  set(paged-fragment ${fragment} TEXELATE_TEST_TEXTURE_SIDE=64)
+  set(paged-compute ${compute} TEXELATE_TEST_TEXTURE_SIDE=64)
+  foreach(mode fragment compute gl41 paged-fragment paged-compute)
+    add_test(NAME ${name}.${mode} COMMAND ${target})
+    set_tests_properties(${name}.${mode} PROPERTIES ENVIRONMENT "${${mode}}")
+  endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
