@@ -1,0 +1,170 @@
+// Lazy arrays on the GPU. An array is a value: nothing that happens to another array changes it.
+#pragma once
+
+#include <texelate/core/dtype.hpp>
+#include <texelate/core/error.hpp>
+#include <texelate/core/shape.hpp>
+#include <texelate/runtime/context.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tx {
+
+namespace adl {
+/// Lets an unqualified sqrt(v) in a user's lambda find the elementwise functions.
+struct Base {};
+} // namespace adl
+
+/// An array whose element type is known only at run time. The functions in tx::dynamic take these, and the typed
+/// functions in tx are thin wrappers around them.
+class AnyArray {
+public:
+    /// An array with no value yet; using it throws.
+    AnyArray() = default;
+
+    DType dtype() const;
+    const Shape& shape() const;
+    int rank() const { return shape().rank(); }
+    std::int64_t size() const;
+    Context context() const;
+
+    /// Whether it holds an array at all.
+    bool has_value() const { return node_ != nullptr; }
+    /// Whether the elements are stored on the GPU, rather than still an expression.
+    bool evaluated() const;
+    /// Evaluates and copies the elements to `out` in row-major order: one byte for a bool, four for the others.
+    void read_bytes(void* out) const;
+
+    // For the library's own layers. A scalar or a traced argument has no engine.
+    AnyArray(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<expr::Node> node)
+        : engine_(std::move(engine)), node_(std::move(node)) {}
+    const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
+    const std::shared_ptr<expr::Node>& node() const;
+
+private:
+    std::shared_ptr<runtime::Engine> engine_;
+    std::shared_ptr<expr::Node> node_;
+};
+
+namespace dynamic {
+/// Runs the passes that the arrays need and keeps their results. Reductions of one input share a pass.
+void evaluate(const std::vector<AnyArray>& arrays);
+/// The passes that evaluating the arrays would run, with their sizes and GLSL. Runs nothing.
+std::string explain(const std::vector<AnyArray>& arrays);
+/// Converts each element. Floats go to integers toward zero and saturate, with NaN as 0; anything non-zero is true.
+AnyArray astype(const AnyArray& x, DType dtype);
+/// The elements that the slices select, one slice for each leading axis.
+AnyArray slice(const AnyArray& x, const std::vector<Slice>& slices);
+/// A copy of x in which the selected elements are `values`, broadcast and converted to fit.
+AnyArray replace(const AnyArray& x, const std::vector<Slice>& slices, const AnyArray& values);
+/// Returns x, or throws a TypeError if it has another type.
+const AnyArray& expect(const AnyArray& x, DType dtype);
+/// Throws a ShapeError unless the shape has exactly `count` elements.
+void expect_size(std::string_view operation, const Shape& shape, std::int64_t count);
+} // namespace dynamic
+
+/// A lazy array of float, int32_t, uint32_t or bool. Copying one is cheap, and never copies elements.
+template <Element T> class Array : public AnyArray, public adl::Base {
+public:
+    using value_type = T;
+
+    Array() = default;
+    /// Gives a type to an AnyArray; throws a TypeError if it has another.
+    explicit Array(const AnyArray& any) : AnyArray(dynamic::expect(any, dtype_of<T>)) {}
+    Array(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<expr::Node> node)
+        : AnyArray(std::move(engine), std::move(node)) {}
+
+    /// Stores the elements on the GPU now, so that later uses do not compute them again.
+    Array evaluate() const {
+        dynamic::evaluate({*this});
+        return *this;
+    }
+
+    /// Copies the elements into a contiguous range of the same size.
+    template <std::ranges::contiguous_range Out> void copy_to(Out&& out) const {
+        static_assert(std::same_as<std::ranges::range_value_t<Out>, T>, "copy_to needs a range of the array's type");
+        dynamic::expect_size("copy_to", shape(), static_cast<std::int64_t>(std::ranges::size(out)));
+        read_bytes(std::ranges::data(out));
+    }
+
+    /// The elements in row-major order.
+    std::vector<T> to_vector() const {
+        std::vector<std::conditional_t<std::same_as<T, bool>, unsigned char, T>> values(size());
+        read_bytes(values.data());
+        if constexpr (std::same_as<T, bool>) {
+            return {values.begin(), values.end()};
+        } else {
+            return values;
+        }
+    }
+
+    /// The only element.
+    T item() const {
+        dynamic::expect_size("item", shape(), 1);
+        T value{};
+        read_bytes(&value);
+        return value;
+    }
+
+    /// The elements converted to another type.
+    template <Element U> Array<U> astype() const { return Array<U>(dynamic::astype(*this, dtype_of<U>)); }
+
+    /// Evaluates `values`, broadcast to this array's shape, and holds the result from now on. The old storage is
+    /// reused once nothing refers to it, so a loop of assignments runs in constant memory.
+    void assign(const Array& values) { assign({}, values); }
+    /// The same for the elements that the slices select: x[slices] = values.
+    void assign(const std::vector<Slice>& slices, const Array& values) {
+        *this = Array(dynamic::replace(*this, slices, values)).evaluate();
+    }
+
+    template <class Never = void> explicit operator bool() const {
+        static_assert(!std::is_void_v<Never>,
+                      "an array or a traced value cannot be the condition of `if` or `?:`; write "
+                      "tx::where(condition, a, b), or call .item() to bring one value to the host");
+        return false;
+    }
+};
+
+/// Exact 64-bit integers: whole-array counts, positions and integer sums, which 32 bits cannot always hold.
+class Int64Array {
+public:
+    Int64Array(Array<std::uint32_t> low, Array<std::uint32_t> high) : low_(std::move(low)), high_(std::move(high)) {}
+
+    const Shape& shape() const { return low_.shape(); }
+    /// The only element.
+    std::int64_t item() const;
+    /// The elements in row-major order.
+    std::vector<std::int64_t> to_vector() const;
+    /// The elements as an ordinary array, for further work on the GPU. Integers keep the low 32 bits.
+    template <Element U> Array<U> astype() const { return Array<U>(astype(dtype_of<U>)); }
+    AnyArray astype(DType dtype) const;
+    /// The two halves of each element.
+    const Array<std::uint32_t>& low() const { return low_; }
+    const Array<std::uint32_t>& high() const { return high_; }
+
+private:
+    Array<std::uint32_t> low_;
+    Array<std::uint32_t> high_;
+};
+
+namespace detail {
+inline void collect(std::vector<AnyArray>& list, const AnyArray& x) { list.push_back(x); }
+inline void collect(std::vector<AnyArray>& list, const Int64Array& x) { list.insert(list.end(), {x.low(), x.high()}); }
+template <class... Arrays> std::vector<AnyArray> collected(const Arrays&... arrays) {
+    std::vector<AnyArray> list;
+    (collect(list, arrays), ...);
+    return list;
+}
+} // namespace detail
+
+/// Evaluates several arrays together, so that reductions of one input share a pass.
+template <class... Arrays> void evaluate(const Arrays&... arrays) { dynamic::evaluate(detail::collected(arrays...)); }
+
+/// The passes that evaluating the arrays would run, with their sizes and GLSL.
+template <class... Arrays> std::string explain(const Arrays&... arrays) {
+    return dynamic::explain(detail::collected(arrays...));
+}
+
+} // namespace tx

@@ -1,0 +1,52 @@
+// Arrays that the GPU makes by itself. All are lazy, and take no memory until they are evaluated.
+#pragma once
+
+#include <texelate/array/elementwise.hpp>
+
+namespace tx {
+
+namespace dynamic {
+/// Copies shape.size() elements from `data`: one byte for a bool, four for the others.
+AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& shape);
+AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype);
+AnyArray arange(const Context& gpu, double start, double stop, double step, DType dtype);
+AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int64_t diagonal, DType dtype);
+} // namespace dynamic
+
+/// An array of one value; its type is the value's, with double as float32 and other integers as int32.
+template <class V>
+requires std::is_arithmetic_v<V>
+auto full(const Context& gpu, const Shape& shape, V value) {
+    constexpr DType dtype = detail::common_kind<V>();
+    return Array<detail::ElementOf<dtype>>(dynamic::full(gpu, shape, static_cast<double>(value), dtype));
+}
+
+template <Element T = float> Array<T> zeros(const Context& gpu, const Shape& shape) { return full(gpu, shape, T(0)); }
+template <Element T = float> Array<T> ones(const Context& gpu, const Shape& shape) { return full(gpu, shape, T(1)); }
+
+/// start, start + step, and so on, short of stop.
+template <Element T = std::int32_t> Array<T> arange(const Context& gpu, double start, double stop, double step = 1) {
+    return Array<T>(dynamic::arange(gpu, start, stop, step, dtype_of<T>));
+}
+/// 0, 1, and so on, short of stop.
+template <Element T = std::int32_t> Array<T> arange(const Context& gpu, Index stop) {
+    return arange<T>(gpu, 0, static_cast<double>(stop.value));
+}
+
+/// `count` evenly spaced values from start to stop, both exact.
+Array<float> linspace(const Context& gpu, double start, double stop, Index count);
+
+/// Ones on a diagonal (positive is above the main one) and zeros elsewhere.
+template <Element T = float> Array<T> eye(const Context& gpu, Index rows, Index cols, Index diagonal = 0) {
+    return Array<T>(dynamic::eye(gpu, rows.value, cols.value, diagonal.value, dtype_of<T>));
+}
+template <Element T = float> Array<T> eye(const Context& gpu, Index side) { return eye<T>(gpu, side, side); }
+
+/// Random bits from Philox4x32-10. Element i depends only on the seed and i, not on the shape, device or back end.
+Array<std::uint32_t> random_bits(const Context& gpu, const Shape& shape, std::uint64_t seed);
+/// Uniform values in [0, 1), multiples of 2^-24.
+Array<float> random_uniform(const Context& gpu, const Shape& shape, std::uint64_t seed);
+/// Standard normal values.
+Array<float> random_normal(const Context& gpu, const Shape& shape, std::uint64_t seed);
+
+} // namespace tx

@@ -1,0 +1,76 @@
+// Users' own maps and reducers, written in GLSL. A CompileError gives the line in the source as it was passed here.
+#pragma once
+
+#include <texelate/array/reductions.hpp>
+
+namespace tx {
+
+namespace expr {
+struct Snippet;
+}
+
+namespace dynamic {
+
+/// GLSL whose last function maps float, int, uint or bool values to one such value. Earlier functions are helpers.
+class GlslFunction {
+public:
+    /// `name` stands for the source in error messages.
+    explicit GlslFunction(std::string source, std::string name = "kernel");
+    DType result_type() const;
+    std::vector<DType> parameter_types() const;
+    /// Applies it elementwise; the operands broadcast, and are converted to the parameters' types.
+    AnyArray operator()(const std::vector<AnyArray>& operands) const;
+
+private:
+    std::shared_ptr<const expr::Snippet> snippet_;
+};
+
+/// GLSL that defines a reduction, which must be associative and commutative. It is either one function
+///     float combine(float a, float b)
+/// or a `struct State` of at most 8 scalars, with
+///     State lift(float x), State combine(State a, State b) and float finish(State s).
+class GlslReducer {
+public:
+    explicit GlslReducer(std::string source, std::string name = "reducer");
+    DType result_type() const;
+    /// Reduces along axes; throws if there is nothing to reduce.
+    AnyArray operator()(const AnyArray& x, const ReduceOptions& options = {}) const;
+
+private:
+    std::shared_ptr<const expr::Snippet> snippet_;
+};
+
+} // namespace dynamic
+
+/// A GLSL map that returns R. It can stand wherever a traced lambda can.
+///     tx::GlslFunction<float> wave("float wave(float x, float t) { return sin(x - t); }");
+template <Element R> class GlslFunction {
+public:
+    explicit GlslFunction(std::string source, std::string name = "kernel")
+        : function_(std::move(source), std::move(name)) {}
+
+    template <class... Ts>
+    requires detail::Operands<Ts...> Array<R>
+    operator()(const Ts&... xs) const {
+        return Array<R>(function_({detail::operand(xs, detail::common_kind<Ts>())...}));
+    }
+
+private:
+    dynamic::GlslFunction function_;
+};
+
+/// A GLSL reduction that returns R; dynamic::GlslReducer describes the source.
+template <Element R> class GlslReducer {
+public:
+    explicit GlslReducer(std::string source, std::string name = "reducer")
+        : reducer_(std::move(source), std::move(name)) {}
+
+    Array<R> operator()(const AnyArray& x, const ReduceOptions& options = {}) const {
+        return Array<R>(reducer_(x, options));
+    }
+
+private:
+    dynamic::GlslReducer reducer_;
+};
+
+} // namespace tx
