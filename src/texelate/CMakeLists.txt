@@ -5,7 +5,7 @@ set_target_properties(texelate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(texelate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_compile_definitions(texelate PRIVATE TEXELATE_VERSION="${PROJECT_VERSION}")
 
-texelate_add_folders(texelate core io plot expr plan glsl gl runtime array algorithm linalg som)
+texelate_add_folders(texelate core io plot expr plan glsl gl runtime array algorithm stream linalg som)
 texelate_embed(texelate NAMESPACE tx::glsl FUNCTION shader_file ROOT ${PROJECT_SOURCE_DIR}/shaders GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx FUNCTION asset_file ROOT ${PROJECT_SOURCE_DIR}/assets GLOB *.csv *.html *.css *.js)
 

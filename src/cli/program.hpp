@@ -1,0 +1,52 @@
+// What every command shares: the common flags, output, errors and Ctrl-C.
+#pragma once
+
+#include "command.hpp"
+#include "json.hpp"
+
+#include <texelate/io/read.hpp>
+#include <texelate/runtime/context.hpp>
+
+namespace tx::cli {
+
+/// What --backend, --device, --json and --memory-limit ask for.
+struct Common {
+    /// For Context::headless.
+    ContextOptions context;
+    bool json = false;
+};
+
+/// Adds --backend, --device and --json.
+void add_common_flags(Command& command, Common& common);
+/// Adds --memory-limit, which sets common.context.limits.memory_bytes.
+void add_memory_flag(Command& command, Common& common);
+/// Adds the flags that say how to read a table (all but --label and --weight), and lets Ctrl-C stop the reading.
+void add_table_flags(Command& command, io::ReadOptions& options);
+
+/// Writes a line of results to standard output; throws a FileError if that fails.
+void print(std::string_view line);
+/// Writes "note: ..." lines to standard error.
+void note(std::string_view line);
+void notes(const std::vector<std::string>& lines);
+/// Whether standard error is a terminal, where a progress bar belongs.
+bool on_terminal();
+
+/// Whether Ctrl-C or SIGTERM has arrived. A second one ends the process at once.
+bool interrupted();
+/// Throws Cancelled if so.
+void check_interrupt();
+
+// Each is defined in the file of its name, and called by texelate_program().
+void add_info_command(Command& program);
+void add_reduce_command(Command& program);
+void add_som_commands(Command& program);
+void add_bench_command(Command& program);
+
+/// The `texelate` command with all its subcommands.
+Command texelate_program();
+
+/// Parses the arguments, runs the command and returns the exit status: 0, 1 for a failure, 2 for a bad command line or
+/// 130 for Ctrl-C. A failure prints one line on standard error.
+int run(const Command& program, int argc, const char* const* argv);
+
+} // namespace tx::cli

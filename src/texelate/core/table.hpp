@@ -1,0 +1,44 @@
+// A table on the host: numbers for the arithmetic, and text beside them for labels.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tx {
+
+/// A column that is kept as UTF-8 text; a missing cell is empty.
+struct TextColumn {
+    std::string name;
+    std::vector<std::string> values;
+};
+
+/// Rows of float32 numbers, with their names, weights and labels.
+struct Table {
+    std::int64_t rows = 0;
+    /// One name for each number column, all different.
+    std::vector<std::string> names{};
+    /// Whether the names came from the file. If not, each is the column's position there: "1", "2" and so on.
+    bool named = false;
+    /// rows x columns() in row-major order, with NaN for a missing value.
+    std::vector<float> values{};
+    /// One weight for each row, or none.
+    std::vector<float> weights{};
+    std::vector<TextColumn> text{};
+    /// What the reader decided or left out, in sentences for the user.
+    std::vector<std::string> notes{};
+
+    /// The number of number columns.
+    std::int64_t columns() const { return static_cast<std::int64_t>(names.size()); }
+    /// The position of the number column with this name.
+    std::optional<std::int64_t> find(std::string_view name) const;
+    /// The text column with this name, or null.
+    const TextColumn* find_text(std::string_view name) const;
+};
+
+/// "1", "2" and so on: the names of columns that have none.
+std::vector<std::string> numbered_names(std::int64_t columns);
+
+} // namespace tx

@@ -1,0 +1,39 @@
+// The map files of Somoclu, the ESOM tools and SOM_PAK. Every write is atomic.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tx::io {
+
+/// The nodes of a map.
+struct Codebook {
+    std::int64_t rows = 0;
+    std::int64_t cols = 0;
+    std::int64_t features = 0;
+    /// rows x cols x features in row-major order.
+    std::vector<float> values{};
+    /// Only a .cod file says these; it is written as rect and gaussian where they are not set.
+    std::optional<bool> hex{};
+    std::optional<bool> bubble{};
+    /// A .cod file's feature names, and its label for each node; either may be empty.
+    std::vector<std::string> names{};
+    std::vector<std::string> labels{};
+};
+
+/// Reads a .wts file, a .cod file or a .npy of rows x cols x features, whichever the content is. A .npy of
+/// nodes x features gives one row of nodes.
+Codebook read_codebook(const std::string& path);
+
+void write_wts(const std::string& path, const Codebook& codebook);
+/// White space inside a name or a label becomes an underscore.
+void write_cod(const std::string& path, const Codebook& codebook);
+/// Writes each sample's node, given as row * cols + col.
+void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus);
+/// Writes rows x cols heights.
+void write_umx(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const float> heights);
+
+} // namespace tx::io

@@ -1,0 +1,55 @@
+// Reading tables. docs/files.md describes the formats; every problem is a FileError that names the file and the place.
+#pragma once
+
+#include <texelate/core/table.hpp>
+
+#include <functional>
+
+namespace tx::io {
+
+/// `automatic` goes by the content, then by the file's name.
+enum class Format { automatic, csv, npy, idx, libsvm, lrn, sompak };
+
+/// The format with the given name; throws an ArgumentError for any other name.
+Format parse_format(std::string_view name);
+
+/// What to read, and answers to whatever a file leaves open. A column is given by name or by position, from 1.
+struct ReadOptions {
+    Format format = Format::automatic;
+    /// A space stands for any run of spaces and tabs.
+    std::optional<char> delimiter{};
+    /// '.' or ','. Once it is given, the other one may group thousands.
+    std::optional<char> decimal{};
+    /// Whether the first row holds names.
+    std::optional<bool> header{};
+    /// Lines above the table.
+    std::optional<std::int64_t> skip_lines{};
+    /// Words that mean a missing value, beside the usual ones.
+    std::vector<std::string> missing{};
+    /// The only number columns to read, in this order; by default all.
+    std::vector<std::string> columns{};
+    /// Columns to leave out.
+    std::vector<std::string> ignore{};
+    /// Columns that are text whatever they hold, such as a label. They come first in Table::text, in this order.
+    std::vector<std::string> text{};
+    /// Columns that are numbers whatever they hold; a word in one is a missing value.
+    std::vector<std::string> numeric{};
+    /// The column that goes to Table::weights; its values must be finite and not negative.
+    std::string weight{};
+    /// Whether the cells of text columns that `text` does not list are kept too.
+    bool other_text = true;
+    /// The width of a libsvm table and its first index, which by default follow from the indices that occur.
+    std::optional<std::int64_t> features{};
+    std::optional<int> first_index{};
+    /// Called now and then during a long read; it may throw to stop it.
+    std::function<void()> poll{};
+};
+
+/// Reads a whole file, gzipped or not; "-" is standard input. An array of more than two axes has one row for each
+/// index of its first.
+Table read_table(const std::string& path, const ReadOptions& options = {});
+
+/// The same for bytes in memory; `name` stands for the file's name.
+Table parse_table(std::string_view bytes, const std::string& name, const ReadOptions& options = {});
+
+} // namespace tx::io

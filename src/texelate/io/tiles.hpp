@@ -1,0 +1,73 @@
+// Tables read a tile of rows at a time, so that they need not fit in memory.
+#pragma once
+
+#include <texelate/core/shape.hpp>
+#include <texelate/io/read.hpp>
+
+#include <memory>
+#include <span>
+
+namespace tx::io {
+
+/// Consecutive rows of a table. A tile stays valid while other tiles are read, but not beyond its source.
+struct Tile {
+    std::int64_t rows = 0;
+    /// rows x columns in row-major order. It points into `storage`, or into memory that `owner` or the source holds.
+    std::span<const float> values{};
+    /// One weight for each row, or none.
+    std::vector<float> weights{};
+    /// The cells of each text column of the source's header.
+    std::vector<std::vector<std::string>> text{};
+
+    std::vector<float> storage{};
+    std::shared_ptr<const void> owner{};
+
+    Tile() = default;
+    Tile(Tile&&) = default;
+    Tile& operator=(Tile&&) = default;
+};
+
+/// Rows that can be read in order, any number of times. Derive from it to feed your own data to tx::stream or a SOM.
+class TileSource {
+public:
+    virtual ~TileSource() = default;
+
+    /// The names, the text columns and the notes, with no rows. Reading may add notes.
+    virtual const Table& header() const = 0;
+    /// The number of rows. The first call may read the whole file; it does not move the position.
+    virtual std::int64_t rows() = 0;
+    /// Makes `row` the next to be read.
+    virtual void seek(std::int64_t row) = 0;
+    /// Fills `tile` with the next `count` rows, or fewer only at the end, and returns whether there were any.
+    /// It may be called from any one thread at a time.
+    virtual bool read(std::int64_t count, Tile& tile) = 0;
+    /// Whether tiles carry weights.
+    virtual bool weighted() const { return false; }
+
+    std::int64_t columns() const { return header().columns(); }
+    void rewind() { seek(0); }
+};
+
+/// Opens any file that read_table can read, in memory that does not grow with its rows. A float32 .npy is mapped, and
+/// its tiles are never copied.
+std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options = {});
+
+/// The rows of a table, which must outlive the source.
+std::unique_ptr<TileSource> table_tiles(const Table& table);
+
+/// Rows in row-major order, which must outlive the source.
+std::unique_ptr<TileSource> memory_tiles(std::span<const float> values, std::int64_t columns);
+
+/// The consecutive rows that fall to one of `parts` workers; it may be none.
+Range share_of(std::int64_t rows, int part, int parts);
+
+/// Only the given rows of a source, numbered from 0.
+std::unique_ptr<TileSource> slice_tiles(std::unique_ptr<TileSource> source, const Range& rows);
+
+/// All the rows of a source. Throws a LimitError, before allocating, if they cannot fit in memory.
+Table read_table(TileSource& source);
+
+/// The bytes of memory that this process can expect to get.
+std::int64_t host_memory_bytes();
+
+} // namespace tx::io
