@@ -17,3 +17,4 @@
 #include <texelate/array/texture.hpp>
 #include <texelate/array/tracing.hpp>
 #include <texelate/core/version.hpp>
+#include <texelate/linalg/solvers.hpp>
