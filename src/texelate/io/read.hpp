@@ -7,13 +7,18 @@
 
 namespace tx::io {
 
+/// The most columns that a table may have, and the longest line or cell in bytes.
+inline constexpr std::int64_t max_columns = std::int64_t{1} << 22;
+inline constexpr std::int64_t max_line_bytes = std::int64_t{1} << 27;
+
 /// `automatic` goes by the content, then by the file's name.
 enum class Format { automatic, csv, npy, idx, libsvm, lrn, sompak };
 
 /// The format with the given name; throws an ArgumentError for any other name.
 Format parse_format(std::string_view name);
 
-/// What to read, and answers to whatever a file leaves open. A column is given by name or by position, from 1.
+/// What to read, and answers to whatever a file leaves open. A column is given by name or by position: 1 is the
+/// first and -1 the last. Error messages name these fields as the command's flags, such as --skip-lines.
 struct ReadOptions {
     Format format = Format::automatic;
     /// A space stands for any run of spaces and tabs.
@@ -22,8 +27,10 @@ struct ReadOptions {
     std::optional<char> decimal{};
     /// Whether the first row holds names.
     std::optional<bool> header{};
-    /// Lines above the table.
+    /// Lines above the table, between its names and its first row (such as units), and below it.
     std::optional<std::int64_t> skip_lines{};
+    std::optional<std::int64_t> skip_units{};
+    std::optional<std::int64_t> skip_footer{};
     /// Words that mean a missing value, beside the usual ones.
     std::vector<std::string> missing{};
     /// The only number columns to read, in this order; by default all.

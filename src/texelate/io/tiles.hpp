@@ -41,6 +41,8 @@ public:
     /// Fills `tile` with the next `count` rows, or fewer only at the end, and returns whether there were any.
     /// It may be called from any one thread at a time.
     virtual bool read(std::int64_t count, Tile& tile) = 0;
+    /// About how many rows there are, where that is quicker to find than rows().
+    virtual std::int64_t estimated_rows() { return rows(); }
     /// Whether tiles carry weights.
     virtual bool weighted() const { return false; }
 

@@ -1,0 +1,256 @@
+#include <texelate/io/detail/array_file.hpp>
+
+#include <texelate/io/detail/cell.hpp>
+#include <texelate/io/detail/columns.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace tx::io::detail {
+namespace {
+
+constexpr std::string_view npy_magic = "\x93NUMPY";
+constexpr std::string_view idx_types = "\x08\x09\x0B\x0C\x0D\x0E";
+
+std::int64_t unsigned_from(std::string_view bytes, bool big_endian) {
+    std::int64_t value = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        value = value << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    return value;
+}
+
+float from_half(std::uint16_t bits) {
+    const int exponent = bits >> 10 & 31;
+    const auto fraction = static_cast<float>(bits & 1023);
+    const float size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
+                       : exponent == 0 ? std::ldexp(fraction, -24)
+                                       : std::ldexp(fraction + 1024, exponent - 25);
+    return bits >> 15 ? -size : size;
+}
+
+template <class T, class Visit> void each_stored(const char* bytes, std::int64_t count, const Visit& visit) {
+    for (std::int64_t i = 0; i < count; ++i) {
+        T value;
+        std::memcpy(&value, bytes + i * sizeof(T), sizeof(T));
+        visit(i, value);
+    }
+}
+
+class ArraySource final : public TileSource {
+public:
+    explicit ArraySource(ArrayFile array) : array_(std::move(array)) {
+        const Shape& shape = array_.shape();
+        if (shape.size() == 0) array_.input().fail("the array of shape ", shape, " has no elements");
+        rows_ = shape.rank() > 0 ? shape[0] : 1;
+        if (shape.size() / rows_ > max_columns)
+            array_.input().fail("a table has at most ", max_columns, " columns, but the shape is ", shape);
+        header_.names = numbered_names(shape.size() / rows_);
+    }
+
+    const Table& header() const override { return header_; }
+    std::int64_t rows() override { return rows_; }
+    void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows_); }
+
+    bool read(std::int64_t count, Tile& tile) override {
+        clear_tile(tile, 0);
+        tile.rows = std::min(count, rows_ - row_);
+        array_.read_floats(row_ * columns(), tile.rows * columns(), tile);
+        row_ += tile.rows;
+        if (header_.notes.size() != array_.notes().size()) header_.notes = array_.notes();
+        return tile.rows > 0;
+    }
+
+private:
+    ArrayFile array_;
+    Table header_;
+    std::int64_t rows_ = 0;
+    std::int64_t row_ = 0;
+};
+
+} // namespace
+
+std::optional<ArrayFile> ArrayFile::open(const Input& input, Format format) {
+    const std::string head = input.text(0, 6);
+    const bool npy = head == npy_magic;
+    const bool idx = head.size() >= 4 && !head[0] && !head[1] && idx_types.find(head[2]) != std::string_view::npos;
+    if (format == Format::automatic && !npy && !idx && lowercase(input.name()).ends_with(".npy")) {
+        input.as_text(); // It may have something better to say.
+        format = Format::npy;
+    }
+    if (format == Format::npy && !npy) input.fail("this is not a .npy file");
+    if (format == Format::idx && !idx) input.fail("this is not an IDX file");
+    if (!npy && !idx) return std::nullopt;
+    ArrayFile array(input);
+    npy ? array.read_npy_header() : array.read_idx_header();
+    return array;
+}
+
+void ArrayFile::read_npy_header() {
+    const std::string head = input_.text(0, 12);
+    if (head.size() < 12) input_.fail("the .npy header is cut short");
+    if (head[6] < 1 || head[6] > 3) input_.fail("version ", int{head[6]}, " of .npy is unknown");
+    const int digits = head[6] == 1 ? 2 : 4;
+    const std::int64_t length = unsigned_from(std::string_view(head).substr(8, digits), false);
+    start_ = 8 + digits + length;
+    if (start_ > input_.size() || length > 1 << 20) input_.fail("the .npy header is cut short");
+    std::string header = input_.text(8 + digits, length);
+    std::replace(header.begin(), header.end(), '"', '\'');
+    std::erase(header, ' ');
+    const auto value_of = [&](std::string_view key) {
+        const std::size_t at = header.find(concat('\'', key, "':"));
+        if (at == std::string::npos) input_.fail("the .npy header has no '", key, "'");
+        return std::string_view(header).substr(at + key.size() + 3);
+    };
+
+    std::string_view type = value_of("descr");
+    if (!type.starts_with('\'')) input_.fail("this is a structured array; save a plain array of numbers");
+    type = type.substr(1, type.find('\'', 1) - 1);
+    big_endian_ = type.starts_with('>');
+    const std::string_view code = type.substr(type.find_first_of("<>|=") == 0);
+    bool known = code == "f16" && sizeof(long double) == 16;
+    for (std::string_view usual : {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"})
+        known |= code == usual;
+    if (!known) input_.fail("the elements have type ", shown(type), "; save them as real numbers, integers or bools");
+    kind_ = code[0];
+    item_ = static_cast<int>(parse_count(code.substr(1)).value_or(1));
+    fortran_ = value_of("fortran_order").starts_with("True");
+
+    std::string_view list = value_of("shape");
+    if (!list.starts_with('(') || list.find(')') == std::string_view::npos) input_.fail("the .npy shape is damaged");
+    std::vector<std::int64_t> lengths;
+    for (list = list.substr(1, list.find(')') - 1); !list.empty();) {
+        const std::string_view word = list.substr(0, list.find(','));
+        const auto value = parse_count(word.substr(0, word.size() - word.ends_with('L'))); // Python 2 wrote 3L.
+        if (!value || lengths.size() == 64) input_.fail("the .npy shape is damaged");
+        lengths.push_back(*value);
+        list.remove_prefix(std::min(word.size() + 1, list.size()));
+    }
+    check_size(lengths);
+}
+
+void ArrayFile::read_idx_header() {
+    const std::string head = input_.text(0, 4 + 4 * 255);
+    const std::size_t type = idx_types.find(head[2]);
+    kind_ = "uiiiff"[type];
+    item_ = "112448"[type] - '0';
+    big_endian_ = true;
+    start_ = 4 + 4 * static_cast<unsigned char>(head[3]);
+    if (start_ > input_.size()) input_.fail("the IDX header is cut short");
+    std::vector<std::int64_t> lengths;
+    for (std::int64_t at = 4; at < start_; at += 4) lengths.push_back(unsigned_from(head.substr(at, 4), true));
+    check_size(lengths);
+}
+
+void ArrayFile::check_size(const std::vector<std::int64_t>& lengths) {
+    shape_ = lengths;
+    double bytes = item_; // A product of 64-bit integers could wrap round.
+    for (const std::int64_t length : lengths) bytes *= static_cast<double>(std::max<std::int64_t>(length, 1));
+    const bool empty = std::find(lengths.begin(), lengths.end(), 0) != lengths.end();
+    const auto held = static_cast<double>(input_.size() - start_);
+    if (bytes > (empty ? 0x1p60 : held))
+        input_.fail("the header promises the shape ", shape_, ", which takes ", bytes_text(bytes),
+                    ", but the file holds ", bytes_text(held), " of data");
+    if (!empty && bytes < held)
+        notes_.push_back(concat(input_.name(), ": the ", bytes_text(held - bytes), " after the array are not read"));
+    fortran_ &= lengths.size() > 1;
+}
+
+std::shared_ptr<const char> ArrayFile::bytes(std::int64_t first, std::int64_t count) const {
+    input_.poll();
+    const bool swap = item_ > 1 && big_endian_ != (std::endian::native == std::endian::big);
+    if (!fortran_ && !swap) return input_.window(start_ + first * item_, count * item_, true);
+    const auto copy = std::make_shared<std::string>(count * item_, '\0');
+    if (fortran_) {
+        const std::vector<std::int64_t>& lengths = shape_.lengths();
+        std::vector<std::int64_t> index(lengths.size()), strides(lengths.size(), item_);
+        for (std::size_t axis = 1; axis < lengths.size(); ++axis) strides[axis] = strides[axis - 1] * lengths[axis - 1];
+        std::int64_t offset = 0;
+        for (std::int64_t axis = shape_.rank() - 1, rest = first; axis >= 0; rest /= lengths[axis--])
+            offset += (index[axis] = rest % lengths[axis]) * strides[axis];
+        // Only the pages that are touched take memory, and only until the window closes.
+        const std::shared_ptr<const char> all = input_.window(start_, shape_.size() * item_, false);
+        for (std::int64_t i = 0; i < count; ++i) {
+            std::memcpy(copy->data() + i * item_, all.get() + offset, item_);
+            for (int axis = shape_.rank() - 1; axis >= 0; --axis) {
+                offset += strides[axis];
+                if (++index[axis] < lengths[axis]) break;
+                offset -= strides[axis] * lengths[axis];
+                index[axis] = 0;
+            }
+        }
+    } else {
+        input_.copy(start_ + first * item_, count * item_, copy->data());
+    }
+    for (auto item = copy->begin(); swap && item != copy->end(); item += item_) std::reverse(item, item + item_);
+    return {copy, copy->data()};
+}
+
+template <class Visit> void ArrayFile::for_each(std::int64_t first, std::int64_t count, const Visit& visit) const {
+    if (count == 0) return;
+    const std::shared_ptr<const char> owner = bytes(first, count);
+    const char* const data = owner.get();
+    switch (kind_ << 8 | item_) {
+    case 'i' << 8 | 1: return each_stored<std::int8_t>(data, count, visit);
+    case 'i' << 8 | 2: return each_stored<std::int16_t>(data, count, visit);
+    case 'i' << 8 | 4: return each_stored<std::int32_t>(data, count, visit);
+    case 'i' << 8 | 8: return each_stored<std::int64_t>(data, count, visit);
+    case 'u' << 8 | 2: return each_stored<std::uint16_t>(data, count, visit);
+    case 'u' << 8 | 4: return each_stored<std::uint32_t>(data, count, visit);
+    case 'u' << 8 | 8: return each_stored<std::uint64_t>(data, count, visit);
+    case 'f' << 8 | 2:
+        return each_stored<std::uint16_t>(data, count, [&](std::int64_t i, auto bits) { visit(i, from_half(bits)); });
+    case 'f' << 8 | 4: return each_stored<float>(data, count, visit);
+    case 'f' << 8 | 8: return each_stored<double>(data, count, visit);
+    case 'f' << 8 | 16: return each_stored<long double>(data, count, visit);
+    default: return each_stored<std::uint8_t>(data, count, visit);
+    }
+}
+
+void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) {
+    if (count > 0 && kind_ == 'f' && item_ == 4 && start_ % 4 == 0) {
+        const std::shared_ptr<const char> data = bytes(first, count);
+        tile.values = {reinterpret_cast<const float*>(data.get()), static_cast<std::size_t>(count)};
+        tile.owner = data;
+        return;
+    }
+    tile.storage.resize(count);
+    tile.values = tile.storage;
+    bool rounded = false, tiny = false;
+    for_each(first, count, [&, out = tile.storage.data()]<class T>(std::int64_t i, T value) {
+        out[i] = static_cast<float>(value);
+        if constexpr (std::integral<T> && sizeof(T) >= 4) {
+            rounded |= std::abs(out[i]) >= 0x1p24f && static_cast<long double>(value) != out[i];
+        } else if constexpr (sizeof(T) > 4) {
+            if (std::isinf(out[i]) && !std::isinf(value))
+                input_.fail("element ", first + i, " is ", static_cast<double>(value),
+                            ", which is too large for float32; rescale the array");
+            rounded |= out[i] < value || out[i] > value;
+            tiny |= value != 0 && std::abs(out[i]) < std::numeric_limits<float>::min();
+        }
+    });
+    if (rounded && !noted_rounded_)
+        notes_.push_back(input_.name() + ": the values are rounded to float32, which keeps about 7 digits");
+    if (tiny && !noted_tiny_)
+        notes_.push_back(input_.name() + ": some values are too small for float32; those below 1.2e-38 count as 0");
+    noted_rounded_ |= rounded;
+    noted_tiny_ |= tiny;
+}
+
+void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vector<std::int64_t>& out) const {
+    out.resize(count);
+    for_each(first, count, [&]<class T>(std::int64_t i, T value) {
+        if constexpr (std::integral<T>) out[i] = +value;
+        if (std::same_as<T, std::uint64_t> && out[i] < 0)
+            input_.fail("element ", first + i, " is too large for int64; give --float to work in float32");
+    });
+}
+
+std::unique_ptr<TileSource> open_array(ArrayFile array, const ReadOptions& options) {
+    const Input input = array.input();
+    return choose_columns(std::make_unique<ArraySource>(std::move(array)), options, input);
+}
+
+} // namespace tx::io::detail

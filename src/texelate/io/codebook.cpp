@@ -1,0 +1,141 @@
+#include <texelate/io/codebook.hpp>
+
+#include <texelate/io/detail/array_file.hpp>
+#include <texelate/io/detail/text_source.hpp>
+#include <texelate/io/write.hpp>
+
+#include <algorithm>
+
+namespace tx::io {
+namespace {
+
+std::int64_t header_count(const detail::Lines& lines, const std::vector<std::string_view>& words, std::size_t i) {
+    const std::int64_t count = i < words.size() ? detail::parse_count(words[i]).value_or(0) : 0;
+    if (count < 1 || count > INT32_MAX)
+        lines.fail("a .wts file starts with '%rows cols' and '%features', and a .cod file with ",
+                   "'features hexa|rect cols rows bubble|gaussian'");
+    return count;
+}
+
+/// Drops the % that starts a line of a .wts header, with or without a space after it.
+bool drop_percent(std::vector<std::string_view>& words) {
+    if (words.empty() || words[0][0] != '%') return false;
+    words[0].remove_prefix(1);
+    if (words[0].empty()) words.erase(words.begin());
+    return true;
+}
+
+void check_nodes(const detail::Input& input, const Codebook& codebook, std::int64_t nodes) {
+    if (nodes != codebook.rows * codebook.cols)
+        input.fail("the header promises ", codebook.rows, " x ", codebook.cols, " nodes, but the file holds ", nodes);
+}
+
+Codebook read_wts(detail::Lines& lines, std::vector<std::string_view>& words) {
+    Codebook codebook{.rows = header_count(lines, words, 0), .cols = header_count(lines, words, 1)};
+    if (!lines.next_words(words) || !drop_percent(words)) words.clear();
+    codebook.features = header_count(lines, words, 0);
+    detail::NumberReader numbers;
+    std::vector<std::string> notes;
+    std::int64_t nodes = 0;
+    while (lines.next_words(words)) {
+        if (words[0][0] == '%') continue; // The ESOM tools add lines of column types and names.
+        if (std::ssize(words) != codebook.features)
+            lines.fail("the node has ", words.size(), " values where the header promises ", codebook.features);
+        for (std::int64_t i = 0; i < codebook.features; ++i) {
+            const std::optional<float> value = numbers.read(words[i], lines, i, notes);
+            if (!value) lines.fail(detail::shown(words[i]), " is not a number");
+            codebook.values.push_back(*value);
+        }
+        ++nodes;
+    }
+    check_nodes(lines.input(), codebook, nodes);
+    return codebook;
+}
+
+Codebook read_cod(const detail::Lines& lines, const std::vector<std::string_view>& words) {
+    Codebook codebook{.rows = header_count(lines, words, 3),
+                      .cols = header_count(lines, words, 2),
+                      .features = header_count(lines, words, 0),
+                      .hex = words[1] == "hexa"};
+    if (words[1] != "hexa" && words[1] != "rect") lines.fail(detail::shown(words[1]), " is neither hexa nor rect");
+    if (words.size() > 4) codebook.bubble = words[4] == "bubble";
+    Table table = read_table(*detail::open_sompak(detail::Lines(lines.input()), {}));
+    check_nodes(lines.input(), codebook, table.rows);
+    codebook.values = std::move(table.values);
+    if (table.named) codebook.names = std::move(table.names);
+    if (!table.text.empty()) codebook.labels = std::move(table.text[0].values);
+    return codebook;
+}
+
+std::string one_word(std::string text) {
+    std::replace_if(
+        text.begin(), text.end(), [](unsigned char c) { return c <= ' '; }, '_');
+    return text;
+}
+
+void write_rows(const std::string& path, const std::string& header, std::span<const float> values, const Shape& shape,
+                const std::vector<std::string>& labels = {}) {
+    if (std::ssize(values) != shape.size() || values.empty())
+        throw ShapeError(concat(path, ": ", values.size(), " values do not fill the shape ", shape));
+    FileWriter file(path);
+    file.write(header);
+    const auto width = static_cast<std::size_t>(shape[-1]);
+    for (std::size_t row = 0; row < values.size() / width; ++row) {
+        std::string line;
+        for (const float value : values.subspan(row * width, width)) line += concat(line.empty() ? "" : " ", value);
+        if (row < labels.size() && !labels[row].empty()) line += ' ' + one_word(labels[row]);
+        file.write(line + '\n');
+    }
+    file.commit();
+}
+
+} // namespace
+
+Codebook read_codebook(const std::string& path) {
+    const detail::Input input = detail::Input::open(path);
+    if (auto array = detail::ArrayFile::open(input, Format::automatic)) {
+        const Shape& shape = array->shape();
+        if (shape.rank() < 2 || shape.rank() > 3 || shape.size() == 0)
+            input.fail("a codebook has the shape rows x cols x features, not ", shape);
+        Tile tile;
+        array->read_floats(0, shape.size(), tile);
+        return {shape.rank() == 3 ? shape[0] : 1, shape[-2], shape[-1], {tile.values.begin(), tile.values.end()}};
+    }
+    detail::Lines lines(input.as_text());
+    std::vector<std::string_view> words;
+    if (!lines.next_words(words)) input.fail("there are no nodes");
+    return drop_percent(words) ? read_wts(lines, words) : read_cod(lines, words);
+}
+
+void write_wts(const std::string& path, const Codebook& codebook) {
+    write_rows(path, concat('%', codebook.rows, ' ', codebook.cols, "\n%", codebook.features, '\n'), codebook.values,
+               {codebook.rows, codebook.cols, codebook.features});
+}
+
+void write_cod(const std::string& path, const Codebook& codebook) {
+    std::string header = concat(codebook.features, codebook.hex == true ? " hexa " : " rect ", codebook.cols, ' ',
+                                codebook.rows, codebook.bubble == true ? " bubble\n" : " gaussian\n");
+    if (!codebook.names.empty()) {
+        header += "#n";
+        for (const std::string& name : codebook.names) header += ' ' + one_word(name);
+        header += '\n';
+    }
+    write_rows(path, header, codebook.values, {codebook.rows, codebook.cols, codebook.features}, codebook.labels);
+}
+
+void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus) {
+    FileWriter file(path);
+    file.write(concat('%', rows, ' ', cols, "\n%", bmus.size(), '\n'));
+    for (std::size_t i = 0; i < bmus.size(); ++i) {
+        if (bmus[i] < 0 || bmus[i] >= rows * cols)
+            throw ArgumentError(concat(path, ": node ", bmus[i], " is not on a map of ", rows, " x ", cols));
+        file.write(concat(i, ' ', bmus[i] / cols, ' ', bmus[i] % cols, '\n'));
+    }
+    file.commit();
+}
+
+void write_umx(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const float> heights) {
+    write_rows(path, concat('%', rows, ' ', cols, '\n'), heights, {rows, cols});
+}
+
+} // namespace tx::io

@@ -1,0 +1,177 @@
+// Rows of delimited fields: CSV and its kin, and ESOM's .lrn, which states its own layout.
+#include <texelate/io/detail/text_source.hpp>
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace tx::io::detail {
+namespace {
+
+class DelimitedSource final : public TextSource {
+public:
+    DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
+        : TextSource(std::move(lines), options), layout_(std::move(layout)), weighted_(!options.weight.empty()) {
+        numbers_.style = layout_.style;
+        rows_ = layout_.promised_rows;
+        header_ = assign_roles(layout_.columns, layout_.named, options, lines_.input());
+        header_.notes.insert(header_.notes.begin(), layout_.notes.begin(), layout_.notes.end());
+        // A number that stands for a missing value, such as -999, must be seen as text.
+        quick_ = layout_.style.decimal != layout_.delimiter &&
+                 std::none_of(options.missing.begin(), options.missing.end(),
+                              [&](const std::string& word) { return parse_real(word, layout_.style).has_value(); });
+    }
+
+    bool weighted() const override { return weighted_; }
+
+private:
+    bool read_row(float* values, Tile& tile) override {
+        std::string_view line;
+        do {
+            if (!lines_.next(line)) return false;
+        } while (holds_no_row(line));
+
+        Fields fields(lines_, layout_.delimiter, line);
+        const std::int64_t width = std::ssize(layout_.columns);
+        for (std::int64_t i = 0; i < width; ++i) {
+            if (!fields.more) ragged(i);
+            const Column& column = layout_.columns[i];
+            if (column.role == Column::Role::number) {
+                if (!quick_ || !quick_number(fields, values[column.slot])) values[column.slot] = cell(fields.next(), i);
+            } else if (column.role == Column::Role::text) {
+                tile.text[column.slot].push_back(to_utf8(fields.next()));
+            } else if (column.role == Column::Role::weight) {
+                tile.weights.push_back(cell(fields.next(), i));
+                if (!valid_weight(tile.weights.back())) lines_.fail_at(lines_.number(), place(i), weight_rule);
+            } else {
+                fields.next();
+            }
+        }
+        bool extra = false;
+        std::int64_t count = width;
+        for (; fields.more; ++count) {
+            if (layout_.delimiter == ' ' && *fields.at == '#') break;
+            extra |= !fields.next().empty();
+        }
+        if (extra) ragged(count);
+        return true;
+    }
+
+    /// Reads a plain number of ordinary size straight from the line, as nearly all cells are.
+    bool quick_number(Fields& fields, float& value) const {
+        const fast_float::parse_options format(fast_float::chars_format::general, layout_.style.decimal);
+        const auto [stop, error] = fast_float::from_chars_advanced(fields.at, fields.end, value, format);
+        if (error != std::errc{} || !fields.ends_field(stop)) return false;
+        const float size = std::abs(value);
+        if (!(size >= std::numeric_limits<float>::min() && size < 0x1p24f) &&
+            std::any_of(fields.at, stop, [](char c) { return c > '0' && c <= '9'; }))
+            return false;
+        fields.finish(stop);
+        return true;
+    }
+
+    float cell(std::string_view text, std::int64_t i) {
+        if (const std::optional<float> value = numbers_.read(text, lines_, i, header_.notes)) return *value;
+        const Column& column = layout_.columns[i];
+        if (column.lenient) return std::numeric_limits<float>::quiet_NaN();
+        const std::string name = shown(column.name);
+        std::string remedy = concat("give --missing ", shown(text), " if it means no value, --numeric ", name,
+                                    " if every word there does, or --text ", name, " if the column is not data");
+        if (parse_real(text, {'.', true}) || parse_real(text, {',', true})) {
+            remedy = concat("the decimal mark was taken to be '", layout_.style.decimal,
+                            "'; set it with --decimal, or give --text ", name, " if the column is not data");
+        } else if (!layout_.named && lines_.number() == start_.line + 1) {
+            remedy = "give --header if this line names the columns; otherwise " + remedy;
+        }
+        lines_.fail_at(lines_.number(), place(i), shown(text), " is not a number; ", remedy);
+    }
+
+    /// Blank lines, rows of empty cells and comments.
+    bool holds_no_row(std::string_view line) {
+        if (!line.empty() && line[0] >= '0' && line[0] <= '9') return false;
+        const char filler[] = {layout_.delimiter, ' ', '\t', '\0', '\x1A', '"'};
+        const std::size_t first = line.find_first_not_of(filler, 0, sizeof filler);
+        if (first == std::string_view::npos) return std::count(line.begin(), line.end(), '"') % 2 == 0;
+        line = trimmed(line);
+        if (line == "```") return true;
+        if (!line.starts_with('#') || line.starts_with("#N/A")) return false;
+        if (layout_.delimiter == ' ') return true;
+        // A full row may begin with a label such as "#1", or with a spreadsheet's "#DIV/0!".
+        if (std::count(line.begin(), line.end(), layout_.delimiter) + 1 < std::ssize(layout_.columns)) return true;
+        return line.starts_with("# ") && layout_.columns[0].kind == Kind::number;
+    }
+
+    std::string place(std::int64_t i) const {
+        return concat(", column ", i + 1, layout_.named ? " (" + shown(layout_.columns[i].name) + "): " : ": ");
+    }
+
+    [[noreturn]] void ragged(std::int64_t count) const {
+        lines_.fail("the row has ", count, count == 1 ? " field" : " fields", " where the table has ",
+                    layout_.columns.size(),
+                    "; if the line is not part of the table, leave it out with --skip-lines or --skip-footer");
+    }
+
+    Layout layout_;
+    bool weighted_;
+    bool quick_ = true;
+};
+
+/// The text after the % of each line of a .lrn header.
+std::vector<std::string> percent_lines(Lines& lines) {
+    std::vector<std::string> found;
+    Lines::Mark mark = lines.mark();
+    for (std::string_view line; found.size() < 4 && lines.next(line); mark = lines.mark()) {
+        line = trimmed(line);
+        if (line.empty() || line[0] == '#') continue;
+        if (line[0] != '%') break;
+        found.emplace_back(trimmed(line.substr(1)));
+    }
+    lines.seek(mark);
+    return found;
+}
+
+} // namespace
+
+std::unique_ptr<TileSource> open_csv(Lines lines, const ReadOptions& options) {
+    Layout layout = sniff_layout(lines, options);
+    return std::make_unique<DelimitedSource>(std::move(lines), std::move(layout), options);
+}
+
+bool looks_like_lrn(Lines lines) {
+    const std::vector<std::string> head = percent_lines(lines);
+    return head.size() >= 2 && parse_count(head[0]) && parse_count(head[1]);
+}
+
+std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options) {
+    const std::vector<std::string> head = percent_lines(lines);
+    if (head.size() < 2 || !parse_count(head[0]) || !parse_count(head[1]))
+        lines.fail_at(lines.number() + 1, ": a .lrn file starts with the lines '% rows' and '% columns'");
+    Layout layout{.delimiter = ' ', .style = {options.decimal.value_or('.')}, .promised_rows = parse_count(head[0])};
+    std::vector<std::string_view> types, names;
+    if (head.size() > 2) split_words(head[2], types);
+    // Real files get the count of columns wrong, so the list of types decides.
+    const std::int64_t width = types.empty() ? *parse_count(head[1]) : std::ssize(types);
+    if (width < 1 || width > max_columns) lines.fail("a table has 1 to ", max_columns, " columns, not ", width);
+    if (*layout.promised_rows > (lines.end() - lines.mark().offset + 1) / (2 * width))
+        lines.fail("the header promises ", head[0], " rows of ", width, " values, which is more than the file holds");
+    layout.columns.resize(width);
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        if (!parse_count(types[i])) lines.fail("the column type ", shown(types[i]), " is not a number");
+        layout.columns[i].kind = types[i] == "1" ? Kind::number : types[i] == "9" ? Kind::index : Kind::unused;
+    }
+    if (head.size() > 3) split_words(head[3], names);
+    if (head.size() > 3 && std::ssize(names) != width) { // Names with spaces in them are split by tabs.
+        names.clear();
+        for (std::string_view rest = head[3]; !rest.empty();) {
+            names.push_back(rest.substr(0, rest.find('\t')));
+            rest = trimmed(rest.substr(names.back().size()));
+        }
+    }
+    layout.named = std::ssize(names) == width;
+    for (std::int64_t i = 0; layout.named && i < width; ++i) layout.columns[i].name = to_utf8(trimmed(names[i]));
+    return std::make_unique<DelimitedSource>(std::move(lines), std::move(layout), options);
+}
+
+} // namespace tx::io::detail

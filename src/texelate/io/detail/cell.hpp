@@ -1,0 +1,39 @@
+// What the text of one cell means.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tx::io::detail {
+
+/// How numbers are written.
+struct NumberStyle {
+    char decimal = '.';
+    /// Whether the other of '.' and ',' may group thousands.
+    bool grouped = false;
+};
+
+/// A number in the given style, with nothing around it; "inf" and "nan" count.
+std::optional<double> parse_real(std::string_view text, NumberStyle style = {});
+/// The same text as C would write it: no grouping, a decimal point and a plain minus. It is empty if misgrouped.
+std::string plain_number(std::string_view text, NumberStyle style);
+/// A whole number that is not negative.
+std::optional<std::int64_t> parse_count(std::string_view text);
+/// Whether a cell is empty, or a usual or extra word for a missing value.
+bool is_missing(std::string_view text, const std::vector<std::string>& extra);
+
+/// Without the spaces, tabs and no-break spaces at its ends.
+std::string_view trimmed(std::string_view text);
+/// Splits at runs of spaces and tabs.
+void split_words(std::string_view line, std::vector<std::string_view>& words);
+std::string lowercase(std::string_view text);
+void append_utf8(std::string& text, char32_t code);
+/// Text that is not valid UTF-8 is taken as Windows-1252.
+std::string to_utf8(std::string_view text);
+/// Text in quotes for a message: short, and on one line.
+std::string shown(std::string_view text);
+
+} // namespace tx::io::detail

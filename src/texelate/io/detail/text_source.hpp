@@ -1,0 +1,80 @@
+// What the readers of all the text formats share.
+#pragma once
+
+#include <texelate/io/detail/columns.hpp>
+#include <texelate/io/detail/lines.hpp>
+
+namespace tx::io::detail {
+
+/// Turns the cells of a text into float32, and says so when that changes a value by more than its last digits.
+class NumberReader {
+public:
+    NumberStyle style;
+    std::vector<std::string> missing;
+
+    /// The value of a cell: NaN if it is missing, and nothing if it is a word. Throws if float32 cannot hold it.
+    std::optional<float> read(std::string_view cell, const Lines& lines, std::int64_t column,
+                              std::vector<std::string>& notes);
+
+private:
+    bool noted_tiny_ = false;
+    bool noted_rounded_ = false;
+};
+
+/// Rows parsed from lines. A format supplies the header and read_row().
+class TextSource : public TileSource {
+public:
+    const Table& header() const override { return header_; }
+    std::int64_t rows() override;
+    std::int64_t estimated_rows() override;
+    void seek(std::int64_t row) override;
+    bool read(std::int64_t count, Tile& tile) override;
+
+protected:
+    /// The rows start where `lines` stands.
+    TextSource(Lines lines, const ReadOptions& options);
+
+    /// Fills `values`, which starts as zeros, and appends the row's weight and text to the tile; false at the end.
+    virtual bool read_row(float* values, Tile& tile) = 0;
+    /// A cell of the current line that must be a number or missing.
+    float number(std::string_view cell, std::int64_t column);
+
+    Lines lines_;
+    Lines::Mark start_;
+    Table header_;
+    NumberReader numbers_;
+    /// The number of rows, once it is known. Finding another number is an error.
+    std::optional<std::int64_t> rows_;
+
+private:
+    void skip(std::int64_t count);
+
+    std::int64_t row_ = 0;
+    // A worker goes back to the start of its share once an epoch, so that place is remembered.
+    std::int64_t sought_row_ = 0;
+    Lines::Mark sought_;
+};
+
+/// The shape of a table of delimited fields.
+struct Layout {
+    char delimiter = ',';
+    NumberStyle style{};
+    std::vector<Column> columns{};
+    bool named = false;
+    std::optional<std::int64_t> promised_rows{};
+    std::vector<std::string> notes{};
+};
+
+/// Works out the layout of a CSV file, and leaves `lines` at its first row.
+Layout sniff_layout(Lines& lines, const ReadOptions& options);
+
+// Each takes lines that stand at the start of the text.
+std::unique_ptr<TileSource> open_csv(Lines lines, const ReadOptions& options);
+std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options);
+std::unique_ptr<TileSource> open_libsvm(Lines lines, const ReadOptions& options);
+std::unique_ptr<TileSource> open_sompak(Lines lines, const ReadOptions& options);
+bool looks_like_lrn(Lines lines);
+bool looks_like_libsvm(Lines lines);
+bool looks_like_sompak(Lines lines, bool named_dat);
+
+} // namespace tx::io::detail

@@ -1,0 +1,106 @@
+#include <texelate/io/detail/lines.hpp>
+
+#include <texelate/io/read.hpp>
+
+#include <algorithm>
+
+namespace tx::io::detail {
+
+Lines::Lines(Input input) : input_(std::move(input)), end_(input_.size()) {
+    if (input_.text(0, 3) == "\xEF\xBB\xBF") offset_ = 3;
+}
+
+void Lines::seek(Mark mark) {
+    buffer_.clear();
+    begin_ = feed_ = 0;
+    offset_ = mark.offset;
+    line_ = mark.line;
+}
+
+void Lines::end_at(std::int64_t offset) {
+    end_ = offset;
+    seek(mark());
+}
+
+bool Lines::refill() {
+    const std::int64_t from = offset_ + static_cast<std::int64_t>(buffer_.size());
+    if (from >= end_) return false;
+    input_.poll();
+    buffer_.erase(0, begin_);
+    offset_ += static_cast<std::int64_t>(begin_);
+    begin_ = feed_ = 0;
+    const auto kept = static_cast<std::int64_t>(buffer_.size());
+    if (kept > max_line_bytes) fail_at(line_ + 1, ": the line is longer than the limit of ", max_line_bytes, " bytes");
+    const std::int64_t bytes = std::min(end_ - from, std::max<std::int64_t>(1 << 17, kept));
+    buffer_.resize(kept + bytes);
+    input_.copy(from, bytes, buffer_.data() + kept);
+    return true;
+}
+
+bool Lines::next(std::string_view& line) {
+    std::size_t stop = 0;
+    do {
+        const std::string_view text = buffer_;
+        feed_ = std::min(text.find('\n', std::max(feed_, begin_)), text.size());
+        stop = std::min(text.substr(0, feed_).find('\r', begin_), feed_);
+    } while (stop + 1 >= buffer_.size() && refill()); // One more byte tells CR from CRLF.
+    if (begin_ == buffer_.size()) return false;
+    line = std::string_view(buffer_).substr(begin_, stop - begin_);
+    begin_ = std::min((stop + 1 == feed_ ? feed_ : stop) + 1, buffer_.size());
+    ++line_;
+    return true;
+}
+
+bool Lines::next_words(std::vector<std::string_view>& words) {
+    for (std::string_view line; next(line);) {
+        split_words(line, words);
+        if (!words.empty() && words[0][0] != '#') return true;
+    }
+    return false;
+}
+
+Fields::Fields(Lines& source, char separator, std::string_view line)
+    : lines(source), delimiter(separator), at(line.data()), end(line.data() + line.size()) {
+    while (at != end && (*at == ' ' || (*at == '\t' && delimiter != '\t'))) ++at;
+}
+
+std::string_view Fields::next() {
+    quoted = at != end && *at == '"';
+    if (quoted) return trimmed(unquote());
+    const char* const start = at;
+    const char* stop = at;
+    while (!ends_field(stop)) ++stop;
+    finish(stop);
+    return trimmed({start, static_cast<std::size_t>(stop - start)});
+}
+
+std::string_view Fields::unquote() {
+    const std::int64_t first_line = lines.number();
+    const auto unclosed = [&] { lines.fail_at(first_line, ": a quote opens here and is never closed"); };
+    unquoted_.clear();
+    for (++at;;) {
+        const char* const quote = std::find(at, end, '"');
+        unquoted_.append(at, quote);
+        if (quote == end) {
+            std::string_view line;
+            if (unquoted_.size() > max_line_bytes || !lines.next(line)) unclosed();
+            unquoted_ += '\n';
+            at = line.data();
+            end = at + line.size();
+            continue;
+        }
+        at = quote + 1;
+        if (at == end || *at != '"') break;
+        unquoted_ += *at++;
+    }
+    const char* stop = at;
+    while (!ends_field(stop)) ++stop;
+    const std::string_view rest(at, stop - at);
+    // Text after the closing quote is kept, but on a later line it shows that the quote belongs to another field.
+    if (lines.number() != first_line && !trimmed(rest).empty()) unclosed();
+    unquoted_ += rest;
+    finish(stop);
+    return unquoted_;
+}
+
+} // namespace tx::io::detail

@@ -1,0 +1,67 @@
+// Tells the formats apart, and hands an input to its reader.
+#include <texelate/io/read.hpp>
+
+#include <texelate/io/detail/array_file.hpp>
+#include <texelate/io/detail/text_source.hpp>
+
+#include <algorithm>
+
+namespace tx::io {
+namespace {
+
+Format text_format(const detail::Lines& lines, const ReadOptions& options) {
+    if (options.format != Format::automatic) return options.format;
+    if (options.delimiter || options.header || options.skip_lines) return Format::csv;
+    std::string name = detail::lowercase(lines.input().name());
+    if (name.ends_with(".gz")) name.resize(name.size() - 3);
+    if (name.ends_with(".lrn") || detail::looks_like_lrn(lines)) return Format::lrn;
+    if (name.ends_with(".libsvm") || name.ends_with(".svm") || detail::looks_like_libsvm(lines)) return Format::libsvm;
+    if (name.ends_with(".csv") || name.ends_with(".tsv")) return Format::csv;
+    return detail::looks_like_sompak(lines, name.ends_with(".dat")) ? Format::sompak : Format::csv;
+}
+
+std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptions& options) {
+    if (options.decimal && options.decimal != '.' && options.decimal != ',')
+        throw ArgumentError("the decimal mark must be '.' or ','");
+    if (options.delimiter && std::string_view("\"\r\n.-+0123456789").find(*options.delimiter) != std::string_view::npos)
+        throw ArgumentError("the delimiter cannot be a quote, a line end or part of a number");
+    if (options.features && (*options.features < 1 || *options.features > max_columns))
+        throw ArgumentError(concat("the number of features must be from 1 to ", max_columns));
+    if (std::min({options.skip_lines.value_or(0), options.skip_units.value_or(0), options.skip_footer.value_or(0)}) < 0)
+        throw ArgumentError("a number of lines to skip cannot be negative");
+    if (auto array = detail::ArrayFile::open(input, options.format))
+        return detail::open_array(std::move(*array), options);
+    return detail::open_text(input, options);
+}
+
+} // namespace
+
+std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOptions& options) {
+    const Lines lines(input.as_text());
+    switch (text_format(lines, options)) {
+    case Format::libsvm: return open_libsvm(lines, options);
+    case Format::lrn: return open_lrn(lines, options);
+    case Format::sompak: return open_sompak(lines, options);
+    default: return open_csv(lines, options);
+    }
+}
+
+Format parse_format(std::string_view name) {
+    constexpr std::string_view names[] = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
+    const auto* found = std::find(std::begin(names), std::end(names), name);
+    if (found == std::end(names))
+        throw ArgumentError(concat("unknown format '", name, "'; use auto, csv, npy, idx, libsvm, lrn or sompak"));
+    return static_cast<Format>(found - names);
+}
+
+std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options) {
+    return open_any(detail::Input::open(path, options.poll), options);
+}
+
+Table read_table(const std::string& path, const ReadOptions& options) { return read_table(*open_tiles(path, options)); }
+
+Table parse_table(std::string_view bytes, const std::string& name, const ReadOptions& options) {
+    return read_table(*open_any(detail::Input::of(bytes, name, options.poll), options));
+}
+
+} // namespace tx::io

@@ -1,0 +1,132 @@
+#include <texelate/io/detail/sample.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace tx::io::detail {
+
+Cell::Cell(std::string_view field, bool in_quotes, const ReadOptions& options) : text(field), quoted(in_quotes) {
+    if (is_missing(text, options.missing)) {
+        is = Is::missing;
+        return;
+    }
+    if (options.decimal != ',') by_point = parse_real(text, {'.', true});
+    if (options.decimal != '.') by_comma = parse_real(text, {',', true});
+    // Only other evidence can make a number of "192.168.100.200" or "555 123 456".
+    if (!by_point && !options.decimal && text.find(',') == std::string::npos) by_comma.reset();
+    if (by_point || by_comma) is = Is::number;
+}
+
+std::int64_t Record::used() const {
+    return std::find_if(cells.rbegin(), cells.rend(), [](const Cell& cell) { return !cell.text.empty(); }).base() -
+           cells.begin();
+}
+
+std::int64_t Record::count(Cell::Is what) const {
+    return std::count_if(cells.begin(), cells.end(), [=](const Cell& cell) { return cell.is == what; });
+}
+
+bool Record::comment() const {
+    const std::string& first = cells[0].text;
+    if (cells[0].quoted) return false;
+    return first.starts_with("```") || first.starts_with("# ") || first.starts_with("##") ||
+           (size() == 1 && first.starts_with('#') && cells[0].is == Cell::Is::word);
+}
+
+bool Record::has_number() const {
+    const bool words = count(Cell::Is::word) > 0;
+    return std::any_of(cells.begin(), cells.end(), [=](const Cell& cell) {
+        return cell.is == Cell::Is::number && (!words || std::isfinite(cell.value()));
+    });
+}
+
+bool read_record(Lines& lines, char delimiter, const ReadOptions& options, Record& record) {
+    do {
+        record.mark = lines.mark();
+        record.cells.clear();
+        std::string_view line;
+        if (!lines.next(line)) return false;
+        for (Fields fields(lines, delimiter, line); fields.more;) {
+            if (delimiter == ' ' && !record.cells.empty() && *fields.at == '#' && record.has_number()) break;
+            if (record.size() == max_columns) lines.fail("a table has at most ", max_columns, " columns");
+            const std::string_view field = fields.next();
+            record.cells.emplace_back(field, fields.quoted, options);
+        }
+    } while (record.used() == 0);
+    return true;
+}
+
+std::vector<Record> read_sample(Lines& lines, char delimiter, const ReadOptions& options, std::size_t most,
+                                Record* comment) {
+    std::vector<Record> records;
+    std::int64_t cells = 0;
+    for (Record record; records.size() < most &&
+                        (records.size() < 4 || cells < 200 * static_cast<std::int64_t>(most)) &&
+                        read_record(lines, delimiter, options, record);) {
+        const Cell& first = record.cells[0];
+        if (record.comment() || (delimiter == ' ' && first.text.starts_with('#') && !first.quoted)) {
+            if (comment && records.empty()) *comment = record;
+            continue;
+        }
+        cells += record.size();
+        records.push_back(record);
+    }
+    return records;
+}
+
+std::int64_t usual_width(const std::vector<Record>& records) {
+    const bool numbers = std::any_of(records.begin(), records.end(), std::mem_fn(&Record::has_number));
+    std::map<std::int64_t, int> votes;
+    for (const Record& record : records)
+        if (!numbers || record.has_number()) votes[record.size()] += 2;
+    // Names of the same width settle a tie, and then the earlier row does.
+    for (const Record& record : records)
+        if (!record.has_number() && votes.contains(record.size())) votes[record.size()] |= 1;
+    std::int64_t width = 0;
+    for (const Record& record : records)
+        if (votes[record.size()] > votes[width]) width = record.size();
+    return width;
+}
+
+char sniff_delimiter(const Lines& lines, const ReadOptions& options) {
+    // The right delimiter leaves the most digits inside numbers: "1,5;2,5" split at commas strands two in "5;2".
+    char best = 0;
+    std::int64_t best_digits = -1;
+    bool joined_numbers = false;
+    for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
+        std::vector<Record> records;
+        try {
+            Lines trial = lines;
+            records = read_sample(trial, delimiter, options, 60);
+        } catch (const FileError&) {
+            if (delimiter == ',' && !best) return ','; // The error is then reported by the real reading.
+            continue;
+        }
+        std::int64_t digits = 0;
+        bool splits = usual_width(records) > 1, has_text = false, has_comma = false;
+        for (const Record& record : records) {
+            splits |= record.size() > 1 && record.has_number();
+            for (const Cell& cell : record.cells) {
+                if (cell.is == Cell::Is::number)
+                    digits += std::count_if(cell.text.begin(), cell.text.end(), [](char c) { return c >= '0'; });
+                has_text |= cell.quoted || (cell.is == Cell::Is::word && record.size() > 1);
+                if (cell.is != Cell::Is::word) continue;
+                has_comma |= cell.text.find(',') != std::string::npos;
+                joined_numbers |= delimiter == ',' && cell.text.find_first_not_of("0123456789- ") == std::string::npos;
+            }
+        }
+        if (!splits || digits <= best_digits) continue;
+        if (delimiter == ',' && options.decimal == ',' && (best || !has_text || joined_numbers)) continue;
+        if (delimiter == ' ' && best_digits > 0) {
+            // Text and dates are full of spaces, so they only win over commas that are all decimal marks.
+            const bool named = !records[0].has_number() && records[0].size() == usual_width(records);
+            if (best != ',' || has_comma || !(joined_numbers || named)) continue;
+        }
+        best = delimiter;
+        best_digits = digits;
+    }
+    return best ? best : options.decimal == ',' ? ';' : ',';
+}
+
+} // namespace tx::io::detail

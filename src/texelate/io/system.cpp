@@ -1,0 +1,101 @@
+#include <texelate/io/detail/system.hpp>
+
+#include <texelate/io/tiles.hpp>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#else
+#include <csignal>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+namespace tx::io {
+namespace detail {
+
+File own_file(std::FILE* file) {
+    return file ? File(file, [](std::FILE* open) { std::fclose(open); }) : nullptr;
+}
+
+std::string system_reason() { return std::generic_category().message(errno); }
+
+#ifdef _WIN32
+
+File temporary_file() { return own_file(std::tmpfile()); }
+bool seek_file(std::FILE* file, std::int64_t offset) { return _fseeki64(file, offset, SEEK_SET) == 0; }
+std::shared_ptr<const char> map_file(std::FILE*, std::int64_t, std::int64_t, bool) { return nullptr; }
+bool sync_file(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
+bool exchange_folders(const std::string&, const std::string&) { return false; }
+std::int64_t process_id() { return _getpid(); }
+bool process_ended(std::int64_t) { return false; }
+
+#else
+
+File temporary_file() {
+    const char* folder = std::getenv("TMPDIR");
+    std::string path = std::string(folder && *folder ? folder : "/tmp") + "/texelate-XXXXXX";
+    const int descriptor = mkstemp(path.data());
+    if (descriptor < 0) return nullptr;
+    unlink(path.c_str());
+    return own_file(fdopen(descriptor, "w+b"));
+}
+
+bool seek_file(std::FILE* file, std::int64_t offset) { return fseeko(file, offset, SEEK_SET) == 0; }
+
+std::shared_ptr<const char> map_file(std::FILE* file, std::int64_t offset, std::int64_t bytes,
+                                     [[maybe_unused]] bool prefetch) {
+    const std::int64_t lead = offset % sysconf(_SC_PAGESIZE);
+    int flags = MAP_SHARED;
+#ifdef MAP_POPULATE
+    if (prefetch) flags |= MAP_POPULATE;
+#endif
+    void* start = mmap(nullptr, lead + bytes, PROT_READ, flags, fileno(file), offset - lead);
+    if (start == MAP_FAILED) return nullptr;
+    return {static_cast<const char*>(start) + lead, [=](const char*) { munmap(start, lead + bytes); }};
+}
+
+bool sync_file(std::FILE* file) { return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL); }
+
+bool exchange_folders([[maybe_unused]] const std::string& a, [[maybe_unused]] const std::string& b) {
+#if defined(RENAME_EXCHANGE)
+    return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
+#elif defined(RENAME_SWAP)
+    return renamex_np(a.c_str(), b.c_str(), RENAME_SWAP) == 0;
+#else
+    return false;
+#endif
+}
+
+std::int64_t process_id() { return getpid(); }
+bool process_ended(std::int64_t id) { return kill(static_cast<pid_t>(id), 0) != 0 && errno == ESRCH; }
+
+#endif
+
+} // namespace detail
+
+std::int64_t host_memory_bytes() {
+#ifdef _WIN32
+    return INT64_MAX;
+#else
+    std::int64_t bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(bytes))
+        bytes = static_cast<std::int64_t>(limit.rlim_cur);
+    // A container's limit, under either version of control groups.
+    for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        const detail::File file = detail::own_file(std::fopen(path, "r"));
+        char text[32] = {};
+        if (!file || !std::fgets(text, sizeof text, file.get())) continue;
+        if (const std::int64_t limit = std::strtoll(text, nullptr, 10); limit > 0 && limit < bytes) bytes = limit;
+    }
+    return bytes;
+#endif
+}
+
+} // namespace tx::io

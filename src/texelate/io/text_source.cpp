@@ -1,0 +1,97 @@
+#include <texelate/io/detail/text_source.hpp>
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace tx::io::detail {
+
+std::optional<float> NumberReader::read(std::string_view cell, const Lines& lines, std::int64_t column,
+                                        std::vector<std::string>& notes) {
+    if (is_missing(cell, missing)) return std::numeric_limits<float>::quiet_NaN();
+    const std::string plain = plain_number(cell, style);
+    float value = 0;
+    const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
+    if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
+
+    const auto place = [&] { return concat(", column ", column + 1, ": ", shown(cell)); };
+    const auto note = [&](bool& noted, const char* what) {
+        notes.push_back(concat(lines.input().name(), ", line ", lines.number(), place(), what));
+        noted = true;
+    };
+    const float size = std::abs(value);
+    const auto has_digits = [&] { return plain.find_first_of("123456789") < plain.find_first_of("eE"); };
+    if (std::isinf(value) && has_digits())
+        lines.fail_at(lines.number(), place(), " is too large for float32, which ends at 3.4e38; rescale the column");
+    if (!noted_tiny_ && size < std::numeric_limits<float>::min() && has_digits())
+        note(noted_tiny_, " is too small for float32; values below 1.2e-38 count as 0");
+    if (!noted_rounded_ && size >= 0x1p24f && plain.find_first_not_of("-0123456789") == std::string::npos &&
+        parse_real(plain) != value)
+        note(noted_rounded_, " is rounded to float32, which keeps about 7 digits");
+    return value;
+}
+
+TextSource::TextSource(Lines lines, const ReadOptions& options) : lines_(std::move(lines)), start_(lines_.mark()) {
+    numbers_.missing = options.missing;
+    numbers_.style = {options.decimal.value_or('.'), options.decimal.has_value()};
+}
+
+float TextSource::number(std::string_view cell, std::int64_t column) {
+    const std::optional<float> value = numbers_.read(cell, lines_, column, header_.notes);
+    if (!value) lines_.fail_at(lines_.number(), ", column ", column + 1, ": ", shown(cell), " is not a number");
+    return *value;
+}
+
+bool TextSource::read(std::int64_t count, Tile& tile) {
+    clear_tile(tile, header_.text.size());
+    const std::int64_t width = columns();
+    for (; tile.rows < count; ++tile.rows, ++row_) {
+        tile.storage.resize((tile.rows + 1) * width);
+        if (read_row(tile.storage.data() + tile.rows * width, tile)) continue;
+        if (rows_ && *rows_ != row_) lines_.fail("the file ends after ", row_, " rows, but should have ", *rows_);
+        if (row_ == 0) lines_.input().fail("there are no rows of data");
+        rows_ = row_;
+        break;
+    }
+    tile.storage.resize(tile.rows * width);
+    tile.values = tile.storage;
+    return tile.rows > 0;
+}
+
+void TextSource::skip(std::int64_t count) {
+    const std::int64_t step = std::max<std::int64_t>(1, (1 << 14) / columns());
+    for (Tile tile; count > 0 && read(std::min(count, step), tile);) count -= tile.rows;
+}
+
+void TextSource::seek(std::int64_t row) {
+    row_ = row >= sought_row_ ? sought_row_ : 0;
+    lines_.seek(row_ > 0 ? sought_ : start_);
+    if (row == row_) return;
+    skip(row - row_);
+    sought_row_ = row_;
+    sought_ = lines_.mark();
+}
+
+std::int64_t TextSource::rows() {
+    if (rows_) return *rows_;
+    const Lines::Mark mark = lines_.mark();
+    const std::int64_t row = row_;
+    skip(INT64_MAX);
+    lines_.seek(mark);
+    row_ = row;
+    return *rows_;
+}
+
+std::int64_t TextSource::estimated_rows() {
+    if (rows_) return *rows_;
+    const Lines::Mark mark = lines_.mark();
+    lines_.seek(start_);
+    std::int64_t count = 0;
+    for (std::string_view line; lines_.next(line);) count += std::ssize(line) >= columns();
+    lines_.seek(mark);
+    return count;
+}
+
+} // namespace tx::io::detail

@@ -1,0 +1,120 @@
+#include <texelate/io/tiles.hpp>
+
+#include <texelate/io/detail/columns.hpp>
+
+#include <algorithm>
+
+namespace tx::io {
+namespace {
+
+class MemorySource final : public TileSource {
+public:
+    /// `table` supplies the weights and the text, if there is one.
+    MemorySource(Table header, std::span<const float> values, const Table* table)
+        : header_(std::move(header)), values_(values), table_(table) {
+        if (columns() == 0 || std::ssize(values) % columns() != 0)
+            throw ShapeError(concat("tiles: ", values.size(), " values do not make rows of ", columns()));
+    }
+
+    const Table& header() const override { return header_; }
+    std::int64_t rows() override { return std::ssize(values_) / columns(); }
+    void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows()); }
+    bool weighted() const override { return table_ && !table_->weights.empty(); }
+
+    bool read(std::int64_t count, Tile& tile) override {
+        detail::clear_tile(tile, header_.text.size());
+        tile.rows = std::min(count, rows() - row_);
+        tile.values = values_.subspan(row_ * columns(), tile.rows * columns());
+        const auto take = [&](auto& to, const auto& from) {
+            if (std::ssize(from) != rows()) throw ShapeError("tiles: the table's columns differ in length");
+            to.assign(from.begin() + row_, from.begin() + row_ + tile.rows);
+        };
+        if (weighted()) take(tile.weights, table_->weights);
+        for (std::size_t i = 0; i < tile.text.size(); ++i) take(tile.text[i], table_->text[i].values);
+        row_ += tile.rows;
+        return tile.rows > 0;
+    }
+
+private:
+    Table header_;
+    std::span<const float> values_;
+    const Table* table_;
+    std::int64_t row_ = 0;
+};
+
+class SlicedSource final : public TileSource {
+public:
+    SlicedSource(std::unique_ptr<TileSource> source, const Range& range) : source_(std::move(source)), range_(range) {
+        if (range.step != 1 || range.first < 0 || range.count < 0 || range.first + range.count > source_->rows())
+            throw ArgumentError(concat("slice_tiles: the rows must be consecutive, and within ", source_->rows()));
+        source_->seek(range.first);
+    }
+
+    const Table& header() const override { return source_->header(); }
+    std::int64_t rows() override { return range_.count; }
+    bool weighted() const override { return source_->weighted(); }
+
+    void seek(std::int64_t row) override {
+        row_ = std::clamp<std::int64_t>(row, 0, range_.count);
+        source_->seek(range_.first + row_);
+    }
+
+    bool read(std::int64_t count, Tile& tile) override {
+        detail::clear_tile(tile, header().text.size());
+        if (row_ == range_.count || !source_->read(std::min(count, range_.count - row_), tile)) return false;
+        row_ += tile.rows;
+        return true;
+    }
+
+private:
+    std::unique_ptr<TileSource> source_;
+    Range range_;
+    std::int64_t row_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<TileSource> table_tiles(const Table& table) {
+    Table header{.names = table.names, .named = table.named, .notes = table.notes};
+    for (const TextColumn& column : table.text) header.text.push_back({column.name, {}});
+    return std::make_unique<MemorySource>(std::move(header), table.values, &table);
+}
+
+std::unique_ptr<TileSource> memory_tiles(std::span<const float> values, std::int64_t columns) {
+    if (columns < 1 || columns > max_columns)
+        throw ShapeError(concat("memory_tiles: a table has 1 to ", max_columns, " columns, not ", columns));
+    return std::make_unique<MemorySource>(Table{.names = numbered_names(columns)}, values, nullptr);
+}
+
+Range share_of(std::int64_t rows, int part, int parts) {
+    if (part < 0 || part >= parts) throw ArgumentError(concat("share_of: there is no part ", part, " of ", parts));
+    return {rows / parts * part + std::min<std::int64_t>(part, rows % parts), rows / parts + (part < rows % parts)};
+}
+
+std::unique_ptr<TileSource> slice_tiles(std::unique_ptr<TileSource> source, const Range& rows) {
+    return std::make_unique<SlicedSource>(std::move(source), rows);
+}
+
+Table read_table(TileSource& source) {
+    const std::int64_t columns = source.columns(), rows = source.estimated_rows(), memory = host_memory_bytes();
+    const double bytes = static_cast<double>(rows) * static_cast<double>(columns) * sizeof(float);
+    if (bytes > static_cast<double>(memory))
+        throw LimitError(concat("a table of ", rows, " x ", columns, " takes ", bytes_text(bytes),
+                                ", but there is only ", bytes_text(static_cast<double>(memory)),
+                                " of memory; read it in tiles"));
+    Table table = source.header();
+    table.values.reserve(rows * columns);
+    for (TextColumn& column : table.text) column.values.reserve(rows);
+    source.rewind();
+    const std::int64_t step = std::max<std::int64_t>(1, (1 << 17) / std::max<std::int64_t>(1, columns));
+    for (Tile tile; source.read(step, tile); table.rows += tile.rows) {
+        table.values.insert(table.values.end(), tile.values.begin(), tile.values.end());
+        table.weights.insert(table.weights.end(), tile.weights.begin(), tile.weights.end());
+        for (std::size_t i = 0; i < std::min(tile.text.size(), table.text.size()); ++i)
+            std::move(tile.text[i].begin(), tile.text[i].end(), std::back_inserter(table.text[i].values));
+    }
+    table.notes = source.header().notes;
+    return table;
+}
+
+} // namespace tx::io

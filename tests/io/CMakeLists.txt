@@ -1,0 +1,2 @@
+texelate_add_suite(io HOST)
+texelate_use(test-io zlib)
