@@ -54,8 +54,9 @@ function(texelate_use target)
 endfunction()
 
 # Generates a GLAD 2 loader into FOLDER and compiles it into a target. ARGS go before GLAD's "c" and C_ARGS after it.
+# Targets that link this one see its headers too, unless it is PRIVATE.
 function(texelate_generate_glad target)
-  cmake_parse_arguments(ARG "" "FOLDER" "SOURCES;ARGS;C_ARGS" ${ARGN})
+  cmake_parse_arguments(ARG "PRIVATE" "FOLDER" "SOURCES;ARGS;C_ARGS" ${ARGN})
   find_package(Python3 QUIET COMPONENTS Interpreter)
   foreach(python IN ITEMS ${Python_EXECUTABLE} ${Python3_EXECUTABLE} /usr/bin/python3 ${PROJECT_SOURCE_DIR}/.venv/bin/python)
     execute_process(COMMAND ${python} -c "import glad.generator.c" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
@@ -76,5 +77,8 @@ function(texelate_generate_glad target)
     COMMENT "Generating GLAD for ${target}"
     VERBATIM)
   target_sources(${target} PRIVATE ${ARG_SOURCES})
-  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${ARG_FOLDER}/include>)
+  target_include_directories(${target} SYSTEM PRIVATE ${ARG_FOLDER}/include)
+  if(NOT ARG_PRIVATE)
+    target_include_directories(${target} SYSTEM INTERFACE $<BUILD_INTERFACE:${ARG_FOLDER}/include>)
+  endif()
 endfunction()

@@ -12,3 +12,17 @@ texelate_embed(texelate NAMESPACE tx FUNCTION asset_file ROOT ${PROJECT_SOURCE_D
 find_package(Threads REQUIRED)
 target_link_libraries(texelate PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 texelate_use(texelate fast_float json stb zlib)
+
+# GLAD's table of functions belongs to each context, and its two symbols are renamed, so a host's own GLAD cannot clash.
+texelate_generate_glad(
+  texelate FOLDER ${CMAKE_CURRENT_BINARY_DIR}/glad SOURCES gl.c C_ARGS --mx
+  ARGS --api gl:compatibility=4.5,egl=1.5 --extensions
+       GL_ARB_buffer_storage,GL_ARB_clip_control,GL_ARB_robustness,GL_ARB_texture_storage,GL_KHR_debug,GL_NVX_gpu_memory_info,GL_ATI_meminfo,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device,EGL_MESA_platform_surfaceless
+  PRIVATE)
+target_compile_definitions(texelate PRIVATE gladLoadGLContext=texelate_load_gl gladLoadGLContextUserPtr=texelate_load_gl_with)
+
+# Where there is no EGL, a hidden GLFW window provides the context. Linux loads GLFW at run time, and only then.
+if(APPLE OR WIN32)
+  texelate_use(texelate glfw)
+  target_compile_definitions(texelate PRIVATE TEXELATE_LINKS_GLFW)
+endif()

@@ -20,14 +20,14 @@ Backend parse_backend(std::string_view name);
 struct Limits {
     /// The side of a page in texels, rounded down to a power of two, and at least 8. A full page at 8192 is 1 GiB.
     int texture_side = 8192;
-    /// Textures that one pass may read.
+    /// Textures that one pass may read, and at least 10.
     int samplers = 16;
     /// Operations that one shader may fuse.
     int fused_operations = 64;
-    /// Loop iterations in one invocation; llvmpipe silently stops looping after 65,535.
-    std::int64_t loop_iterations = 60'000;
+    /// Loop iterations in one invocation, and at least 20,000; llvmpipe silently stops looping after 65,535.
+    std::int64_t loop_iterations = 1 << 20;
     /// Multiply-adds in one draw or dispatch, which keeps it far below a desktop driver's watchdog.
-    std::int64_t pass_work = std::int64_t{1} << 38;
+    std::int64_t pass_work = std::int64_t{1} << 42;
     /// Bytes of idle textures kept for reuse.
     std::int64_t pool_bytes = std::int64_t{4} << 30;
     /// Compiled programs kept for reuse.

@@ -1,0 +1,64 @@
+"""Runs clang-tidy on the project's C++, a folder at a time.
+
+Most of clang-tidy's time goes into the standard headers, so each folder of a target is checked as one unit.
+Usage: tidy.py BUILD_DIR [FOLDER...]
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+Unit = tuple[tuple[str, ...], list[Path]]
+
+
+def find_units(build: Path, folders: list[Path]) -> list[Unit]:
+    """The project's sources that the build compiles, grouped by target, folder and flags."""
+    groups: dict[tuple[str, Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    seen: set[Path] = set()
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        words = shlex.split(entry["command"])
+        target = words[words.index("-o") + 1].split(".dir/")[0]
+        pairs = zip(["", *words], words, strict=False)
+        flags = tuple(w for before, w in pairs if w.startswith(("-D", "-I", "-isystem")) or before == "-isystem")
+        sources = map(Path, re.findall(r'#include "(.*)"', file.read_text())) if "Unity" in file.parts else [file]
+        for source in sources:
+            wanted = any(source.is_relative_to(folder) for folder in folders) and not source.is_relative_to(build)
+            if wanted and source.suffix == ".cpp" and source not in seen:
+                seen.add(source)
+                groups[target, source.parent, flags].append(source)
+    units = [(key[2], sources) for key, sources in groups.items()]
+    return sorted(units, key=lambda unit: -sum(source.stat().st_size for source in unit[1]))
+
+
+def check(build: Path, number: int, unit: Unit) -> bool:
+    flags, sources = unit
+    file = build / "tidy" / f"unit{number}.cpp"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("".join(f'#include "{source}"\n' for source in sources))
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(file), "--", "-std=c++20", *flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout, result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    units = find_units(build, [Path(folder).resolve() for folder in sys.argv[2:]] or [ROOT])
+    with ThreadPoolExecutor(os.cpu_count() if len(sys.argv) == 2 else 1) as pool:
+        results = list(pool.map(lambda pair: check(build, *pair), enumerate(units)))
+    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,54 @@
+// One pass of the ping-pong reduction. The input is seen as (outer, units, inner) and the output as (outer, parts,
+// inner): each output element combines a short run of units. Passes repeat until one part is left.
+//
+// A unit is as much as one fetch can usefully bring:
+//   ROWS     a texel whose four elements all go to the same result;
+//   COLUMNS  a texel whose four elements go to the four results of this invocation;
+//   or else a single element.
+
+uniform uint units, inner, parts;
+uniform uint run, part_step, unit_step; // Part p takes the units p * part_step + j * unit_step, for j below run.
+uniform uint tail;                      // With ROWS, the elements after the last whole texel.
+uniform uint first_low, first_high;     // The position of this page along the whole axis.
+
+uvec2 position(uint element) { return uvec2(first_low + element, first_high); }
+
+void kernel(uint texel) {
+    uvec4 slot = consecutive(4u * texel);
+    uvec4 part = slot / inner % parts;
+    uvec4 origin = slot / inner / parts * units * inner + slot % inner;
+    State states[4], next[4];
+    for (int i = 0; i < 4; ++i) states[i] = filled(0.0);
+
+    for (uint j = 0u; j < run; ++j) {
+        uvec4 unit = part * part_step + j * unit_step;
+        uvec4 index = origin + unit * inner;
+#if defined(COLUMNS)
+        items_lanes(index.x >> 2, position(unit.x), 0u, next);
+        unit = unit.xxxx;
+#elif defined(ROWS)
+        next[0] = items_texel(index.x, position(4u * unit.x));
+        next[1] = items_texel(index.y, position(4u * unit.y));
+        next[2] = items_texel(index.z, position(4u * unit.z));
+        next[3] = items_texel(index.w, position(4u * unit.w));
+#else
+        next[0] = items_at(index.x, position(unit.x));
+        next[1] = items_at(index.y, position(unit.y));
+        next[2] = items_at(index.z, position(unit.z));
+        next[3] = items_at(index.w, position(unit.w));
+#endif
+        // A run starts from its first unit rather than from an identity, and units past the end are left out.
+        for (int i = 0; i < 4; ++i)
+            states[i] = j == 0u ? next[i] : unit[i] < units ? combine(states[i], next[i]) : states[i];
+    }
+
+#ifdef ROWS
+    if (texel == 0u && tail > 0u) {
+        items_lanes(units, position(4u * units), 1u, next);
+        for (int i = 0; i < 3; ++i)
+            if (uint(i) < tail) states[0] = combine(states[0], next[i]);
+    }
+#endif
+    for (int i = 0; i < 4; ++i) put(i, states[i]);
+    flush(texel);
+}

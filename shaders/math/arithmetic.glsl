@@ -1,0 +1,55 @@
+// Sums, products, signs and extremes. Integers wrap, and as in numpy the sum of bools is `or` and their product `and`.
+#include "math/float.glsl"
+
+float tx_add(float a, float b) {
+    precise float result = a + b;
+    return result;
+}
+int tx_add(int a, int b) { return int(uint(a) + uint(b)); }
+uint tx_add(uint a, uint b) { return a + b; }
+bool tx_add(bool a, bool b) { return a || b; }
+
+float tx_subtract(float a, float b) {
+    precise float result = a - b;
+    return result;
+}
+int tx_subtract(int a, int b) { return int(uint(a) - uint(b)); }
+uint tx_subtract(uint a, uint b) { return a - b; }
+
+float tx_multiply(float a, float b) {
+    precise float result = a * b;
+    return result;
+}
+int tx_multiply(int a, int b) { return int(uint(a) * uint(b)); }
+uint tx_multiply(uint a, uint b) { return a * b; }
+bool tx_multiply(bool a, bool b) { return a && b; }
+
+float tx_square(float x) { return tx_multiply(x, x); }
+int tx_square(int x) { return tx_multiply(x, x); }
+uint tx_square(uint x) { return x * x; }
+
+float tx_negative(float x) { return flip_if(true, x); }
+int tx_negative(int x) { return int(0u - uint(x)); }
+uint tx_negative(uint x) { return 0u - x; }
+
+float tx_abs(float x) { return without_sign(x); }
+int tx_abs(int x) { return x < 0 ? tx_negative(x) : x; }
+uint tx_abs(uint x) { return x; }
+bool tx_abs(bool x) { return x; }
+
+float tx_sign(float x) { return is_nan(x) ? x : magnitude(x) == 0u ? 0.0 : with_sign(1.0, is_negative(x)); }
+int tx_sign(int x) { return sign(x); }
+uint tx_sign(uint x) { return min(x, 1u); }
+
+float tx_copysign(float a, float b) { return with_sign(a, is_negative(b)); }
+
+// The built-in min and max drop NaN.
+float tx_minimum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : min(a, b); }
+int tx_minimum(int a, int b) { return min(a, b); }
+uint tx_minimum(uint a, uint b) { return min(a, b); }
+bool tx_minimum(bool a, bool b) { return a && b; }
+
+float tx_maximum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : max(a, b); }
+int tx_maximum(int a, int b) { return max(a, b); }
+uint tx_maximum(uint a, uint b) { return max(a, b); }
+bool tx_maximum(bool a, bool b) { return a || b; }

@@ -1,0 +1,19 @@
+// Integer keys that order as the values do, so that finding an extreme needs no special cases. The two zeros share a
+// key, and NaN gets `nan_key`. `direction` is 1 to keep the order and -1 to reverse it.
+#include "math/float.glsl"
+
+int order_key(float x, int direction, int nan_key) {
+    int size = int(magnitude(x));
+    return is_nan(x) ? nan_key : size * (is_negative(x) ? -direction : direction);
+}
+int order_key(int x, int direction, int nan_key) { return direction > 0 ? x : ~x; }
+int order_key(uint x, int direction, int nan_key) { return order_key(int(x ^ SIGN_BIT), direction, nan_key); }
+int order_key(bool x, int direction, int nan_key) { return int(x) * direction; }
+
+// Whether one 64-bit position, held as (low, high), is before another.
+bool comes_first(uvec2 a, uvec2 b) { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+
+// An integer in 64 bits.
+uvec2 widen(int x) { return uvec2(x, x >> 31); }
+uvec2 widen(uint x) { return uvec2(x, 0u); }
+uvec2 widen(bool x) { return uvec2(x, 0u); }

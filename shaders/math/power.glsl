@@ -1,0 +1,61 @@
+// Powers. The built-in pow is undefined for a negative base and for 0^0, and gives 99.99999 for 10^2.
+#include "math/divide.glsl"
+#include "math/logarithm.glsl"
+
+// e^(y * logarithm)
+float exp_of_product(float y, vec2 logarithm) {
+    precise float rough = y * logarithm.x;
+    bool ordinary = magnitude(rough) < floatBitsToUint(200.0);
+    return scaled_exp(ordinary ? long_product(vec2(y, 0.0), logarithm) : vec2(rough, 0.0), 0);
+}
+
+float tx_pow(float x, float y) {
+    bool whole = magnitude(y) >= 0x4b000000u || floor(y) == y;
+    bool odd = whole && magnitude(y) < 0x4b800000u && (int(y) & 1) != 0;
+    vec2 logarithm = is_zero(x) ? vec2(-infinity(), 0.0) : is_infinite(x) ? vec2(infinity(), 0.0) : log_parts(x);
+    float size = magnitude(x) == 0x3f800000u ? 1.0 : exp_of_product(y, logarithm);
+    if (is_zero(y) || floatBitsToUint(x) == 0x3f800000u) return 1.0;
+    if (is_nan(x) || is_nan(y) || (is_negative(x) && is_normal(x) && !whole)) return not_a_number();
+    return with_sign(size, is_negative(x) && odd);
+}
+
+// Takes four bits of the exponent. A loop would use up llvmpipe's iterations inside a reduction.
+void power_step(inout uint result, inout uint base, inout uint exponent) {
+    uint square = base * base, fourth = square * square, eighth = fourth * fourth;
+    bvec4 set = notEqual(exponent & uvec4(1u, 2u, 4u, 8u), uvec4(0u));
+    result *= (set.x ? base : 1u) * (set.y ? square : 1u) * (set.z ? fourth : 1u) * (set.w ? eighth : 1u);
+    base = eighth * eighth;
+    exponent >>= 4;
+}
+
+void power_steps(inout uint result, inout uint base, inout uint exponent) {
+    power_step(result, base, exponent);
+    power_step(result, base, exponent);
+    power_step(result, base, exponent);
+    power_step(result, base, exponent);
+}
+
+uint tx_pow(uint x, uint y) {
+    uint result = 1u;
+    power_steps(result, x, y);
+    power_steps(result, x, y);
+    return result;
+}
+
+// A negative power is rounded toward zero.
+int tx_pow(int x, int y) { return y < 0 && x != 1 && x != -1 ? 0 : int(tx_pow(uint(x), uint(y))); }
+
+// The p-norm is scale * sum(|x / scale|^p)^(1 / p), with the dominant magnitude as the scale. Working in logarithms
+// keeps even the quotients from overflowing.
+float tx_norm_term(float x, float scale, float p) {
+    vec2 top = log_parts(x), bottom = log_parts(scale);
+    vec2 head = exact_sum(top.x, -bottom.x);
+    precise float rest = head.y + (top.y - bottom.y);
+    return is_normal(x) ? exp_of_product(p, exact_sum(head.x, rest)) : 0.0;
+}
+
+float tx_norm_root(float sum, float scale, float p) {
+    vec2 root = long_product(log_parts(sum), vec2(tx_divide(1.0, p), 0.0));
+    return is_normal(scale) ? scaled_exp(exact_sum(root.x, log_parts(fraction_of(scale)).x), exponent_of(scale))
+                            : scale;
+}

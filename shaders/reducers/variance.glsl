@@ -1,0 +1,28 @@
+// The mean squared deviation, by Chan's rule for joining two groups. Each group measures its mean from one of its own
+// elements, the shift; a plain float mean could not resolve a small spread far from zero.
+struct State {
+    float count;
+    float shift;
+    float mean;
+    float variance;
+};
+
+State lift(float x, uvec2 position) {
+    float variance = is_finite(x) ? 0.0 : not_a_number();
+#ifdef SKIP_NAN
+    return State(is_nan(x) ? 0.0 : 1.0, x, 0.0, variance);
+#else
+    return State(1.0, x, 0.0, variance);
+#endif
+}
+
+State combine(State a, State b) {
+    precise float count = a.count + b.count;
+    precise vec2 share = vec2(a.count, b.count) / max(count, 1.0);
+    precise float gap = (b.shift - a.shift) + (b.mean - a.mean);
+    precise float mean = a.mean + share.y * gap;
+    precise float variance = share.x * a.variance + share.y * b.variance + (share.x * gap) * (share.y * gap);
+    return a.count == 0.0 ? b : b.count == 0.0 ? a : State(count, a.shift, mean, variance);
+}
+
+float finish(State s) { return s.variance; }

@@ -1,0 +1,95 @@
+#include <texelate/algorithm/group.hpp>
+
+#include <texelate/algorithm/select.hpp>
+#include <texelate/algorithm/sort.hpp>
+#include <texelate/array/internal.hpp>
+#include <texelate/plan/scan.hpp>
+
+namespace tx {
+namespace {
+
+AnyArray reduce_segments(const expr::Reducer& reducer, const AnyArray& values, const Array<std::int32_t>& offsets,
+                         std::int64_t longest) {
+    const Shape shape = values.shape().with(0, offsets.size() - 1);
+    if (values.size() == 0 || shape.size() == 0) return dynamic::full(values.context(), shape, 0, values.dtype());
+    const std::int64_t width = values.size() / values.shape()[0];
+    return detail::beside(values, expr::alias(plan::fold_segments(detail::target_of(values), reducer, values.node(),
+                                                                  width, offsets.node(), longest),
+                                              shape));
+}
+
+/// Whether each key of a range starts a run; the first always does.
+Array<bool> run_starts(const AnyArray& keys, const dynamic::Binary& same) {
+    const Shape& shape = keys.shape();
+    const expr::View shifted{{{keys.size(), 1}}, -1, {0, 0}, true};
+    const AnyArray previous = detail::beside(keys, plan::view(detail::target_of(keys), keys.node(), shifted, shape));
+    const Array<std::uint32_t> position(keys.engine(), expr::positions(shape));
+    return position == 0 || !Array<bool>(dynamic::astype(same(previous, keys), DType::boolean));
+}
+
+} // namespace
+
+AnyArray dynamic::segment_sum(const AnyArray& values, const Array<std::int32_t>& offsets,
+                              std::optional<std::int64_t> longest) {
+    detail::common_engine("segment_sum", {values, offsets});
+    if (values.rank() == 0 || offsets.rank() != 1 || offsets.size() == 0)
+        throw ShapeError(concat("segment_sum: needs shapes (rows, ...) and (segments + 1,), not ", values.shape(),
+                                " and ", offsets.shape()));
+    if (values.dtype() == DType::boolean) throw TypeError("segment_sum: is not defined for bool");
+    detail::expect_int32_length("segment_sum", values.shape()[0]);
+    return reduce_segments(expr::reducers::sum(values.dtype()), values, offsets, longest.value_or(values.shape()[0]));
+}
+
+std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const AnyArray& values, const Binary& same,
+                                                     const Binary& op) {
+    detail::common_engine("reduce_by_key", {keys, values});
+    detail::expect_same_shape("reduce_by_key", keys, values);
+    const Context gpu = keys.context();
+    const Context::Scope scope(gpu);
+    const expr::Reducer reducer = detail::reducer_for(op, values.dtype());
+    std::vector<AnyArray> firsts{detail::part_of(keys, {})};
+    std::vector<AnyArray> totals{detail::part_of(values, {})};
+    AnyArray open; // The total of the last run so far, which may go on in the next page.
+    for (const Range& page : plan::tiles(keys.size(), detail::target_of(keys).page())) {
+        const AnyArray own_keys = detail::part_of(keys, page);
+        const Array<std::int32_t> starts = flatnonzero(run_starts(own_keys, same));
+        const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)});
+        AnyArray first = take(own_keys, starts, {.bounds = Bounds::clip});
+        AnyArray total =
+            reduce_segments(reducer, detail::part_of(values, page), offsets, page.count - starts.size() + 1);
+        if (page.first > 0) {
+            const AnyArray seam =
+                same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));
+            if (Array<bool>(astype(seam, DType::boolean)).item()) {
+                first = slice(first, {{.start = 1}});
+                total = replace(total, {{0, 1}}, op(open, slice(total, {{0, 1}})));
+            } else {
+                totals.push_back(open);
+            }
+        }
+        firsts.push_back(first);
+        const bool last = page.first + page.count == keys.size();
+        totals.push_back(last ? total : slice(total, {{.stop = -1}}));
+        open = slice(total, {{.start = -1}});
+    }
+    return {concatenate(firsts), concatenate(totals)};
+}
+
+Groups::Groups(const Array<std::int32_t>& labels, Index count) {
+    if (labels.rank() != 1 || count.value < 0)
+        throw ShapeError(
+            concat("Groups: needs 1-D labels and a count of at least 0, not ", labels.shape(), " and ", count.value));
+    const auto sorted = dynamic::sort(labels);
+    order_ = sorted.indices;
+    offsets_ = dynamic::searchsorted(sorted.values, arange(labels.context(), count.value + 1), false);
+}
+
+Array<std::int32_t> Groups::sizes() const { return slice(offsets_, {{.start = 1}}) - slice(offsets_, {{.stop = -1}}); }
+
+AnyArray Groups::sum_any(const AnyArray& values) const {
+    if (values.rank() == 0 || values.shape()[0] != order_.size())
+        throw ShapeError(concat("Groups::sum: shape ", values.shape(), " does not have ", order_.size(), " rows"));
+    return dynamic::segment_sum(dynamic::take(values, order_, {0, Bounds::clip}), offsets_, {});
+}
+
+} // namespace tx

@@ -1,0 +1,23 @@
+#include <texelate/algorithm/scan.hpp>
+
+#include <texelate/array/internal.hpp>
+#include <texelate/plan/scan.hpp>
+
+namespace tx::dynamic {
+
+AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
+    axis = resolve_axis("scan", axis, x.rank());
+    const expr::Reducer reducer = detail::reducer_for(op, x.dtype());
+    if (x.size() == 0) return x;
+    const AnyArray rows = detail::move_axis(x, axis, x.rank() - 1);
+    const expr::NodePtr scanned = plan::scan(detail::target_of(x), reducer, rows.node(), x.shape()[axis]);
+    return detail::move_axis(detail::beside(x, expr::alias(scanned, rows.shape())), x.rank() - 1, axis);
+}
+
+AnyArray exclusive_scan(const AnyArray& x, const AnyArray& init, const Binary& op) {
+    AnyArray row = detail::flat(x);
+    if (x.size() == 0) return row;
+    return scan(concatenate({reshape(astype(init, x.dtype()), {1}), slice(row, {{.stop = -1}})}), 0, op);
+}
+
+} // namespace tx::dynamic

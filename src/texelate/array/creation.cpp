@@ -1,0 +1,91 @@
+#include <texelate/array/internal.hpp>
+
+#include <cmath>
+
+namespace tx {
+namespace {
+
+/// A function of each element's 64-bit position and some constants.
+expr::NodePtr of_positions(std::string_view name, std::string_view file, DType dtype, const Shape& shape,
+                           const plan::Nodes& constants) {
+    plan::Nodes inputs{expr::positions(shape), expr::positions(shape, true)};
+    inputs.insert(inputs.end(), constants.begin(), constants.end());
+    return expr::call(name, file, dtype, std::move(inputs));
+}
+
+Array<float> ramp(const Context& gpu, double start, double step, std::int64_t count) {
+    plan::Nodes parts;
+    for (double value : {start, step}) {
+        parts.push_back(expr::constant(value, DType::float32));
+        parts.push_back(expr::constant(value - static_cast<float>(value), DType::float32));
+    }
+    return {gpu.engine(), of_positions("ramp", "ramp", DType::float32, {count}, parts)};
+}
+
+template <Element T>
+Array<T> random(std::string_view name, const Context& gpu, const Shape& shape, std::uint64_t seed) {
+    auto word = [](std::uint64_t bits) { return expr::constant(static_cast<std::uint32_t>(bits), DType::uint32); };
+    return {gpu.engine(), of_positions(name, "random", dtype_of<T>, shape, {word(seed), word(seed >> 32)})};
+}
+
+} // namespace
+
+namespace dynamic {
+
+AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& shape) {
+    return {gpu.engine(), gpu.upload_bytes(dtype, data, shape.size(), shape)};
+}
+
+AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype) {
+    return {gpu.engine(), expr::alias(scalar(value, dtype).node(), shape)};
+}
+
+AnyArray arange(const Context& gpu, double start, double stop, double step, DType dtype) {
+    const double steps = std::ceil((stop - start) / step);
+    if (!std::isfinite(step) || !(std::abs(steps) < 0x1p58))
+        throw ArgumentError(concat("arange: cannot step from ", start, " to ", stop, " by ", step));
+    const auto count = static_cast<std::int64_t>(std::max(steps, 0.0));
+    if (dtype == DType::boolean) throw TypeError("arange: is not defined for bool");
+    if (dtype == DType::float32) return ramp(gpu, start, step, count);
+    if (count == 0) return full(gpu, {0}, 0, dtype);
+    if (step != std::trunc(step) || start != std::trunc(start))
+        throw ArgumentError(
+            concat("arange: start ", start, " and step ", step, " must be whole for ", dtype, "; use arange<float>"));
+    scalar(start + (steps - 1) * step, dtype); // Throws if the last element does not fit.
+    const AnyArray position = astype({gpu.engine(), expr::positions({count})}, dtype);
+    const AnyArray wrapped_step(nullptr, expr::constant(count > 1 ? step : 0, dtype));
+    return apply("add", {apply("multiply", {position, wrapped_step}), scalar(start, dtype)});
+}
+
+AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int64_t diagonal, DType dtype) {
+    Shape{rows, cols}.size(); // Throws for a negative length.
+    const auto row = tx::reshape(tx::arange(gpu, rows), {rows, 1});
+    return astype(tx::arange(gpu, cols) - row == std::clamp(diagonal, -rows, cols), dtype);
+}
+
+} // namespace dynamic
+
+Array<float> linspace(const Context& gpu, double start, double stop, Index count) {
+    if (count.value < 0 || !std::isfinite(stop - start))
+        throw ArgumentError(concat("linspace: cannot put ", count.value, " values from ", start, " to ", stop));
+    if (count.value < 2) return full(gpu, {count}, start);
+    const std::int64_t last = count.value - 1;
+    const Array<std::uint32_t> low(gpu.engine(), expr::positions({count}));
+    const Array<std::uint32_t> high(gpu.engine(), expr::positions({count}, true));
+    return where(low == (last & UINT32_MAX) && high == last >> 32, stop,
+                 ramp(gpu, start, (stop - start) / static_cast<double>(last), count.value));
+}
+
+Array<std::uint32_t> random_bits(const Context& gpu, const Shape& shape, std::uint64_t seed) {
+    return random<std::uint32_t>("random_bits", gpu, shape, seed);
+}
+
+Array<float> random_uniform(const Context& gpu, const Shape& shape, std::uint64_t seed) {
+    return random<float>("random_uniform", gpu, shape, seed);
+}
+
+Array<float> random_normal(const Context& gpu, const Shape& shape, std::uint64_t seed) {
+    return random<float>("random_normal", gpu, shape, seed);
+}
+
+} // namespace tx

@@ -1,0 +1,62 @@
+// What the files of the array and algorithm layers share. It is not part of the public API.
+#pragma once
+
+#include <texelate/array/creation.hpp>
+#include <texelate/array/reductions.hpp>
+#include <texelate/array/tracing.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/plan/views.hpp>
+#include <texelate/runtime/engine.hpp>
+
+namespace tx::detail {
+
+/// The engine that the arrays share, or null if none has one; throws a ContextError if they have different ones.
+std::shared_ptr<runtime::Engine> common_engine(std::string_view operation, const std::vector<AnyArray>& arrays);
+
+/// The target of an array's context. Scalars have no context, and get one that nothing they do can exceed.
+const plan::Target& target_of(const AnyArray& x);
+
+/// A node as an array of x's context.
+inline AnyArray beside(const AnyArray& x, expr::NodePtr node) { return {x.engine(), std::move(node)}; }
+template <Element T> Array<T> beside(const AnyArray& x, const expr::NodePtr& node, const Shape& shape) {
+    return {x.engine(), expr::alias(node, shape)};
+}
+
+/// The type that the operands promote to. int32 and uint32 have none, as numpy's would be int64.
+DType common_type(std::string_view operation, const std::vector<AnyArray>& operands);
+
+/// Broadcasts the operands, converts them to the given types, and calls a GLSL function on them.
+AnyArray broadcast_call(std::string_view operation, expr::Call call, DType result,
+                        const std::vector<AnyArray>& operands, const std::vector<DType>& types);
+
+/// The array as one row.
+inline AnyArray flat(const AnyArray& x) { return dynamic::reshape(x, {x.size()}); }
+
+/// The array with zeros added to its last axis, so that each row is whole texels.
+Array<float> pad_rows(const Array<float>& x);
+
+/// A range of the flattened array.
+inline AnyArray part_of(const AnyArray& x, const Range& part) {
+    return beside(x, plan::range(target_of(x), x.node(), part.first, part.count));
+}
+
+/// The array with one axis moved to another place.
+AnyArray move_axis(const AnyArray& x, int from, int to);
+
+/// The graph of an operator or comparator whose arguments have the given type, converted to `result`.
+expr::NodePtr trace(const dynamic::Binary& function, DType arguments, DType result);
+
+/// The reducer that combines values by a user's operator. Float addition gets the compensated sum.
+expr::Reducer reducer_for(const dynamic::Binary& op, DType dtype);
+
+/// Reduces x along axes. Where there is nothing to reduce the results are `identity`, or without one it throws.
+std::vector<AnyArray> reduce_axes(std::string_view operation, expr::Reducer reducer, const AnyArray& x,
+                                  const ReduceOptions& options, std::optional<double> identity);
+
+/// The two results of a 64-bit reducer. Where they are known to be below `bound`, a high half of zeros is not stored.
+Int64Array wide(const std::vector<AnyArray>& halves, std::int64_t bound = INT64_MAX);
+
+/// Throws a LimitError if positions along so long an axis would not fit in int32.
+void expect_int32_length(std::string_view operation, std::int64_t length);
+
+} // namespace tx::detail

@@ -1,0 +1,72 @@
+// Pages, and the description of one run of a kernel from shaders/ over them.
+#pragma once
+
+#include <texelate/expr/reducer.hpp>
+
+#include <cstdint>
+
+namespace tx::expr {
+
+/// Part of an array in one texture: flat row-major order, four elements a texel.
+struct Page {
+    DType dtype;
+    std::int64_t elements;
+    /// In texels. It is a power of two, except in an image made for the host.
+    int width;
+    int rows;
+    /// Whether the texture must have exactly that many rows.
+    bool image = false;
+    /// The runtime's texture, from the moment that a pass or an upload fills the page.
+    std::shared_ptr<void> texture{};
+
+    std::int64_t texels() const { return (elements + 3) / 4; }
+};
+using PagePtr = std::shared_ptr<Page>;
+
+/// How a kernel reads an input: NAME(index) gives an element, and NAME4(texel) gives four.
+enum class Access { elements, texels, both };
+
+/// A kernel with its arguments. Every input and output fits one page; the node's inputs are the arrays.
+struct Launch {
+    struct Input {
+        std::string name;
+        Access access;
+        /// Whether the input must be stored first, as the kernel reads each element many times.
+        bool stored;
+    };
+    /// Inputs that the kernel reads as reducer states: one array a reducer to lift, or else one a field.
+    struct States {
+        std::string_view name;
+        bool lift;
+        Access access;
+        std::vector<int> inputs;
+    };
+    /// A uint, or an array of uvec4.
+    struct Uniform {
+        std::string_view name;
+        std::vector<std::uint32_t> words;
+    };
+
+    std::string_view shader;
+    std::vector<std::string> defines{};
+    std::vector<Input> inputs{};
+    std::vector<States> states{};
+    std::vector<std::shared_ptr<const Reducer>> reducers{};
+    /// Whether the outputs are the reducers' results, rather than their states.
+    bool finishes = false;
+    /// A traced function of two values, which the kernel calls user().
+    std::shared_ptr<Node> function{};
+    std::vector<Uniform> uniforms{};
+    /// The kernel writes output i through write<i>(texel, four values). All outputs have the node's size.
+    std::vector<DType> outputs{};
+    /// The width of the output that puts neighbouring invocations on neighbouring input texels, or 0 for any.
+    std::int64_t width = 0;
+    /// The work groups of a kernel with its own compute main(), or 0 for one invocation an output texel.
+    std::int64_t groups = 0;
+    /// Multiply-adds, where there can be enough to trouble a watchdog.
+    std::int64_t work = 0;
+    /// An image to draw into, in place of new pages.
+    PagePtr image{};
+};
+
+} // namespace tx::expr

@@ -1,0 +1,87 @@
+#include <texelate/expr/reducer.hpp>
+
+#include <texelate/core/text.hpp>
+
+namespace tx::expr::reducers {
+namespace {
+
+constexpr DType f32 = DType::float32;
+constexpr DType i32 = DType::int32;
+constexpr DType u32 = DType::uint32;
+
+std::vector<std::string_view> switches(bool greatest, bool skip_nan) {
+    std::vector<std::string_view> defines;
+    if (greatest) defines.emplace_back("GREATEST");
+    if (skip_nan) defines.emplace_back("SKIP_NAN");
+    return defines;
+}
+
+} // namespace
+
+Reducer sum(DType dtype) {
+    if (dtype != f32) return {"integer_sum", {}, dtype, {{"total", dtype}}, {dtype}};
+    return {"sum", {}, f32, {{"total", f32}, {"error", f32}}, {f32}, true};
+}
+
+Reducer sum64(DType dtype) { return {"integer64", {}, dtype, {{"low", u32}, {"high", u32}}, {u32, u32}}; }
+
+Reducer product64(DType dtype) {
+    Reducer reducer = sum64(dtype);
+    reducer.defines = {"PRODUCT"};
+    return reducer;
+}
+
+Reducer product() { return {"product", {}, f32, {{"fraction", f32}, {"power", i32}}, {f32}}; }
+
+Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
+    return {"extremum", {}, dtype, {{"value", dtype}}, {dtype}, false, switches(greatest, skip_nan && dtype == f32)};
+}
+
+Reducer position(DType dtype, bool greatest, bool skip_nan) {
+    Reducer reducer{"position", {}, dtype, {{"key", i32}, {"low", u32}, {"high", u32}}, {u32, u32}, true};
+    reducer.defines = switches(greatest, skip_nan && dtype == f32);
+    return reducer;
+}
+
+Reducer position_by(DType dtype, std::shared_ptr<Node> before) {
+    Reducer reducer{"position_by", {}, dtype, {{"value", dtype}, {"low", u32}, {"high", u32}}, {u32, u32}};
+    reducer.function = std::move(before);
+    return reducer;
+}
+
+Reducer euclidean_norm() { return {"norm", {}, f32, {{"power", i32}, {"total", f32}, {"error", f32}}, {f32}, true}; }
+
+Reducer variance(bool skip_nan) {
+    Reducer reducer{"variance", {}, f32, {{"count", f32}, {"shift", f32}, {"mean", f32}, {"variance", f32}}, {f32}};
+    reducer.defines = switches(false, skip_nan);
+    return reducer;
+}
+
+Reducer by_operator(DType dtype, std::shared_ptr<Node> op) {
+    return {"operator", {}, dtype, {{"value", dtype}}, {dtype}, false, {}, std::move(op)};
+}
+
+Reducer from_snippet(std::shared_ptr<const Snippet> snippet) {
+    auto need = [&](std::string_view name, std::size_t parameters, std::string_view form) -> const Signature& {
+        const Signature* found = snippet->function(name);
+        const bool fits =
+            found && found->parameters.size() == parameters && (name == "finish" || found->result == "State") &&
+            (name == "lift" || (found->parameters.front() == "State" && found->parameters.back() == "State"));
+        if (!fits) snippet->fail(found ? found->line : 1, concat("a reducer needs the function ", form));
+        return *found;
+    };
+    if (snippet->state.empty() || snippet->state.size() > most_fields)
+        snippet->fail(1, concat("a reducer needs a struct State with 1 to ", most_fields, " scalars"));
+    const Signature& lift = need("lift", 1, "State lift(float x)");
+    need("combine", 2, "State combine(State a, State b)");
+    const Signature& finish = need("finish", 1, "float finish(State s)");
+    Reducer reducer{{},
+                    {},
+                    snippet->scalar_type(lift.parameters[0], lift.line),
+                    snippet->state,
+                    {snippet->scalar_type(finish.result, finish.line)}};
+    reducer.snippet = std::move(snippet);
+    return reducer;
+}
+
+} // namespace tx::expr::reducers

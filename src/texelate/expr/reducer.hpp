@@ -1,0 +1,55 @@
+// Reducers: a State with lift(), combine() and finish(), defined in shaders/reducers or by a user.
+#pragma once
+
+#include <texelate/expr/snippet.hpp>
+
+#include <memory>
+
+namespace tx::expr {
+
+struct Node;
+
+/// The most scalars in the states of one pass: OpenGL promises 8 render targets and 8 image units.
+inline constexpr int most_fields = 8;
+
+struct Reducer {
+    /// A file under shaders/reducers, or else the user's snippet.
+    std::string_view file;
+    std::shared_ptr<const Snippet> snippet;
+    /// The type of the elements, which the files call T.
+    DType input = DType::float32;
+    std::vector<Field> state;
+    /// What finish() returns: one value, or the two halves of a 64-bit integer.
+    std::vector<DType> results;
+    /// Whether the file has lift4(), a shortcut for the four values of a texel.
+    bool lifts_texels = false;
+    /// Switches of the file.
+    std::vector<std::string_view> defines{};
+    /// A traced function of two values, which the file calls user().
+    std::shared_ptr<Node> function{};
+};
+
+namespace reducers {
+
+/// Compensated for floats; wrapping for integers.
+Reducer sum(DType dtype);
+/// Sum and product of integers in 64 bits.
+Reducer sum64(DType dtype);
+Reducer product64(DType dtype);
+/// The product of floats.
+Reducer product();
+Reducer extremum(DType dtype, bool greatest, bool skip_nan);
+/// The position of the first extreme element.
+Reducer position(DType dtype, bool greatest, bool skip_nan);
+/// The same by a traced comparator.
+Reducer position_by(DType dtype, std::shared_ptr<Node> before);
+Reducer euclidean_norm();
+/// The mean squared deviation.
+Reducer variance(bool skip_nan);
+/// Combination by a traced operator.
+Reducer by_operator(DType dtype, std::shared_ptr<Node> op);
+/// A user's struct State with its three functions.
+Reducer from_snippet(std::shared_ptr<const Snippet> snippet);
+
+} // namespace reducers
+} // namespace tx::expr

@@ -1,0 +1,65 @@
+#include <texelate/gl/api.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+
+namespace tx::gl {
+
+Api::Api(const std::function<void*(const char*)>& load) : GladGLContext{} {
+    using Load = std::function<void*(const char*)>;
+    auto trampoline = [](void* user, const char* name) {
+        return reinterpret_cast<GLADapiproc>((*static_cast<const Load*>(user))(name));
+    };
+    if (gladLoadGLContextUserPtr(this, trampoline, const_cast<Load*>(&load)) == 0)
+        throw ContextError("no OpenGL context is current on this thread");
+    if (!VERSION_4_1)
+        throw ContextError(concat("Texelate needs OpenGL 4.1, but the context has ",
+                                  reinterpret_cast<const char*>(GetString(GL_VERSION))));
+    compatibility = (integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
+}
+
+Object::Object(const Api& gl, Kind kind, GLenum shader_type) : gl_(&gl), kind_(kind) {
+    switch (kind) {
+    case Kind::texture: gl.GenTextures(1, &id_); break;
+    case Kind::buffer: gl.GenBuffers(1, &id_); break;
+    case Kind::framebuffer: gl.GenFramebuffers(1, &id_); break;
+    case Kind::vertex_array: gl.GenVertexArrays(1, &id_); break;
+    case Kind::sampler: gl.GenSamplers(1, &id_); break;
+    case Kind::query: gl.GenQueries(1, &id_); break;
+    case Kind::shader: id_ = gl.CreateShader(shader_type); break;
+    case Kind::program: id_ = gl.CreateProgram(); break;
+    }
+}
+
+Object::~Object() {
+    if (id_ == 0 || gl_->abandoned) return;
+    switch (kind_) {
+    case Kind::texture: gl_->DeleteTextures(1, &id_); break;
+    case Kind::buffer: gl_->DeleteBuffers(1, &id_); break;
+    case Kind::framebuffer: gl_->DeleteFramebuffers(1, &id_); break;
+    case Kind::vertex_array: gl_->DeleteVertexArrays(1, &id_); break;
+    case Kind::sampler: gl_->DeleteSamplers(1, &id_); break;
+    case Kind::query: gl_->DeleteQueries(1, &id_); break;
+    case Kind::shader: gl_->DeleteShader(id_); break;
+    case Kind::program: gl_->DeleteProgram(id_); break;
+    }
+}
+
+void Fence::set() {
+    clear();
+    sync_ = gl_.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl_.Flush();
+}
+
+void Fence::wait() {
+    constexpr GLuint64 second = 1'000'000'000;
+    while (sync_ && gl_.ClientWaitSync(sync_, 0, second) == GL_TIMEOUT_EXPIRED) continue;
+    clear();
+}
+
+void Fence::clear() {
+    if (sync_ && !gl_.abandoned) gl_.DeleteSync(sync_);
+    sync_ = nullptr;
+}
+
+} // namespace tx::gl

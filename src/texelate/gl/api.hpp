@@ -1,0 +1,81 @@
+// One context's OpenGL functions, and move-only owners of its objects.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <functional>
+#include <utility>
+
+namespace tx::gl {
+
+struct Api : GladGLContext {
+    /// Loads the functions of the current context; throws a ContextError if there is none, or it is older than 4.1.
+    explicit Api(const std::function<void*(const char*)>& load);
+
+    GLint integer(GLenum name) const {
+        GLint value = 0;
+        GetIntegerv(name, &value);
+        return value;
+    }
+
+    /// Forgets earlier errors, since a stale one would hide the next.
+    void clear_errors() const {
+        for (int i = 0; i < 16 && GetError() != GL_NO_ERROR;) ++i;
+    }
+
+    /// Whether the fixed-function state of old OpenGL is there too.
+    bool compatibility = false;
+    /// Set when the context cannot be made current any more. Its objects are then left for the driver to free.
+    bool abandoned = false;
+};
+
+enum class Kind { texture, buffer, framebuffer, vertex_array, sampler, query, shader, program };
+
+/// Owns a GL object. It must be made and destroyed while its context is current, or abandoned.
+class Object {
+public:
+    Object() = default;
+    /// `shader_type` is for shaders only.
+    Object(const Api& gl, Kind kind, GLenum shader_type = 0);
+    Object(Object&& other) noexcept { swap(other); }
+    Object& operator=(Object&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~Object();
+
+    GLuint id() const { return id_; }
+
+private:
+    void swap(Object& other) noexcept {
+        std::swap(gl_, other.gl_);
+        std::swap(kind_, other.kind_);
+        std::swap(id_, other.id_);
+    }
+
+    const Api* gl_ = nullptr;
+    Kind kind_ = Kind::texture;
+    GLuint id_ = 0;
+};
+
+/// A point in the stream of commands that the host can wait for.
+class Fence {
+public:
+    explicit Fence(const Api& gl) : gl_(gl) {}
+    Fence(const Fence&) = delete;
+    Fence& operator=(const Fence&) = delete;
+    ~Fence() { clear(); }
+
+    /// Marks the end of the commands given so far, and sends them on their way.
+    void set();
+    /// Returns when the GPU has passed the mark, or at once if there is none.
+    void wait();
+
+private:
+    void clear();
+
+    const Api& gl_;
+    GLsync sync_ = nullptr;
+};
+
+} // namespace tx::gl

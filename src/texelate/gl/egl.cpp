@@ -1,0 +1,155 @@
+// Headless contexts through EGL, which is loaded at run time so that the library starts on machines without it.
+#include <texelate/gl/platform.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+
+#ifdef TEXELATE_LINKS_GLFW
+
+int tx::gl::egl_device_count() { throw ContextError("this system has no EGL"); }
+std::unique_ptr<tx::gl::Platform> tx::gl::open_egl(int) { throw ContextError("this system has no EGL"); }
+
+#else
+
+#define EGL_NO_X11
+#include <dlfcn.h>
+#include <glad/egl.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tx::gl {
+namespace {
+
+struct Egl {
+    Egl() {
+        void* library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
+        if (!library) throw ContextError("libEGL.so.1 was not found");
+        address = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));
+        // Only the device and surfaceless platforms work without X; the default display does not.
+        const char* listed = get<PFNEGLQUERYSTRINGPROC>("eglQueryString")(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+        const std::string_view extensions = listed ? listed : "";
+        if (extensions.find("EGL_EXT_platform_device") != std::string_view::npos) find_devices();
+        if (devices.empty() && extensions.find("EGL_MESA_platform_surfaceless") != std::string_view::npos)
+            devices.push_back(nullptr);
+        if (devices.empty()) throw ContextError("EGL has no driver");
+        bind_api = get<PFNEGLBINDAPIPROC>("eglBindAPI");
+        query_api = get<PFNEGLQUERYAPIPROC>("eglQueryAPI");
+        make_current = get<PFNEGLMAKECURRENTPROC>("eglMakeCurrent");
+        current_context = get<PFNEGLGETCURRENTCONTEXTPROC>("eglGetCurrentContext");
+        current_display = get<PFNEGLGETCURRENTDISPLAYPROC>("eglGetCurrentDisplay");
+        current_surface = get<PFNEGLGETCURRENTSURFACEPROC>("eglGetCurrentSurface");
+    }
+
+    template <class Function> Function get(const char* name) const { return reinterpret_cast<Function>(address(name)); }
+
+    void find_devices() {
+        std::array<EGLDeviceEXT, 64> all{};
+        EGLint count = 0;
+        get<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT")(all.size(), all.data(), &count);
+        devices.assign(all.begin(), all.begin() + count);
+        std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
+            const char* text = get<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
+            return !text || std::string_view(text).find("EGL_MESA_device_software") == std::string_view::npos;
+        });
+    }
+
+    PFNEGLGETPROCADDRESSPROC address;
+    PFNEGLBINDAPIPROC bind_api;
+    PFNEGLQUERYAPIPROC query_api;
+    PFNEGLMAKECURRENTPROC make_current;
+    PFNEGLGETCURRENTCONTEXTPROC current_context;
+    PFNEGLGETCURRENTDISPLAYPROC current_display;
+    PFNEGLGETCURRENTSURFACEPROC current_surface;
+    /// Null stands for the surfaceless platform.
+    std::vector<EGLDeviceEXT> devices;
+};
+
+const Egl& egl() {
+    static const Egl* const loaded = new Egl; // Never destroyed, as contexts in static objects may outlive it.
+    return *loaded;
+}
+
+class EglPlatform final : public Platform {
+public:
+    explicit EglPlatform(int number) {
+        index = number;
+        void* const device = egl().devices[number];
+        display_ = egl().get<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(
+            device ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA, device, nullptr);
+        // The display is shared with the rest of the process, so it is never terminated.
+        if (!egl().get<PFNEGLINITIALIZEPROC>("eglInitialize")(display_, nullptr, nullptr))
+            throw ContextError(concat("EGL could not open device ", number));
+        const EGLenum host_api = egl().query_api();
+        egl().bind_api(EGL_OPENGL_API);
+        // Newer versions bring the compute back end and word of lost contexts.
+        for (EGLint minor : {5, 3, 1})
+            for (EGLint reset : {EGL_LOSE_CONTEXT_ON_RESET, EGL_NO_RESET_NOTIFICATION})
+                if (!context_) context_ = create(minor, reset);
+        egl().bind_api(host_api);
+        if (!context_) throw ContextError(concat("device ", number, " does not offer OpenGL 4.1"));
+        enter();
+        api_.emplace([](const char* name) { return egl().get<void*>(name); });
+        leave();
+    }
+
+    ~EglPlatform() override {
+        if (drivers_alive()) egl().get<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
+    }
+
+    void enter() override {
+        const Egl& e = egl();
+        host_ = {e.query_api(), e.current_display(), e.current_surface(EGL_DRAW), e.current_surface(EGL_READ),
+                 e.current_context()};
+        e.bind_api(EGL_OPENGL_API);
+        if (e.make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_)) return;
+        e.bind_api(host_.api);
+        throw ContextError("the headless context could not be made current; if a window's context is current on this "
+                           "thread, use Context::adopt or another thread");
+    }
+
+    void leave() noexcept override {
+        const Egl& e = egl();
+        e.make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        e.bind_api(host_.api);
+        if (host_.context) e.make_current(host_.display, host_.draw, host_.read, host_.context);
+    }
+
+private:
+    EGLContext create(EGLint minor, EGLint reset) const {
+        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+        EGLConfig config = nullptr;
+        EGLint count = 0;
+        egl().get<PFNEGLCHOOSECONFIGPROC>("eglChooseConfig")(display_, wanted, &config, 1, &count);
+        // clang-format off
+        const EGLint attributes[] = {
+            EGL_CONTEXT_MAJOR_VERSION, 4,
+            EGL_CONTEXT_MINOR_VERSION, minor,
+            EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, reset,
+            EGL_NONE};
+        // clang-format on
+        return egl().get<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display_, config, EGL_NO_CONTEXT, attributes);
+    }
+
+    EGLDisplay display_ = nullptr;
+    EGLContext context_ = nullptr;
+    /// What was current before enter().
+    struct {
+        EGLenum api;
+        EGLDisplay display;
+        EGLSurface draw;
+        EGLSurface read;
+        EGLContext context;
+    } host_{};
+};
+
+} // namespace
+
+int egl_device_count() { return static_cast<int>(egl().devices.size()); }
+
+std::unique_ptr<Platform> open_egl(int index) { return std::make_unique<EglPlatform>(index); }
+
+} // namespace tx::gl
+
+#endif

@@ -1,0 +1,57 @@
+// Where a context comes from: EGL, a hidden window, or the host application.
+#pragma once
+
+#include <texelate/core/device.hpp>
+#include <texelate/gl/api.hpp>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace tx::gl {
+
+/// An OpenGL context that the engine can enter and leave.
+class Platform {
+public:
+    virtual ~Platform() = default;
+
+    /// Makes the context ready for the engine on this thread, or throws a ContextError that says why it cannot be.
+    virtual void enter() = 0;
+    /// Puts back what enter() found.
+    virtual void leave() noexcept = 0;
+
+    /// Whether the context is the engine's alone.
+    virtual bool owned() const { return true; }
+
+    Api& api() { return *api_; }
+    /// Its place in the list of devices.
+    int index = 0;
+
+protected:
+    std::optional<Api> api_;
+};
+
+/// A context on the device with the given index, or else on the first that works.
+std::unique_ptr<Platform> open_headless(std::optional<int> index);
+
+/// The devices that open_headless() can use, real GPUs first.
+std::vector<DeviceInfo> list_devices();
+
+/// The context that is current on this thread, which stays the host's.
+std::unique_ptr<Platform> adopt_current(const std::function<void*(const char*)>& load);
+
+/// Starts watching for forks and for exit. It is called once a driver is loaded, so that at exit it hears first.
+void watch_process();
+
+/// Throws a ContextError in a child forked after the first context was made, where a driver would hang.
+void check_process();
+
+/// Whether drivers may still be called: not in such a child, nor after they have shut down at exit.
+bool drivers_alive();
+
+// The two sources of headless contexts. Each throws a ContextError that says what is missing.
+int egl_device_count();
+std::unique_ptr<Platform> open_egl(int index);
+std::unique_ptr<Platform> open_hidden_window();
+
+} // namespace tx::gl

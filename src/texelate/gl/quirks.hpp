@@ -1,0 +1,18 @@
+// What the engine knows about particular devices. Every choice goes by name, never by a timing, so results repeat.
+#pragma once
+
+#include <texelate/core/device.hpp>
+#include <texelate/gl/api.hpp>
+
+namespace tx::gl {
+
+/// The device of the current context.
+DeviceInfo describe_device(const Api& gl);
+
+/// The back end that `auto` means on a device.
+Backend preferred_backend(const DeviceInfo& device);
+
+/// The wanted limits, cut down to what the device can do.
+Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
+
+} // namespace tx::gl

@@ -1,0 +1,133 @@
+// The glue between reducers and the fold kernels. The reducers of a pass run side by side as the parts of one State.
+#include <texelate/glsl/writer.hpp>
+
+namespace tx::glsl {
+namespace {
+
+/// A reducer with the prefix that its names carry in this shader.
+struct Part {
+    const expr::Reducer& reducer;
+    std::string prefix;
+};
+
+Part write_reducer(Writer& out, const expr::Reducer& reducer, const plan::Program& function) {
+    if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
+    const std::string prefix = out.new_prefix();
+    constexpr std::string_view names[] = {"State", "lift", "lift4", "combine", "finish", "user", "order"};
+    for (std::string_view name : names) out.line("#define ", name, ' ', prefix, name);
+    out.line("#define T ", expr::scalar_name(reducer.input), "\n#define T4 ", expr::vector_name(reducer.input));
+    for (std::string_view name : reducer.defines) out.line("#define ", name);
+    if (!function.empty()) write_traced(out, "user", function, reducer.input);
+    out.line("#paste \"reducers/", reducer.file, ".glsl\"\n#undef T\n#undef T4");
+    for (std::string_view name : names) out.line("#undef ", name);
+    for (std::string_view name : reducer.defines) out.line("#undef ", name);
+    return {reducer, prefix};
+}
+
+/// State(piece(part 0), piece(part 1), ...)
+template <class Piece> std::string each_part(const std::vector<Part>& parts, const Piece& piece) {
+    std::string text = "State(";
+    for (std::size_t i = 0; i < parts.size(); ++i) text += concat(i > 0 ? ", " : "", piece(parts[i], i));
+    return text + ')';
+}
+
+/// A State whose fields, counted through all the parts, are value(0), value(1) and so on.
+template <class Value> std::string from_fields(const std::vector<Part>& parts, const Value& value) {
+    std::size_t number = 0;
+    return each_part(parts, [&](const Part& part, std::size_t) {
+        std::string text = part.prefix + "State(";
+        for (const expr::Field& field : part.reducer.state)
+            text += concat(text.back() == '(' ? "" : ", ", value(number++, field.dtype));
+        return text + ')';
+    });
+}
+
+std::string lifted(const Part& part, const std::string& value, std::string_view position) {
+    return concat(part.prefix, "lift(", value, part.reducer.snippet ? "" : concat(", ", position), ')');
+}
+
+void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>& parts,
+                   const expr::Launch::States& states) {
+    // The State made from value(0), value(1) and so on, which are the input arrays' values.
+    auto state = [&](const auto& value, std::string_view position) {
+        if (!states.lift) return from_fields(parts, [&](std::size_t i, DType) { return value(states.inputs[i]); });
+        return each_part(
+            parts, [&](const Part& part, std::size_t i) { return lifted(part, value(states.inputs[i]), position); });
+    };
+    const auto& inputs = pass.launch->inputs;
+    if (states.access == expr::Access::elements) {
+        out.line("State ", states.name, "_at(uint index, uvec2 position) { return ",
+                 state([&](int input) { return inputs[input].name + "(index)"; }, "position"), "; }");
+        return;
+    }
+    std::string loads;
+    for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
+         ++input)
+        loads += concat("    ", expr::vector_name(pass.texels[input].back().dtype), " x", input, " = ",
+                        inputs[input].name, "4(texel);\n");
+    out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", loads,
+             "    for (int i = 0; i < 4; ++i) lanes[i] = ",
+             state([](int input) { return concat('x', input, "[i]"); }, "position + uvec2(uint(i) * step, 0u)"),
+             ";\n}");
+    out.line("State ", states.name, "_texel(uint texel, uvec2 position) {\n", loads, "    State s[4];\n",
+             "    for (int i = 0; i < 4; ++i) s[i] = ",
+             state([](int input) { return concat('x', input, "[i]"); }, "position + uvec2(i, 0)"), ";\n",
+             "    State all = combine(combine(s[0], s[1]), combine(s[2], s[3]));");
+    for (std::size_t i = 0; i < parts.size() && states.lift; ++i)
+        if (parts[i].reducer.lifts_texels)
+            out.line("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[i], ", position);");
+    out.line("    return all;\n}");
+}
+
+void write_put(Writer& out, const expr::Launch& launch, const std::vector<Part>& parts) {
+    for (std::size_t i = 0; i < launch.outputs.size(); ++i) {
+        const std::string_view type = expr::vector_name(launch.outputs[i]);
+        out.line(type, " pending", i, " = ", type, "(0);");
+    }
+    out.line("void put(int lane, State s) {");
+    int output = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const expr::Reducer& reducer = parts[i].reducer;
+        if (!launch.finishes) {
+            for (const expr::Field& field : reducer.state)
+                out.line("    pending", output++, "[lane] = s.part", i, '.', field.name, ';');
+            continue;
+        }
+        for (std::size_t half = 0; half < reducer.results.size(); ++half)
+            out.line("    pending", output++, "[lane] = ", parts[i].prefix, "finish(s.part", i, ')',
+                     reducer.results.size() == 1 ? "" : concat('[', half, ']'), ';');
+    }
+    out.line("}\nvoid flush(uint texel) {");
+    for (int i = 0; i < output; ++i) out.line("    write", i, "(texel, pending", i, ");");
+    out.line('}');
+}
+
+} // namespace
+
+void write_states(Writer& out, const plan::Pass& pass) {
+    const expr::Launch& launch = *pass.launch;
+    std::vector<Part> parts;
+    out.need("arithmetic");
+    out.need("ordering");
+    for (std::size_t i = 0; i < launch.reducers.size(); ++i) {
+        if (launch.reducers[i]->file == "norm") out.need("divide");
+        parts.push_back(write_reducer(out, *launch.reducers[i], pass.functions[i]));
+    }
+    out.line("struct State {");
+    for (std::size_t i = 0; i < parts.size(); ++i) out.line("    ", parts[i].prefix, "State part", i, ';');
+    out.line(
+        "};\nState combine(State a, State b) { return ",
+        each_part(parts, [](const Part& part,
+                            std::size_t i) { return concat(part.prefix, "combine(a.part", i, ", b.part", i, ')'); }),
+        "; }");
+    out.line("State filled(float x) { return ",
+             from_fields(parts,
+                         [](std::size_t, DType dtype) {
+                             return concat(expr::scalar_name(dtype), dtype == DType::float32 ? "(x)" : "(0)");
+                         }),
+             "; }");
+    for (const auto& states : launch.states) write_readers(out, pass, parts, states);
+    write_put(out, launch, parts);
+}
+
+} // namespace tx::glsl

@@ -1,0 +1,42 @@
+// The state shared by the parts of the GLSL generator.
+#pragma once
+
+#include <texelate/core/text.hpp>
+#include <texelate/plan/pass.hpp>
+
+namespace tx::glsl {
+
+/// Collects a shader in two parts, since the libraries that it needs are known only once its code is written.
+class Writer {
+public:
+    /// Adds a line of code.
+    template <class... Pieces> void line(const Pieces&... pieces) {
+        (detail::append(code_, pieces), ...);
+        code_ += '\n';
+    }
+
+    /// Makes the functions of shaders/math/FILE.glsl available.
+    void need(std::string_view file);
+    /// Makes a user's snippet available, and returns the prefix that its names now carry.
+    std::string need(const expr::Snippet& snippet);
+    /// A prefix that nothing else has.
+    std::string new_prefix() { return concat("own", prefixes_++, '_'); }
+
+    std::string text() const { return libraries_ + snippets_ + code_; }
+
+private:
+    std::string libraries_;
+    std::string snippets_;
+    std::string code_;
+    std::vector<std::pair<const expr::Snippet*, std::string>> used_;
+    int prefixes_ = 0;
+};
+
+/// Writes a function that runs a program: NAME(uint index), NAME(uint texel), or a traced NAME(a, b).
+void write_function(Writer& out, std::string_view name, const plan::Program& program);
+void write_traced(Writer& out, std::string_view name, const plan::Program& program, DType parameters);
+
+/// Writes the State of a pass with combine(), a reader for each input of states, and put() and flush() for the output.
+void write_states(Writer& out, const plan::Pass& pass);
+
+} // namespace tx::glsl

@@ -1,0 +1,148 @@
+#include <texelate/plan/fuse.hpp>
+
+#include <texelate/plan/views.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace tx::plan {
+namespace {
+
+using Kind = Instruction::Kind;
+
+class Fuser {
+public:
+    Fuser(const Target& target, const PagesOf& pages_of, Pass& pass)
+        : target_(target), pages_of_(pages_of), pass_(pass) {}
+
+    Program run(const expr::Node& x, std::int64_t page, Span span) {
+        // Lines are written depth first, so the result's is the last.
+        value(x, {add({Kind::index, DType::uint32, span}), page});
+        return std::move(program_);
+    }
+
+private:
+    /// Where a node is read: at the index that a line holds, within one of the node's pages.
+    struct Place {
+        int index;
+        std::int64_t page;
+        bool operator==(const Place&) const = default;
+    };
+    struct Seen {
+        const expr::Node* node;
+        Place place;
+        int line;
+    };
+
+    int add(Instruction line) {
+        program_.push_back(std::move(line));
+        return static_cast<int>(program_.size()) - 1;
+    }
+
+    int argument(std::int64_t x, std::int64_t y = 0, std::int64_t z = 0, std::int64_t w = 0) {
+        auto word = [](std::int64_t number) { return static_cast<std::uint32_t>(number); };
+        pass_.arguments.push_back({word(x), word(y), word(z), word(w)});
+        return static_cast<int>(pass_.arguments.size()) - 1;
+    }
+
+    int value(const expr::Node& x, Place place) {
+        for (const Seen& seen : seen_)
+            if (seen.node == &x && seen.place == place) return seen.line;
+        const int line = compute(x, place);
+        seen_.push_back({&x, place, line});
+        return line;
+    }
+
+    int compute(const expr::Node& x, Place place) {
+        const Span span = program_[place.index].span;
+        const std::int64_t first = place.page * target_.page();
+        if (const auto* constant = x.as<expr::Constant>())
+            return add({Kind::constant, x.dtype, Span::one, {}, argument(constant->bits)});
+        if (const auto* pages = pages_of_(x)) return fetch((*pages)[place.page], place);
+        if (const auto* parameter = x.as<expr::Parameter>())
+            return add({Kind::parameter, x.dtype, Span::one, {}, parameter->number});
+        if (const auto* position = x.as<expr::Position>()) {
+            if (position->high) return add({Kind::constant, x.dtype, Span::one, {}, argument(first >> 32)});
+            return add({Kind::position, x.dtype, span, {place.index}, argument(first)});
+        }
+        if (const auto* host = x.as<expr::HostTexture>()) {
+            pass_.samplers.push_back({nullptr, host->id, argument(first, host->width, host->channels / 2, x.size - 1)});
+            const int sampler = static_cast<int>(pass_.samplers.size()) - 1;
+            return add({Kind::host_fetch, x.dtype, span, {place.index}, pass_.samplers.back().argument, sampler});
+        }
+        if (const auto* page = x.as<expr::PageOf>()) return value(*x.inputs[0], {place.index, page->number});
+        if (const auto* view = x.as<expr::View>()) return value(*x.inputs[0], {view_index(x, *view, place), 0});
+        const auto* call = x.as<expr::Call>();
+        if (!call) return value(*x.inputs[0], place);
+        Instruction line{Kind::call, x.dtype, Span::one, {}, 0, 0, *call};
+        for (const NodePtr& input : x.inputs) {
+            line.operands.push_back(value(*input, place));
+            if (program_[line.operands.back()].span != Span::one) line.span = Span::lanes;
+        }
+        return add(std::move(line));
+    }
+
+    int fetch(const expr::PagePtr& page, Place place) {
+        auto& samplers = pass_.samplers;
+        auto found = std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& s) { return s.page == page; });
+        if (found == samplers.end()) {
+            const int shift = std::countr_zero(static_cast<unsigned>(page->width));
+            found = samplers.insert(found, {page, 0, argument(page->width - 1, shift, page->texels() - 1)});
+        }
+        return add({Kind::fetch,
+                    page->dtype,
+                    program_[place.index].span,
+                    {place.index},
+                    found->argument,
+                    static_cast<int>(found - samplers.begin())});
+    }
+
+    /// What four elements of a view become in its input.
+    static Span view_span(const expr::View& view, Span span, bool picks_differ) {
+        if (picks_differ) return Span::lanes;
+        if (span == Span::one || view.axes.empty()) return Span::one;
+        const auto& [length, stride] = view.axes.back();
+        const bool one_row = view.axes.size() == 1 ? span != Span::lanes : span == Span::texel && length % 4 == 0;
+        if (!one_row || (stride != 0 && stride != 1)) return Span::lanes;
+        if (stride == 0) return Span::one;
+        const bool aligned = span == Span::texel && !view.overhangs && view.offset % 4 == 0 &&
+                             view.pick.stride % 4 == 0 &&
+                             std::all_of(view.axes.begin(), view.axes.end() - 1,
+                                         [](const expr::View::Axis& axis) { return axis.stride % 4 == 0; });
+        return aligned ? Span::texel : Span::run;
+    }
+
+    /// Its uniforms are (offset, outermost stride, pick stride), and then an axis and a stride for each inner axis.
+    int view_index(const expr::Node& x, const expr::View& view, Place place) {
+        std::vector<int> operands{place.index};
+        if (x.inputs.size() > 1) operands.push_back(value(*x.inputs[1], place));
+        const bool picks_differ = operands.size() > 1 && program_[operands[1]].span != Span::one;
+        const auto origin = coordinates(view, place.page * target_.page());
+        const std::int64_t stride = view.axes.empty() ? 0 : view.axes[0].stride;
+        const int first =
+            argument(view.offset + (view.axes.empty() ? 0 : origin[0] * stride), stride, view.pick.stride);
+        int inner_axes = 0;
+        for (std::size_t i = view.axes.size(); i-- > 1; ++inner_axes) {
+            const auto words = axis_words(view.axes[i].length, origin[i]);
+            argument(words[0], words[1], words[2], words[3]);
+            argument(view.axes[i].stride);
+        }
+        const Span span = view_span(view, program_[place.index].span, picks_differ);
+        return add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
+    }
+
+    const Target& target_;
+    const PagesOf& pages_of_;
+    Pass& pass_;
+    Program program_;
+    std::vector<Seen> seen_;
+};
+
+} // namespace
+
+Program fuse(const Target& target, const PagesOf& pages_of, const expr::Node& x, std::int64_t page, Span span,
+             Pass& pass) {
+    return Fuser(target, pages_of, pass).run(x, page, span);
+}
+
+} // namespace tx::plan

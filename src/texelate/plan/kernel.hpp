@@ -1,0 +1,44 @@
+// A builder for launches.
+#pragma once
+
+#include <texelate/plan/target.hpp>
+
+namespace tx::plan {
+
+using expr::Access;
+using Reducers = std::vector<std::shared_ptr<const expr::Reducer>>;
+
+/// What a fold reads: for each reducer an array of elements to lift, or else an array for each field of the states.
+struct Items {
+    Nodes arrays;
+    bool lift = false;
+};
+
+class Kernel {
+public:
+    /// `shader` is a path under shaders/, and `size` the number of elements in each output.
+    Kernel(std::string_view shader, std::int64_t size) : size_(size) { launch.shader = shader; }
+
+    /// An input whose expression fuses into the kernel.
+    Kernel& fused(std::string name, NodePtr x, Access access);
+    /// An input that is evaluated first.
+    Kernel& stored(std::string name, NodePtr x, Access access);
+    /// An input that the kernel reads as states.
+    Kernel& states(std::string_view name, const Items& items, Access access);
+    /// Makes the outputs the reducers' states, or their results.
+    Kernel& reduce(const Reducers& reducers, bool finishes);
+    Kernel& define(std::string text, bool when = true);
+    Kernel& uniform(std::string_view name, std::int64_t value);
+    Kernel& outputs(std::vector<DType> dtypes);
+
+    /// The lazy 1-D outputs. The builder is spent afterwards.
+    Nodes build();
+
+    expr::Launch launch;
+
+private:
+    std::int64_t size_;
+    Nodes inputs_;
+};
+
+} // namespace tx::plan

@@ -1,0 +1,113 @@
+#include <texelate/plan/pairwise.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/plan/kernel.hpp>
+#include <texelate/plan/views.hpp>
+
+#include <algorithm>
+
+namespace tx::plan {
+namespace {
+
+/// The rows, and the columns, that a work group of shaders/pairwise/blocked.comp.glsl covers.
+constexpr std::int64_t tile_side = 128;
+
+std::int64_t piece_depth(const Target& target, const PairwiseJob& job) {
+    const std::int64_t side = target.compute ? tile_side : 16;
+    const std::int64_t tile_count = job.batches * ceil_div(job.rows, side) * ceil_div(job.columns, side);
+    const std::int64_t wanted = std::max<std::int64_t>(job.depth / std::max<std::int64_t>(256 / tile_count, 1), 512);
+    return round_up(std::min(wanted, target.limits.loop_iterations / 8), 16);
+}
+
+/// The screen reports on chunks of nodes, so that a close call costs a direct search of one chunk only.
+std::int64_t chunk_nodes(std::int64_t depth) { return round_up(ceil_div(32768, depth), tile_side); }
+
+/// The loop iterations that a direct distance takes, at most.
+std::int64_t distance_iterations(std::int64_t depth) { return depth / 2 + depth / 64 + 12; }
+
+/// Whether a work group shares each direct search. It may have to do one for each of its 128 samples.
+bool settles_together(const Target& target, std::int64_t depth) {
+    return target.compute && (tile_side + 8) * (distance_iterations(depth) + 24) < target.limits.loop_iterations;
+}
+
+} // namespace
+
+std::int64_t depth_pieces(const Target& target, const PairwiseJob& job) {
+    return ceil_div(job.depth, piece_depth(target, job));
+}
+
+std::int64_t stored_size(const Target& target, const PairwiseJob& job) {
+    return job.batches * depth_pieces(target, job) * round_up(job.rows, 4) * round_up(job.columns, 4);
+}
+
+NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a, const NodePtr& b) {
+    const std::int64_t pieces = depth_pieces(target, job);
+    const std::int64_t matrices = job.batches * pieces;
+    const std::int64_t width = round_up(job.columns, 4);
+    // A fragment makes a 4 x 4 block, and sends each of its rows to another render target.
+    const std::int64_t rows = target.compute ? job.rows : ceil_div(job.rows, 4);
+    Kernel kernel(target.compute ? "pairwise/matrix.comp.glsl" : "pairwise/matrix.glsl", matrices * rows * width);
+    kernel.stored("left", a, Access::texels).stored("right", b, Access::texels).define(std::string(job.pairing));
+    kernel.uniform("rows", job.rows).uniform("columns", job.columns).uniform("depth", job.depth / 4);
+    kernel.uniform("pieces", pieces).uniform("piece_depth", piece_depth(target, job) / 4);
+    kernel.outputs(std::vector<DType>(target.compute ? 1 : 4, DType::float32));
+    kernel.launch.work = job.batches * job.rows * job.columns * job.depth;
+    kernel.launch.width = width / 4;
+    if (target.compute)
+        kernel.launch.groups = matrices * ceil_div(job.rows, tile_side) * ceil_div(job.columns, tile_side);
+    const NodePtr padded = join(target, kernel.build(), matrices * rows);
+    return view(target, padded, {{{matrices, padded->size / matrices}, {job.rows, width}, {job.columns, 1}}},
+                {job.batches, pieces, job.rows, job.columns});
+}
+
+std::int64_t most_nodes(const Target& target, std::int64_t depth) {
+    const std::int64_t distances = target.limits.loop_iterations / (distance_iterations(depth) + 24);
+    const std::int64_t by_loops =
+        settles_together(target, depth) ? (distances - 8) / tile_side * tile_side : distances / 4 - 2;
+    if (by_loops < 1 || depth > target.page())
+        throw LimitError(concat("nearest: ", depth, " features are more than this device's limit of ",
+                                std::min(target.page(), target.limits.loop_iterations / 7 / 4 * 4)));
+    return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / depth);
+}
+
+std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes) {
+    return std::min(target.page() / depth, target.page() / ceil_div(nodes, chunk_nodes(depth)) / 4 * 4);
+}
+
+Nodes nearest(const Target& target, const NearestJob& job) {
+    const std::int64_t samples = job.samples->size / job.depth;
+    const std::int64_t nodes = job.nodes->size / job.depth;
+    const std::int64_t chunk = chunk_nodes(job.depth);
+    const std::int64_t chunks = ceil_div(nodes, chunk);
+    auto kernel = [&](std::string_view shader, std::int64_t size) {
+        Kernel common(shader, size);
+        common.uniform("rows", samples).uniform("columns", nodes).uniform("depth", job.depth / 4);
+        common.uniform("chunk_nodes", chunk).uniform("chunks", chunks).define(std::string(job.pairing));
+        // With few features, keeping score costs as much as the products, so the screen only picks a group of four.
+        common.define(job.depth <= 32 ? "GROUP 4u" : "GROUP 1u");
+        common.stored("left", job.screen_samples, Access::texels).stored("centre", job.centre, Access::texels);
+        if (job.exclude) common.define("EXCLUDE").stored("exclude", job.exclude, Access::both);
+        common.launch.work = samples * nodes * job.depth;
+        return common;
+    };
+
+    Kernel screen =
+        kernel(target.compute ? "pairwise/screen.comp.glsl" : "pairwise/screen.glsl", chunks * round_up(samples, 4));
+    screen.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
+    screen.outputs({DType::float32, DType::float32, DType::int32});
+    if (target.compute) screen.launch.groups = chunks * ceil_div(samples, tile_side);
+    const Nodes scores = screen.build();
+
+    const bool together = settles_together(target, job.depth);
+    Kernel settle = kernel(together ? "pairwise/settle.comp.glsl" : "pairwise/settle.glsl", samples);
+    settle.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
+    settle.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
+    settle.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
+    settle.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
+    settle.launch.work *= 16; // If every sample has a missing value, all the pairs are compared the slow way.
+    if (together) settle.launch.groups = ceil_div(samples, tile_side);
+    return settle.build();
+}
+
+} // namespace tx::plan

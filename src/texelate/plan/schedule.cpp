@@ -1,0 +1,249 @@
+#include <texelate/plan/fold.hpp>
+#include <texelate/plan/fuse.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace tx::plan {
+namespace {
+
+using expr::Node;
+using PageList = std::vector<expr::PagePtr>;
+
+/// Visits the unevaluated nodes below the roots, each after the nodes that it needs, without recursion.
+template <class Needs, class Visit> void walk(const Nodes& roots, const Needs& needs, const Visit& visit) {
+    std::unordered_set<const Node*> entered;
+    std::vector<std::pair<const NodePtr*, std::size_t>> stack;
+    auto enter = [&](const NodePtr& node) {
+        if (node->pages.empty() && node->size > 0 && entered.insert(node.get()).second) stack.emplace_back(&node, 0);
+    };
+    for (const NodePtr& root : roots) {
+        for (enter(root); !stack.empty();) {
+            const NodePtr& node = *stack.back().first;
+            const Nodes& inputs = needs(*node);
+            if (const std::size_t next = stack.back().second++; next < inputs.size()) {
+                enter(inputs[next]);
+            } else {
+                stack.pop_back();
+                visit(node);
+            }
+        }
+    }
+}
+
+/// The size of a fused expression.
+struct Cost {
+    int operations = 0;
+    int samplers = 0;
+};
+
+int weight(const Node& node) {
+    if (const auto* view = node.as<expr::View>()) return 1 + static_cast<int>(view->axes.size());
+    const auto* call = node.as<expr::Call>();
+    if (!call) return 1;
+    for (std::string_view cheap : {"arithmetic", "compare", "bits", "select", "rounding"})
+        if (call->file == cheap) return 1;
+    return 6;
+}
+
+class Scheduler {
+public:
+    explicit Scheduler(const Target& target) : target_(target) {}
+
+    Plan run(const Nodes& roots) {
+        lower_folds(roots);
+        std::unordered_set<const Node*> wanted;
+        for (const NodePtr& root : roots) wanted.insert(root.get());
+        auto needs = [&](const Node& node) -> const Nodes& {
+            return node.as<expr::Fold>() ? lowered_[&node] : node.inputs;
+        };
+        walk(roots, needs, [&](const NodePtr& node) {
+            visit(node);
+            if (wanted.contains(node.get())) store(node);
+        });
+        for (const NodePtr& root : roots) plan_.results.push_back(root->size > 0 ? store(root) : PageList{});
+        return std::move(plan_);
+    }
+
+private:
+    /// Turns folds into launches. Folds of the same extents share them, unless one needs another's result.
+    void lower_folds(const Nodes& roots) {
+        struct Group {
+            int depth;
+            std::size_t fields;
+            Nodes folds;
+        };
+        std::vector<Group> groups;
+        std::unordered_map<const Node*, int> depths;
+        auto inputs = [](const Node& node) -> const Nodes& { return node.inputs; };
+        walk(roots, inputs, [&](const NodePtr& node) {
+            int depth = 0;
+            for (const NodePtr& input : node->inputs)
+                if (const auto found = depths.find(input.get()); found != depths.end())
+                    depth = std::max(depth, found->second);
+            const auto* fold = node->as<expr::Fold>();
+            if (fold) ++depth;
+            if (depth > 0) depths[node.get()] = depth;
+            if (!fold) return;
+            const std::size_t fields = std::max(fold->reducer->state.size(), fold->reducer->results.size());
+            auto group = std::find_if(groups.rbegin(), groups.rend(), [&](const Group& other) {
+                const auto* first = other.folds[0]->as<expr::Fold>();
+                return other.depth == depth && other.fields + fields <= expr::most_fields &&
+                       first->outer == fold->outer && first->length == fold->length && first->inner == fold->inner;
+            });
+            Group& joined = group == groups.rend() ? groups.emplace_back(Group{depth, 0, {}}) : *group;
+            joined.fields += fields;
+            joined.folds.push_back(node);
+        });
+        for (const Group& group : groups) {
+            Reducers reducers;
+            Items items{{}, true};
+            for (const NodePtr& node : group.folds) {
+                reducers.push_back(node->as<expr::Fold>()->reducer);
+                items.arrays.push_back(node->inputs[0]);
+            }
+            const auto* first = group.folds[0]->as<expr::Fold>();
+            const Nodes results = fold(target_, reducers, items, {first->outer, first->length, first->inner});
+            auto next = results.begin();
+            for (std::size_t i = 0; i < reducers.size(); next += std::ssize(reducers[i++]->results))
+                lowered_[group.folds[i].get()] = {next, next + std::ssize(reducers[i]->results)};
+        }
+    }
+
+    const PageList* pages_of(const Node& node) const {
+        if (!node.pages.empty()) return &node.pages;
+        const auto found = planned_.find(&node);
+        return found == planned_.end() ? nullptr : &found->second;
+    }
+
+    /// What fusing these expressions into one shader would take. A node below two views counts twice.
+    Cost cost(const Nodes& expressions) const {
+        using Visit = std::pair<const Node*, std::size_t>;
+        std::vector<Visit> visits;
+        std::vector<const Node*> leaves;
+        Cost total;
+        auto add = [&](const NodePtr& node, std::size_t place) {
+            const Visit visit{node.get(), place};
+            if (!node->as<expr::Constant>() && std::find(visits.begin(), visits.end(), visit) == visits.end())
+                visits.push_back(visit);
+        };
+        for (const NodePtr& expression : expressions) add(expression, 0);
+        for (std::size_t i = 0; i < visits.size(); ++i) {
+            const auto [node, place] = visits[i];
+            if (const PageList* pages = pages_of(*node); pages || node->as<expr::HostTexture>()) {
+                const bool one_sampler = pages && pages->size() == 1;
+                if (!one_sampler || std::find(leaves.begin(), leaves.end(), node) == leaves.end())
+                    leaves.push_back(node);
+                continue;
+            }
+            total.operations += weight(*node);
+            const bool moves = node->as<expr::View>() || node->as<expr::PageOf>();
+            for (std::size_t k = 0; k < node->inputs.size(); ++k) add(node->inputs[k], moves && k == 0 ? i + 1 : place);
+        }
+        total.samplers = static_cast<int>(leaves.size());
+        return total;
+    }
+
+    /// Stores the largest of the inputs until what is left fits one shader.
+    void fit(const Nodes& inputs) {
+        for (;;) {
+            const Cost total = cost(inputs);
+            if (total.operations <= target_.limits.fused_operations && total.samplers <= target_.limits.samplers)
+                return;
+            const NodePtr* largest = nullptr;
+            int most = 0;
+            for (const NodePtr& input : inputs)
+                if (const int operations = cost({input}).operations; operations > most)
+                    most = operations, largest = &input;
+            if (!largest) return;
+            store(*largest);
+        }
+    }
+
+    void visit(const NodePtr& node) {
+        if (const auto* launch = node->as<expr::LaunchPtr>()) {
+            for (std::size_t i = 0; i < node->inputs.size(); ++i)
+                if ((*launch)->inputs[i].stored) store(node->inputs[i]);
+            fit(node->inputs);
+            Pass pass = make_pass(*launch, node->inputs, 0, node->size);
+            PageList pages = pass.outputs;
+            finish(node, {std::move(pass)}, std::move(pages));
+        } else if (node->as<expr::Fold>() || node->as<expr::Pages>()) {
+            PageList pages;
+            for (const NodePtr& part : node->as<expr::Fold>() ? lowered_[node.get()] : node->inputs) {
+                const PageList& own = store(part);
+                pages.insert(pages.end(), own.begin(), own.end());
+            }
+            finish(node, {}, std::move(pages));
+        } else if (const auto* output = node->as<expr::Output>()) {
+            const PageList& all = *pages_of(*node->inputs[0]);
+            const auto each = std::ssize(all) / output->of;
+            finish(node, {}, {all.begin() + output->number * each, all.begin() + (output->number + 1) * each});
+        } else if (!node->inputs.empty()) {
+            // A large broadcast would compute each element of its input many times over.
+            const NodePtr& input = node->inputs[0];
+            const bool repeats =
+                node->as<expr::View>() && node->size >= std::max<std::int64_t>(input->size * 8, 1 << 14);
+            if (repeats && cost({input}).operations > 4) store(input);
+            fit(node->inputs);
+        }
+    }
+
+    Pass make_pass(const expr::LaunchPtr& launch, const Nodes& inputs, std::int64_t page, std::int64_t size) const {
+        Pass pass{launch, target_.compute && !launch->image};
+        const PagesOf lookup = [this](const Node& node) { return pages_of(node); };
+        auto program = [&](const NodePtr& x, Span span) {
+            return x ? fuse(target_, lookup, *x, page, span, pass) : Program{};
+        };
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            const Access access = launch->inputs[i].access;
+            pass.elements.push_back(program(access == Access::texels ? nullptr : inputs[i], Span::one));
+            pass.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
+        }
+        for (const auto& reducer : launch->reducers) pass.functions.push_back(program(reducer->function, Span::one));
+        pass.functions.push_back(program(launch->function, Span::one));
+        for (DType dtype : launch->outputs)
+            pass.outputs.push_back(launch->image ? launch->image : target_.new_page(dtype, size, launch->width));
+        return pass;
+    }
+
+    /// Plans to store a node that has been visited, if that is not planned yet, and returns its pages.
+    const PageList& store(const NodePtr& node) {
+        if (const PageList* pages = pages_of(*node)) return *pages;
+        if (node->as<expr::Alias>()) return finish(node, {}, store(node->inputs[0]));
+        if (const auto* page = node->as<expr::PageOf>()) {
+            const Node* whole = node->inputs[0].get();
+            while (!pages_of(*whole) && whole->as<expr::Alias>()) whole = whole->inputs[0].get();
+            if (const PageList* pages = pages_of(*whole)) return finish(node, {}, {(*pages)[page->number]});
+        }
+        expr::Launch map{"engine/map.glsl"};
+        map.inputs = {{"value", Access::texels, false}};
+        map.outputs = {node->dtype};
+        const auto launch = std::make_shared<const expr::Launch>(std::move(map));
+        std::vector<Pass> passes;
+        PageList pages;
+        for (std::int64_t first = 0; first < node->size; first += target_.page()) {
+            passes.push_back(
+                make_pass(launch, {node}, first / target_.page(), std::min(target_.page(), node->size - first)));
+            pages.push_back(passes.back().outputs[0]);
+        }
+        return finish(node, std::move(passes), std::move(pages));
+    }
+
+    const PageList& finish(const NodePtr& node, std::vector<Pass> passes, PageList pages) {
+        plan_.steps.push_back({node, std::move(passes), pages});
+        return planned_[node.get()] = std::move(pages);
+    }
+
+    const Target& target_;
+    std::unordered_map<const Node*, Nodes> lowered_;
+    std::unordered_map<const Node*, PageList> planned_;
+    Plan plan_;
+};
+
+} // namespace
+
+Plan schedule(const Target& target, const Nodes& roots) { return Scheduler(target).run(roots); }
+
+} // namespace tx::plan

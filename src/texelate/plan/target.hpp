@@ -1,0 +1,24 @@
+// What a plan is made for, and how pages are laid out there.
+#pragma once
+
+#include <texelate/core/device.hpp>
+#include <texelate/expr/node.hpp>
+
+namespace tx::plan {
+
+using expr::NodePtr;
+using Nodes = std::vector<NodePtr>;
+
+struct Target {
+    Limits limits;
+    bool compute = false;
+
+    /// The elements in a full page.
+    std::int64_t page() const { return limits.page_elements(); }
+    /// The width of a page of so many elements: a power of two that makes it roughly square.
+    std::int64_t width(std::int64_t elements) const;
+    /// A page with no texture yet, as near to the wanted width as its size allows; 0 means roughly square.
+    expr::PagePtr new_page(DType dtype, std::int64_t elements, std::int64_t wanted_width = 0) const;
+};
+
+} // namespace tx::plan

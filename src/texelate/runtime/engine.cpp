@@ -1,0 +1,214 @@
+#include <texelate/runtime/engine.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/gl/platform.hpp>
+#include <texelate/gl/quirks.hpp>
+#include <texelate/glsl/source.hpp>
+#include <texelate/runtime/executor.hpp>
+#include <texelate/runtime/transfers.hpp>
+
+namespace tx::runtime {
+
+struct Engine::Parts {
+    Parts(const gl::Api& gl, const Limits& limits, Counters& counters, bool debug, bool software)
+        : framebuffer(gl), pool(gl, framebuffer, limits, counters, debug),
+          executor(gl, framebuffer, pool, limits, counters), transfers(gl, framebuffer, debug || !software) {}
+
+    gl::Framebuffer framebuffer;
+    TexturePool pool;
+    Executor executor;
+    Transfers transfers;
+};
+
+/// Holds the engine for the length of a public call.
+class Engine::Call {
+public:
+    explicit Call(Engine& engine) : engine_(engine) { engine.enter(); }
+    Call(const Call&) = delete;
+    ~Call() { engine_.leave(); }
+
+private:
+    Engine& engine_;
+};
+
+Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options)
+    : debug_(options.debug), platform_(std::move(platform)) {
+    const Call call(*this);
+    const gl::Api& gl = platform_->api();
+    device_ = gl::describe_device(gl);
+    device_.index = platform_->index;
+    const Backend backend = options.backend == Backend::automatic ? gl::preferred_backend(device_) : options.backend;
+    if (backend == Backend::compute && !device_.compute)
+        throw ContextError(
+            concat("the compute back end needs OpenGL 4.3, but ", device_.renderer, " has ", device_.version));
+    target_ = {gl::device_limits(gl, device_, options.limits), backend == Backend::compute};
+    if (debug_ && platform_->owned() && gl.KHR_debug) {
+        gl.Enable(GL_DEBUG_OUTPUT);
+        gl.DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
+        for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
+            gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+    }
+    parts_ = std::make_unique<Parts>(gl, target_.limits, counters_, debug_, device_.software);
+}
+
+Engine::~Engine() {
+    try {
+        lost_ = false;
+        const Call call(*this);
+        parts_.reset();
+    } catch (const ContextError&) {
+        platform_->api().abandoned = true;
+    }
+}
+
+void Engine::enter() {
+    gl::check_process();
+    std::unique_lock lock(mutex_);
+    if (lost_) throw ContextLostError("the OpenGL context was lost, as after a driver reset; make a new Context");
+    if (depth_ == 0) platform_->enter();
+    ++depth_;
+    lock.release();
+}
+
+void Engine::leave() noexcept {
+    if (!gl::drivers_alive()) return;
+    if (parts_) parts_->pool.trim(target_.limits.pool_bytes);
+    if (--depth_ == 0) platform_->leave();
+    mutex_.unlock();
+}
+
+void Engine::check(std::string_view doing, bool waited) {
+    const gl::Api& gl = platform_->api();
+    if (!waited && !debug_) return;
+    const GLenum error = gl.GetError();
+    const auto reset_status = gl.VERSION_4_5 ? gl.GetGraphicsResetStatus : gl.GetGraphicsResetStatusARB;
+    lost_ = error == GL_CONTEXT_LOST || (reset_status && reset_status() != GL_NO_ERROR);
+    if (lost_)
+        throw ContextLostError(concat("the driver reset the OpenGL context during ", doing, "; make a new Context"));
+    if (error == GL_OUT_OF_MEMORY) throw OutOfMemoryError(concat("out of GPU memory during ", doing));
+    std::string message(debug_ && platform_->owned() && gl.KHR_debug ? 1024 : 0, '\0');
+    GLsizei length = 1;
+    if (!message.empty()) gl.GetDebugMessageLog(1, 1024, nullptr, nullptr, nullptr, nullptr, &length, message.data());
+    if (error != GL_NO_ERROR || length > 1)
+        throw ContextError(concat("OpenGL reported error ", error, " during ", doing, ' ', message.c_str()));
+}
+
+Counters Engine::counters() {
+    gl::check_process();
+    const std::lock_guard lock(mutex_);
+    counters_.pooled_bytes = parts_->pool.idle_bytes();
+    return counters_;
+}
+
+expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape) {
+    const Call call(*this);
+    expr::NodePtr node = expr::make(expr::Upload{}, dtype, shape);
+    for (std::int64_t first = 0; first < node->size; first += target_.page()) {
+        expr::Page& page =
+            *node->pages.emplace_back(target_.new_page(dtype, std::min(target_.page(), node->size - first)));
+        parts_->pool.allocate(page);
+        parts_->transfers.upload(page, static_cast<const std::byte*>(data) + 4 * first);
+    }
+    counters_.bytes_uploaded += 4 * node->size;
+    check("an upload", true);
+    return node;
+}
+
+std::vector<std::vector<expr::PagePtr>> Engine::evaluate(const plan::Nodes& nodes) {
+    const Call call(*this);
+    plan::Plan plan = plan::schedule(target_, nodes);
+    for (plan::Step& step : plan.steps) {
+        for (const plan::Pass& pass : step.passes) {
+            parts_->executor.run(pass);
+            check(pass.launch->shader, false);
+        }
+        // The node now stands for its pages. Dropping its inputs, and the step, frees whatever no later pass needs.
+        if (!step.node->as<expr::HostTexture>()) step.node->pages = std::move(step.pages);
+        step.node->inputs.clear();
+        step = {};
+    }
+    return std::move(plan.results);
+}
+
+void Engine::download(const expr::NodePtr& node, void* data) {
+    const Call call(*this);
+    auto* next = static_cast<std::byte*>(data);
+    const auto results = evaluate({node});
+    for (const expr::PagePtr& page : results[0]) {
+        parts_->transfers.download(*page, next);
+        next += 4 * page->elements;
+    }
+    counters_.bytes_downloaded += 4 * node->size;
+    check("a download", true);
+}
+
+std::string Engine::explain(const plan::Nodes& nodes) {
+    gl::check_process();
+    const std::lock_guard lock(mutex_);
+    return glsl::describe(plan::schedule(target_, nodes));
+}
+
+bool Engine::evaluated(const expr::Node& node) {
+    gl::check_process();
+    const std::lock_guard lock(mutex_);
+    const expr::Node* own = &node;
+    while (own->pages.empty() && own->as<expr::Alias>()) own = own->inputs[0].get();
+    return !own->pages.empty() || own->size == 0;
+}
+
+expr::NodePtr Engine::wrap(unsigned texture) {
+    const Call call(*this);
+    const gl::Api& gl = platform_->api();
+    if (platform_->owned())
+        throw ArgumentError("wrap_texture: only a context made by Context::adopt has a host's textures");
+    if (!gl.IsTexture(texture)) throw ArgumentError(concat("wrap_texture: ", texture, " is not a texture"));
+    gl.ActiveTexture(GL_TEXTURE0);
+    gl.BindTexture(GL_TEXTURE_2D, texture);
+    if (gl.GetError() != GL_NO_ERROR)
+        throw ArgumentError(concat("wrap_texture: texture ", texture, " is not a GL_TEXTURE_2D"));
+    auto property = [&](GLenum name) {
+        GLint value = 0;
+        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+        return value;
+    };
+    GLint base_level = 0;
+    gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &base_level);
+    const GLint type = property(GL_TEXTURE_RED_TYPE);
+    const int channels = property(GL_TEXTURE_GREEN_SIZE) == 0 ? 1 : 4;
+    const int width = property(GL_TEXTURE_WIDTH);
+    const int height = property(GL_TEXTURE_HEIGHT);
+    if ((type != GL_FLOAT && type != GL_UNSIGNED_NORMALIZED) || base_level != 0 || width == 0)
+        throw TypeError(concat("wrap_texture: texture ", texture,
+                               " must have an 8-bit, half or float colour image at base level 0"));
+    const Shape shape = channels == 1 ? Shape{height, width} : Shape{height, width, channels};
+    if (shape.size() > std::int64_t{1} << 32)
+        throw LimitError(concat("wrap_texture: ", shape, " has more than 2^32 elements"));
+    return expr::make(expr::HostTexture{texture, width, channels}, DType::float32, shape);
+}
+
+unsigned Engine::texture_id(const expr::Page& page) { return texture_of(page).object.id(); }
+
+void Engine::synchronize() {
+    const Call call(*this);
+    platform_->api().Finish();
+    check("a pass", true);
+}
+
+void Engine::trim() {
+    const Call call(*this);
+    parts_->pool.trim(0);
+}
+
+void Engine::inject(Fault fault, int times) {
+    const Call call(*this);
+    if (fault == Fault::out_of_memory) {
+        parts_->pool.staged_failures = times;
+    } else {
+        // Stand in for the driver's answer, so that the loss is found in the ordinary way.
+        gl::Api& gl = platform_->api();
+        gl.GetGraphicsResetStatus = gl.GetGraphicsResetStatusARB = []() -> GLenum { return GL_UNKNOWN_CONTEXT_RESET; };
+    }
+}
+
+} // namespace tx::runtime

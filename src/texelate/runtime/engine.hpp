@@ -1,0 +1,64 @@
+// What stands behind a Context: the lock, the platform, and the parts that run plans. It shows no GL to its users.
+#pragma once
+
+#include <texelate/plan/pass.hpp>
+#include <texelate/runtime/context.hpp>
+
+#include <mutex>
+
+namespace tx::gl {
+class Platform;
+}
+
+namespace tx::runtime {
+
+class Engine {
+public:
+    Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options);
+    ~Engine();
+
+    /// Takes the lock and makes the context current. Calls nest.
+    void enter();
+    void leave() noexcept;
+
+    const plan::Target& target() const { return target_; }
+    const DeviceInfo& device() const { return device_; }
+    Counters counters();
+
+    /// Copies 4-byte elements to new pages.
+    expr::NodePtr upload(DType dtype, const void* data, const Shape& shape);
+    /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
+    std::vector<std::vector<expr::PagePtr>> evaluate(const plan::Nodes& nodes);
+    /// Evaluates a node and copies its 4-byte elements out.
+    void download(const expr::NodePtr& node, void* data);
+    std::string explain(const plan::Nodes& nodes);
+    bool evaluated(const expr::Node& node);
+
+    /// A node that reads the host's texture.
+    expr::NodePtr wrap(unsigned texture);
+    /// The GL name of a page's texture.
+    static unsigned texture_id(const expr::Page& page);
+
+    void synchronize();
+    void trim();
+    void inject(Fault fault, int times);
+
+private:
+    struct Parts;
+    class Call;
+
+    /// Throws if the driver has lost the context or, in debug mode, reported an error.
+    void check(std::string_view doing, bool waited);
+
+    std::recursive_mutex mutex_;
+    int depth_ = 0;
+    bool debug_;
+    bool lost_ = false;
+    std::unique_ptr<gl::Platform> platform_;
+    DeviceInfo device_;
+    plan::Target target_;
+    Counters counters_;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace tx::runtime

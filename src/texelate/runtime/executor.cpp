@@ -1,0 +1,99 @@
+#include <texelate/runtime/executor.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+
+namespace tx::runtime {
+
+Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
+                   Counters& counters)
+    : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
+      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler) {
+    gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+void Executor::run(const plan::Pass& pass) {
+    Program& program = programs_.use(pass);
+    for (const expr::PagePtr& page : pass.outputs) {
+        if (!page->texture) pool_.allocate(*page);
+        counters_.bytes_written += 4 * page->elements;
+    }
+    bind_inputs(pass, program);
+    if (pass.compute) {
+        dispatch(pass, program);
+    } else {
+        draw(pass);
+    }
+    ++counters_.passes;
+}
+
+void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
+    for (GLuint unit = 0; unit < pass.samplers.size(); ++unit) {
+        const plan::Sampler& sampler = pass.samplers[unit];
+        if (!sampler.page && !gl_.IsTexture(sampler.host_texture))
+            throw ArgumentError(concat("the wrapped texture ", sampler.host_texture, " has been deleted"));
+        gl_.ActiveTexture(GL_TEXTURE0 + unit);
+        gl_.BindTexture(GL_TEXTURE_2D, sampler.page ? texture_of(*sampler.page).object.id() : sampler.host_texture);
+        gl_.BindSampler(unit, nearest_.id());
+        if (sampler.page) counters_.bytes_read += 4 * sampler.page->elements;
+    }
+    if (!pass.arguments.empty())
+        gl_.Uniform4uiv(program.location("arguments"), static_cast<GLsizei>(pass.arguments.size()),
+                        pass.arguments[0].data());
+    for (const auto& [name, words] : pass.launch->uniforms) {
+        if (words.size() == 1) {
+            gl_.Uniform1ui(program.location(name), words[0]);
+        } else {
+            gl_.Uniform4uiv(program.location(name), static_cast<GLsizei>(words.size() / 4), words.data());
+        }
+    }
+    gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
+}
+
+template <class Run> void Executor::in_shares(const plan::Pass& pass, std::int64_t total, const Run& run) {
+    constexpr std::int64_t most_groups = 65535; // All that OpenGL promises along one side of a dispatch.
+    const std::int64_t shares = std::max<std::int64_t>(ceil_div(pass.launch->work, limits_.pass_work), 1);
+    const std::int64_t share = std::min(ceil_div(total, shares), most_groups);
+    for (std::int64_t first = 0; first < total; first += share) {
+        run(static_cast<GLuint>(first), static_cast<GLuint>(std::min(share, total - first)));
+        if (shares > 1) gl_.Flush(); // A watchdog times what is submitted together.
+    }
+}
+
+void Executor::draw(const plan::Pass& pass) {
+    std::vector<GLuint> targets;
+    targets.reserve(pass.outputs.size());
+    for (const expr::PagePtr& page : pass.outputs) targets.push_back(texture_of(*page).object.id());
+    framebuffer_.attach(targets);
+    gl_.BindVertexArray(no_vertices_.id());
+    const expr::Page& output = *pass.outputs[0];
+    in_shares(pass, output.rows, [&](GLuint first, GLuint rows) {
+        gl_.ViewportIndexedf(0, 0, static_cast<GLfloat>(first), static_cast<GLfloat>(output.width),
+                             static_cast<GLfloat>(rows));
+        gl_.DrawArrays(GL_TRIANGLES, 0, 3);
+    });
+}
+
+void Executor::dispatch(const plan::Pass& pass, Program& program) {
+    for (GLuint unit = 0; unit < pass.outputs.size(); ++unit) {
+        const gl::Texture& texture = texture_of(*pass.outputs[unit]);
+        gl_.BindImageTexture(unit, texture.object.id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, texture.format.internal);
+    }
+    const expr::Page& output = *pass.outputs[0];
+    gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
+    // The work group of shaders/engine/shell.comp.glsl.
+    constexpr int group_width = 8;
+    constexpr int group_height = 16;
+    const bool own_main = pass.launch->groups > 0;
+    in_shares(pass, own_main ? pass.launch->groups : ceil_div(output.rows, group_height),
+              [&](GLuint first, GLuint count) {
+                  gl_.Uniform1ui(program.location("first_group"), first);
+                  gl_.DispatchCompute(own_main ? count : ceil_div(output.width, group_width), own_main ? 1 : count, 1);
+              });
+    // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
+    gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                      GL_TEXTURE_UPDATE_BARRIER_BIT);
+}
+
+} // namespace tx::runtime

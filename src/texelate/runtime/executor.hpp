@@ -1,0 +1,36 @@
+// Runs passes: as a triangle drawn into a framebuffer, or as a dispatch that writes images.
+#pragma once
+
+#include <texelate/runtime/program_cache.hpp>
+#include <texelate/runtime/texture_pool.hpp>
+
+namespace tx::runtime {
+
+class Executor {
+public:
+    Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
+             Counters& counters);
+
+    /// Gives the pass's outputs their textures and fills them. Outputs are always fresh, so no pass reads what it
+    /// writes.
+    void run(const plan::Pass& pass);
+
+private:
+    void bind_inputs(const plan::Pass& pass, Program& program);
+    void draw(const plan::Pass& pass);
+    void dispatch(const plan::Pass& pass, Program& program);
+    /// Calls run(first, count) on shares of `total` that each do no more work than one draw may.
+    template <class Run> void in_shares(const plan::Pass& pass, std::int64_t total, const Run& run);
+
+    const gl::Api& gl_;
+    gl::Framebuffer& framebuffer_;
+    TexturePool& pool_;
+    const Limits& limits_;
+    Counters& counters_;
+    ProgramCache programs_;
+    gl::Object no_vertices_;
+    /// Overrides the filters of a host's texture, which could otherwise leave it incomplete.
+    gl::Object nearest_;
+};
+
+} // namespace tx::runtime

@@ -1,0 +1,44 @@
+// Compiled programs, kept by their source up to a limit.
+#pragma once
+
+#include <texelate/gl/api.hpp>
+#include <texelate/plan/pass.hpp>
+
+#include <unordered_map>
+
+namespace tx::runtime {
+
+class Program {
+public:
+    /// Compiles and links what glsl::generate() returned; throws a CompileError that names the file and line.
+    Program(const gl::Api& gl, const std::string& outline, const plan::Pass& pass);
+
+    GLuint id() const { return object_.id(); }
+    /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
+    GLint location(std::string_view name);
+
+    std::int64_t last_used = 0;
+
+private:
+    const gl::Api& gl_;
+    gl::Object object_;
+    std::vector<std::pair<std::string_view, GLint>> locations_;
+};
+
+class ProgramCache {
+public:
+    ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters)
+        : gl_(gl), limits_(limits), counters_(counters) {}
+
+    /// The program of a pass, which is now the current one.
+    Program& use(const plan::Pass& pass);
+
+private:
+    const gl::Api& gl_;
+    const Limits& limits_;
+    Counters& counters_;
+    std::unordered_map<std::string, Program> programs_;
+    std::int64_t clock_ = 0;
+};
+
+} // namespace tx::runtime

@@ -1,0 +1,120 @@
+#include <texelate/runtime/texture_pool.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/shape.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/gl/platform.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace tx::runtime {
+namespace {
+
+/// Rounds up by at most a sixteenth, so that arrays of similar sizes can share textures.
+int size_class(int rows) {
+    return static_cast<int>(round_up(rows, std::max(std::bit_floor(static_cast<unsigned>(rows)) / 16, 1u)));
+}
+
+} // namespace
+
+TexturePool::TexturePool(const gl::Api& gl, gl::Framebuffer& framebuffer, const Limits& limits, Counters& counters,
+                         bool poison)
+    : gl_(gl), framebuffer_(framebuffer), limits_(limits), counters_(counters), poison_(poison) {}
+
+TexturePool::~TexturePool() {
+    const std::lock_guard lock(idle_->mutex);
+    idle_->textures.clear();
+    idle_->open = false;
+}
+
+void TexturePool::allocate(expr::Page& page) {
+    gl::Texture texture = take(gl::format_of(page.dtype), page.width, page.image ? page.rows : size_class(page.rows));
+    if (poison_) poison(texture);
+    page.texture = std::shared_ptr<gl::Texture>(new gl::Texture(std::move(texture)), [idle = idle_](gl::Texture* dead) {
+        // After a fork the mutex may be held for ever, and after the pool there is no context to delete from.
+        if (!gl::drivers_alive()) return;
+        const std::lock_guard lock(idle->mutex);
+        if (!idle->open) return;
+        idle->bytes += dead->bytes();
+        idle->textures.push_front(std::move(*dead));
+        delete dead;
+    });
+}
+
+gl::Texture TexturePool::take(gl::Format format, int width, int height) {
+    if (staged_failures == 0) {
+        const std::lock_guard lock(idle_->mutex);
+        const auto found = std::find_if(idle_->textures.begin(), idle_->textures.end(), [&](const gl::Texture& other) {
+            return other.format.internal == format.internal && other.width == width && other.height == height;
+        });
+        if (found != idle_->textures.end()) {
+            gl::Texture texture = std::move(*found);
+            idle_->textures.erase(found);
+            idle_->bytes -= texture.bytes();
+            return texture;
+        }
+    }
+    const std::int64_t bytes = gl::texel_bytes * width * height;
+    const std::int64_t in_use = counters_.texture_bytes - idle_bytes();
+    if (bytes > limits_.memory_bytes - in_use)
+        throw OutOfMemoryError(concat("out of GPU memory: ", bytes_text(bytes), " more would pass the limit of ",
+                                      bytes_text(limits_.memory_bytes), ", with ", bytes_text(in_use), " in use"));
+    trim(std::min(limits_.pool_bytes, limits_.memory_bytes - in_use - bytes));
+    gl::Texture texture = create(format, width, height);
+    if (texture.object.id() != 0) return texture;
+    trim(0);
+    gl_.Finish(); // Drivers free a texture only when the passes that use it are done.
+    texture = create(format, width, height);
+    if (texture.object.id() != 0) return texture;
+    throw OutOfMemoryError(
+        concat("out of GPU memory: the driver refused ", bytes_text(bytes), ", with ", bytes_text(in_use), " in use"));
+}
+
+gl::Texture TexturePool::create(gl::Format format, int width, int height) {
+    if (staged_failures > 0) {
+        --staged_failures;
+        return {};
+    }
+    gl::Texture texture = gl::make_texture(gl_, format, width, height);
+    if (texture.object.id() == 0) return texture;
+    ++counters_.textures_created;
+    ++counters_.textures;
+    counters_.texture_bytes += texture.bytes();
+    counters_.peak_texture_bytes = std::max(counters_.peak_texture_bytes, counters_.texture_bytes);
+    return texture;
+}
+
+void TexturePool::trim(std::int64_t bytes) {
+    constexpr std::size_t most_idle = 1024; // Small textures cost more in bookkeeping than in bytes.
+    const std::lock_guard lock(idle_->mutex);
+    if (idle_->bytes > bytes) framebuffer_.attach({}); // An attachment would keep its texture alive.
+    while (idle_->bytes > std::max<std::int64_t>(bytes, 0) || idle_->textures.size() > most_idle) {
+        const std::int64_t freed = idle_->textures.back().bytes();
+        idle_->textures.pop_back();
+        idle_->bytes -= freed;
+        counters_.texture_bytes -= freed;
+        --counters_.textures;
+    }
+}
+
+std::int64_t TexturePool::idle_bytes() const {
+    const std::lock_guard lock(idle_->mutex);
+    return idle_->bytes;
+}
+
+// llvmpipe's fresh textures are zero, which would hide a kernel that relies on what it never wrote.
+void TexturePool::poison(const gl::Texture& texture) {
+    const GLuint id = texture.object.id();
+    framebuffer_.attach({&id, 1});
+    constexpr std::uint32_t garbage = 0x7fc0dead; // A NaN, and a huge integer.
+    const GLuint bits[] = {garbage, garbage, garbage, garbage};
+    const GLint integers[] = {garbage, garbage, garbage, garbage};
+    const auto nan = std::bit_cast<GLfloat>(garbage);
+    const GLfloat floats[] = {nan, nan, nan, nan};
+    if (texture.format.type == GL_FLOAT) gl_.ClearBufferfv(GL_COLOR, 0, floats);
+    if (texture.format.type == GL_INT) gl_.ClearBufferiv(GL_COLOR, 0, integers);
+    if (texture.format.type == GL_UNSIGNED_INT) gl_.ClearBufferuiv(GL_COLOR, 0, bits);
+}
+
+} // namespace tx::runtime
