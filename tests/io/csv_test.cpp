@@ -78,6 +78,8 @@ TEST_CASE("tables without names") {
     for (const char* bytes : {"1,2\n3,4", "1 2\n3 4", " 1   2 # first\n 3   4\n", "1;2;\n3;4;\n", "Results\n1 2\n3 4"})
         CHECK(parsed(bytes) == "1 2 / 3 4");
     CHECK(parsed("1,5 2,5\n") == "1.5 2.5");
+    CHECK(parsed("Survey,,\nx,1,2\n") == "1 2 | 1: x");
+    CHECK(parsed("# a \"note\n1 2\n") == "1 2");
     CHECK(parsed("7") == "7");
     CHECK(parsed("1\n2\n3\n") == "1 / 2 / 3");
     CHECK(parsed("x\n1\n2\n") == "x: 1 / 2");
@@ -210,7 +212,7 @@ TEST_CASE("every float survives being printed and read, across the reader's buff
     std::mt19937 random(1);
     std::vector<float> values;
     std::string text;
-    while (values.size() < 60'000) {
+    while (values.size() < 90'000) {
         const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(random()));
         if (!std::isnormal(value)) continue;
         values.push_back(value);
@@ -218,5 +220,31 @@ TEST_CASE("every float survives being printed and read, across the reader's buff
     }
     test::check_close(tx::io::parse_table(text, "t", {.header = false}).values, values);
     // A CRLF that straddles two buffers is one line end.
-    check_rejected("1" + repeated("1\r\n", 100'000) + "x\r\n", "line 100001,");
+    check_rejected(" " + repeated("1234.5\r\n", 140'000) + "x\r\n", "line 140001,");
+}
+
+TEST_CASE("the quick way and the careful way read the same table") {
+    const char* const numbers[] = {"1",   "-2.5", "\"3\"", "",         "NA",   "nan",
+                                   " 4 ", "+5",   "1e-3",  "12345678", "\"\"", "inf"};
+    const char* const words[] = {"x", "\"y, z\"", " w ", "\"a\"\"b\"", "\"two\n1,2,3\nlines\"", "", "5\" nail"};
+    std::mt19937 random(3);
+    std::string text = "a,k,b\n";
+    for (int row = 0; row < 12'000; ++row)
+        text += tx::concat(numbers[random() % 12], ',', words[random() % 7], ',', numbers[random() % 12], '\n');
+    // A number among the words for a missing value turns the quick way off.
+    const std::string careful = parsed(text, {.missing = {"-999"}});
+    CHECK(careful.starts_with("a,b: "));
+    CHECK((parsed(text) == careful));
+}
+
+TEST_CASE("short decimals round as strtof rounds them") {
+    std::mt19937_64 random(3);
+    std::string text = "8388608.5\n4194304.25\n4194304.25000001\n4194304.75\n-0.0\n";
+    for (int i = 0; i < 20'000; ++i) {
+        const std::string digits = std::to_string(random());
+        text += tx::concat(i % 2 ? "-" : "", digits.substr(0, 1 + i % 8), '.', digits.substr(8, i % 11), '\n');
+    }
+    std::vector<float> expected;
+    for (char* at = text.data(); *at; ++at) expected.push_back(std::strtof(at, &at));
+    test::check_close(tx::io::parse_table(text, "t").values, expected);
 }

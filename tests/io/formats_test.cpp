@@ -99,6 +99,7 @@ TEST_CASE("libsvm") {
     CHECK(parsed("1 1:1 3:2\n2 2:4\n") == "1 0 2 / 0 4 0 | label: 1,2");
     CHECK(parsed("+1 qid:3 2:5\n-1\n", {.features = 3}) == "0 5 0 / 0 0 0 | label: +1,-1");
     CHECK(parsed("1:7\n", {.first_index = 0}) == "0 7");
+    CHECK(tx::io::parse_table("5 0:7\n", "t").first_index == 0);
     check_rejected("1 1:1\n2 2:x\n", "line 2, column 2: 'x' is not a number");
     check_rejected("1 1:1\n2 5\n", "line 2: '5' is not index:value");
     check_rejected("1 1:1 1:2\n", "twice");

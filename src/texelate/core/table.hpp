@@ -29,6 +29,8 @@ struct Table {
     std::vector<TextColumn> text{};
     /// What the reader decided or left out, in sentences for the user.
     std::vector<std::string> notes{};
+    /// The index that a libsvm file gave to its first column; a file that must agree needs ReadOptions::first_index.
+    int first_index = 1;
 
     /// The number of number columns.
     std::int64_t columns() const { return static_cast<std::int64_t>(names.size()); }

@@ -58,6 +58,7 @@ public:
         if (source_->weighted() && options.weight == "weight" && !all.find("weight")) options.weight.clear();
         own_weights_ = !options.weight.empty();
         header_ = assign_roles(columns_, all.named, options, input_);
+        header_.first_index = all.first_index;
         for (std::size_t i = all.names.size(); i < columns_.size(); ++i)
             if (columns_[i].role == Role::number || columns_[i].role == Role::weight)
                 input_.fail("column ", shown(columns_[i].name), " holds labels, not numbers");

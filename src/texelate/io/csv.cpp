@@ -1,10 +1,7 @@
 // Rows of delimited fields: CSV and its kin, and ESOM's .lrn, which states its own layout.
-#include <texelate/io/detail/text_source.hpp>
-
-#include <fast_float/fast_float.h>
+#include <texelate/io/detail/plain_rows.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace tx::io::detail {
@@ -18,10 +15,7 @@ public:
         rows_ = layout_.promised_rows;
         header_ = assign_roles(layout_.columns, layout_.named, options, lines_.input());
         header_.notes.insert(header_.notes.begin(), layout_.notes.begin(), layout_.notes.end());
-        // A number that stands for a missing value, such as -999, must be seen as text.
-        quick_ = layout_.style.decimal != layout_.delimiter &&
-                 std::none_of(options.missing.begin(), options.missing.end(),
-                              [&](const std::string& word) { return parse_real(word, layout_.style).has_value(); });
+        plain_.emplace(layout_, header_, options);
     }
 
     bool weighted() const override { return weighted_; }
@@ -32,6 +26,7 @@ private:
         do {
             if (!lines_.next(line)) return false;
         } while (holds_no_row(line));
+        if (plain_->take(lines_, line, values, tile)) return true;
 
         Fields fields(lines_, layout_.delimiter, line);
         const std::int64_t width = std::ssize(layout_.columns);
@@ -39,7 +34,7 @@ private:
             if (!fields.more) ragged(i);
             const Column& column = layout_.columns[i];
             if (column.role == Column::Role::number) {
-                if (!quick_ || !quick_number(fields, values[column.slot])) values[column.slot] = cell(fields.next(), i);
+                values[column.slot] = cell(fields.next(), i);
             } else if (column.role == Column::Role::text) {
                 tile.text[column.slot].push_back(to_utf8(fields.next()));
             } else if (column.role == Column::Role::weight) {
@@ -56,19 +51,6 @@ private:
             extra |= !fields.next().empty();
         }
         if (extra) ragged(count);
-        return true;
-    }
-
-    /// Reads a plain number of ordinary size straight from the line, as nearly all cells are.
-    bool quick_number(Fields& fields, float& value) const {
-        const fast_float::parse_options format(fast_float::chars_format::general, layout_.style.decimal);
-        const auto [stop, error] = fast_float::from_chars_advanced(fields.at, fields.end, value, format);
-        if (error != std::errc{} || !fields.ends_field(stop)) return false;
-        const float size = std::abs(value);
-        if (!(size >= std::numeric_limits<float>::min() && size < 0x1p24f) &&
-            std::any_of(fields.at, stop, [](char c) { return c > '0' && c <= '9'; }))
-            return false;
-        fields.finish(stop);
         return true;
     }
 
@@ -90,7 +72,7 @@ private:
 
     /// Blank lines, rows of empty cells and comments.
     bool holds_no_row(std::string_view line) {
-        if (!line.empty() && line[0] >= '0' && line[0] <= '9') return false;
+        if (!line.empty() && line[0] >= '-' && line[0] <= '9' && line[0] != layout_.delimiter) return false;
         const char filler[] = {layout_.delimiter, ' ', '\t', '\0', '\x1A', '"'};
         const std::size_t first = line.find_first_not_of(filler, 0, sizeof filler);
         if (first == std::string_view::npos) return std::count(line.begin(), line.end(), '"') % 2 == 0;
@@ -115,7 +97,7 @@ private:
 
     Layout layout_;
     bool weighted_;
-    bool quick_ = true;
+    std::optional<PlainRows> plain_;
 };
 
 /// The text after the % of each line of a .lrn header.

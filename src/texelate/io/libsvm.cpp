@@ -45,6 +45,7 @@ public:
         if (rows == 0 || width < 1) lines_.input().fail("there are no index:value pairs");
         if (width < needed) lines_.input().fail("index ", highest, " lies beyond the ", width, " features expected");
         rows_ = rows;
+        header_.first_index = static_cast<int>(first_index_);
         header_.names = numbered_names(width);
         if (labels) header_.text.push_back({"label", {}});
         seen_.resize(width);

@@ -31,24 +31,40 @@ bool Lines::refill() {
     begin_ = feed_ = 0;
     const auto kept = static_cast<std::int64_t>(buffer_.size());
     if (kept > max_line_bytes) fail_at(line_ + 1, ": the line is longer than the limit of ", max_line_bytes, " bytes");
-    const std::int64_t bytes = std::min(end_ - from, std::max<std::int64_t>(1 << 17, kept));
+    const std::int64_t bytes = std::min(end_ - from, std::max<std::int64_t>(1 << 20, kept));
     buffer_.resize(kept + bytes);
     input_.copy(from, bytes, buffer_.data() + kept);
     return true;
 }
 
-bool Lines::next(std::string_view& line) {
-    std::size_t stop = 0;
-    do {
-        const std::string_view text = buffer_;
-        feed_ = std::min(text.find('\n', std::max(feed_, begin_)), text.size());
-        stop = std::min(text.substr(0, feed_).find('\r', begin_), feed_);
-    } while (stop + 1 >= buffer_.size() && refill()); // One more byte tells CR from CRLF.
-    if (begin_ == buffer_.size()) return false;
-    line = std::string_view(buffer_).substr(begin_, stop - begin_);
+std::size_t Lines::find_stop() {
+    const std::string_view text = buffer_;
+    feed_ = std::min(text.find('\n', std::max(feed_, begin_)), text.size());
+    return std::min(text.substr(0, feed_).find('\r', begin_), feed_);
+}
+
+std::string_view Lines::advance(std::size_t stop) {
+    const std::string_view line = std::string_view(buffer_).substr(begin_, stop - begin_);
     begin_ = std::min((stop + 1 == feed_ ? feed_ : stop) + 1, buffer_.size());
+    return line;
+}
+
+bool Lines::next(std::string_view& line) {
+    std::size_t stop = find_stop();
+    // One more byte tells CR from CRLF.
+    while (stop + 1 >= buffer_.size() && refill()) stop = find_stop();
+    if (begin_ == buffer_.size()) return false;
+    line = advance(stop);
     ++line_;
     return true;
+}
+
+void Lines::peek(std::size_t most, std::vector<std::string_view>& lines) {
+    const std::size_t begin = begin_, feed = feed_;
+    for (std::size_t stop = find_stop(); most > 0 && stop + 1 < buffer_.size(); stop = find_stop(), --most)
+        lines.push_back(advance(stop));
+    begin_ = begin;
+    feed_ = feed;
 }
 
 bool Lines::next_words(std::vector<std::string_view>& words) {

@@ -27,6 +27,8 @@ std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptio
         throw ArgumentError("the delimiter cannot be a quote, a line end or part of a number");
     if (options.features && (*options.features < 1 || *options.features > max_columns))
         throw ArgumentError(concat("the number of features must be from 1 to ", max_columns));
+    if (options.first_index && options.first_index != 0 && options.first_index != 1)
+        throw ArgumentError("the first index must be 0 or 1");
     if (std::min({options.skip_lines.value_or(0), options.skip_units.value_or(0), options.skip_footer.value_or(0)}) < 0)
         throw ArgumentError("a number of lines to skip cannot be negative");
     if (auto array = detail::ArrayFile::open(input, options.format))

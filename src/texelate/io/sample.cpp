@@ -47,6 +47,7 @@ bool read_record(Lines& lines, char delimiter, const ReadOptions& options, Recor
         record.cells.clear();
         std::string_view line;
         if (!lines.next(line)) return false;
+        if (line.starts_with("# ") && std::count(line.begin(), line.end(), '"') % 2 != 0) continue;
         for (Fields fields(lines, delimiter, line); fields.more;) {
             if (delimiter == ' ' && !record.cells.empty() && *fields.at == '#' && record.has_number()) break;
             if (record.size() == max_columns) lines.fail("a table has at most ", max_columns, " columns");

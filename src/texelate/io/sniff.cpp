@@ -111,9 +111,12 @@ private:
             first_ = records_[0].count(Is::word) > 0;
             return;
         }
-        for (; first_ > 0 && records_[first_ - 1].size() == width_; --first_)
+        for (; first_ > 0 && records_[first_ - 1].size() == width_; --first_) {
+            const Record& above = records_[first_ - 1];
+            if (first_ == 1 && above.used() == 1 && above.cells[0].is == Is::word && width_ > 2) return; // A title.
             for (std::int64_t i = 0; i < width_; ++i)
-                if (records_[first_ - 1].cells[i].is == Is::word && has_numbers(i)) return;
+                if (above.cells[i].is == Is::word && has_numbers(i)) return;
+        }
     }
 
     void find_start() {

@@ -28,6 +28,9 @@ public:
         rows_ = rows;
         numbers_.missing.emplace_back("x");
         header_.names = numbered_names(width_);
+        if (options.format == Format::automatic && !lowercase(lines_.input().name()).ends_with(".dat"))
+            header_.notes.push_back(concat(lines_.input().name(), ": read as SOM_PAK, so line ", start_.line,
+                                           " is the number of features"));
         if (labels) header_.text.push_back({"label", {}});
         lines_.seek(top);
         read_names();

@@ -86,12 +86,16 @@ std::int64_t TextSource::rows() {
 
 std::int64_t TextSource::estimated_rows() {
     if (rows_) return *rows_;
+    // The lines in the first few megabytes stand for the rest, with a margin so that a vector seldom has to grow.
     const Lines::Mark mark = lines_.mark();
     lines_.seek(start_);
-    std::int64_t count = 0;
-    for (std::string_view line; lines_.next(line);) count += std::ssize(line) >= columns();
+    double count = 0;
+    for (std::string_view line; lines_.mark().offset < start_.offset + (4 << 20) && lines_.next(line);)
+        count += std::ssize(line) + 1 >= columns();
+    const auto seen = static_cast<double>(lines_.mark().offset - start_.offset);
+    const auto rest = static_cast<double>(lines_.end() - lines_.mark().offset);
     lines_.seek(mark);
-    return count;
+    return static_cast<std::int64_t>(count + 1.25 * count * rest / std::max(seen, 1.0));
 }
 
 } // namespace tx::io::detail

@@ -75,7 +75,7 @@ private:
 } // namespace
 
 std::unique_ptr<TileSource> table_tiles(const Table& table) {
-    Table header{.names = table.names, .named = table.named, .notes = table.notes};
+    Table header{.names = table.names, .named = table.named, .notes = table.notes, .first_index = table.first_index};
     for (const TextColumn& column : table.text) header.text.push_back({column.name, {}});
     return std::make_unique<MemorySource>(std::move(header), table.values, &table);
 }
@@ -96,17 +96,19 @@ std::unique_ptr<TileSource> slice_tiles(std::unique_ptr<TileSource> source, cons
 }
 
 Table read_table(TileSource& source) {
-    const std::int64_t columns = source.columns(), rows = source.estimated_rows(), memory = host_memory_bytes();
-    const double bytes = static_cast<double>(rows) * static_cast<double>(columns) * sizeof(float);
-    if (bytes > static_cast<double>(memory))
-        throw LimitError(concat("a table of ", rows, " x ", columns, " takes ", bytes_text(bytes),
-                                ", but there is only ", bytes_text(static_cast<double>(memory)),
-                                " of memory; read it in tiles"));
+    const std::int64_t columns = source.columns(), memory = host_memory_bytes();
+    if (columns < 1) throw ShapeError("read_table: the source has no columns");
+    const std::int64_t most_rows = memory / columns / 4;
+    std::int64_t rows = source.estimated_rows();
+    if (rows > most_rows) rows = source.rows();
+    if (rows > most_rows)
+        throw LimitError(concat("a table of ", rows, " x ", columns, " takes ", bytes_text(4.0 * rows * columns),
+                                ", but there is only ", bytes_text(memory), " of memory; read it in tiles"));
     Table table = source.header();
     table.values.reserve(rows * columns);
     for (TextColumn& column : table.text) column.values.reserve(rows);
     source.rewind();
-    const std::int64_t step = std::max<std::int64_t>(1, (1 << 17) / std::max<std::int64_t>(1, columns));
+    const std::int64_t step = std::max<std::int64_t>(1, (1 << 17) / columns);
     for (Tile tile; source.read(step, tile); table.rows += tile.rows) {
         table.values.insert(table.values.end(), tile.values.begin(), tile.values.end());
         table.weights.insert(table.weights.end(), tile.weights.begin(), tile.weights.end());

@@ -21,6 +21,8 @@ public:
     bool next(std::string_view& line);
     /// Gives the words of the next line that is neither blank nor a # comment.
     bool next_words(std::vector<std::string_view>& words);
+    /// Appends up to `most` of the lines that come next and are already in the buffer, and does not move on.
+    void peek(std::size_t most, std::vector<std::string_view>& lines);
     /// The number of the line last given, from 1.
     std::int64_t number() const { return line_; }
     Mark mark() const { return {offset_ + static_cast<std::int64_t>(begin_), line_}; }
@@ -39,6 +41,9 @@ public:
 
 private:
     bool refill();
+    /// Where the next line's text ends, or the buffer does.
+    std::size_t find_stop();
+    std::string_view advance(std::size_t stop);
 
     Input input_;
     std::int64_t end_;
