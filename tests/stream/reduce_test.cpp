@@ -1,0 +1,221 @@
+#include "io/files.hpp"
+
+#include <texelate/stream/reduce.hpp>
+#include <texelate/stream/tiles.hpp>
+
+#include <thread>
+
+using tx::stream::Reduction;
+
+namespace {
+
+constexpr std::int64_t small_limit = 64 << 10;
+
+/// A context with so little memory that a few thousand elements take several tiles.
+const tx::Context& small_gpu() {
+    static const tx::Context context = [] {
+        tx::ContextOptions options = test::options();
+        options.limits.memory_bytes = small_limit;
+        return tx::Context::headless(options);
+    }();
+    return context;
+}
+
+/// numpy's answer for one vector, and the error that the contract allows.
+std::pair<double, double> reference(Reduction reduction, const std::vector<double>& x,
+                                    const tx::stream::Options& options) {
+    double sum = 0, magnitude = 0, count = 0, nonzero = 0, powers = 0, squares = 0, product = 1, largest = 0;
+    std::int64_t least = -1, most = -1;
+    for (std::int64_t i = 0; i < std::ssize(x); ++i) {
+        if (options.skip_nan && std::isnan(x[i])) continue;
+        sum += x[i], magnitude += std::abs(x[i]), ++count, nonzero += x[i] != 0, product *= x[i];
+        powers += std::pow(std::abs(x[i]), options.ord);
+        largest = std::max(largest, std::abs(x[i]));
+        if (least < 0 || (!std::isnan(x[least]) && !(x[i] >= x[least]))) least = i;
+        if (most < 0 || (!std::isnan(x[most]) && !(x[i] <= x[most]))) most = i;
+    }
+    for (const double value : x)
+        if (!options.skip_nan || !std::isnan(value)) squares += std::pow(value - sum / count, 2);
+    const double norm = std::isinf(options.ord) && !std::isnan(sum) ? largest : std::pow(powers, 1 / options.ord);
+    switch (reduction) {
+    case Reduction::sum: return {sum, 1e-6 * magnitude};
+    case Reduction::prod: return {product, 1e-7 * count * std::abs(product)};
+    case Reduction::mean: return {sum / count, 1e-6 * magnitude / count};
+    case Reduction::var: return {squares / count, 1e-4 * squares / count};
+    case Reduction::stddev: return {std::sqrt(squares / count), 1e-4 * std::sqrt(squares / count)};
+    case Reduction::min: return {x[least], 0};
+    case Reduction::max: return {x[most], 0};
+    case Reduction::argmin: return {least, 0};
+    case Reduction::argmax: return {most, 0};
+    case Reduction::norm: return {norm, (options.ord == 2 ? 1e-6 : 1e-5) * norm};
+    default: return {nonzero, 0};
+    }
+}
+
+/// Reduces the values through a .npy file in several tiles, and checks every element of the result.
+template <class T>
+void check_streamed(Reduction reduction, const std::vector<T>& values, const tx::Shape& shape,
+                    const tx::stream::Options& options = {}) {
+    const test::Scratch scratch;
+    tx::io::write_npy(scratch / "x.npy", values, shape);
+    const tx::stream::Result result = tx::stream::reduce_files(small_gpu(), reduction, {scratch / "x.npy"}, options);
+    const std::int64_t length = options.axis ? shape[*options.axis] : shape.size();
+    const std::int64_t inner = options.axis ? shape.strides()[*options.axis] : 1;
+    INFO(tx::concat(reduction, " of ", shape, " along ", options.axis.value_or(-1), ", skip_nan ", options.skip_nan));
+    CHECK(result.tiles > 1);
+    REQUIRE(result.shape.size() == shape.size() / length);
+    for (std::int64_t i = 0; i < result.shape.size(); ++i) {
+        std::vector<double> x(length);
+        for (std::int64_t k = 0; k < length; ++k) x[k] = values[(i / inner * length + k) * inner + i % inner];
+        const auto [expected, tolerance] = reference(reduction, x, options);
+        const double actual = result.integral ? static_cast<double>(result.integers.at(i)) : result.floats.at(i);
+        REQUIRE_MESSAGE(test::close(actual, expected, tolerance), "element ", i, ": ", actual, " for ", expected);
+    }
+}
+
+std::int64_t exactly(Reduction reduction, const std::vector<std::int64_t>& a, const std::vector<std::int64_t>& b = {}) {
+    const test::Scratch scratch;
+    std::vector<std::string> paths{scratch.file("a.npy", test::npy("<i8", a, {a.size()}))};
+    if (!b.empty()) paths.push_back(scratch.file("b.npy", test::npy("<i8", b, {b.size()})));
+    return tx::stream::reduce_files(small_gpu(), reduction, paths).integers.at(0);
+}
+
+/// A user's own source, whose element in row r is r % 7. It notes the threads that read it.
+struct Sevens : tx::io::TileSource {
+    explicit Sevens(std::int64_t total) : length(total) {}
+    const tx::Table& header() const override { return table; }
+    std::int64_t rows() override { return length; }
+    void seek(std::int64_t to) override { row = to; }
+    bool read(std::int64_t count, tx::io::Tile& tile) override {
+        if (row >= broken_from) throw tx::FileError("the source broke");
+        threads.insert(std::this_thread::get_id());
+        tile.rows = std::min(count, length - row);
+        largest_tile = std::max(largest_tile, tile.rows);
+        tile.storage.resize(tile.rows);
+        for (float& value : tile.storage) value = static_cast<float>(row++ % 7);
+        tile.values = tile.storage;
+        return tile.rows > 0;
+    }
+
+    tx::Table table{.names = {"x"}};
+    std::int64_t length, row = 0, largest_tile = 0, broken_from = INT64_MAX;
+    std::set<std::thread::id> threads;
+};
+
+} // namespace
+
+TEST_CASE("every streamed reduction matches float64, with and without NaN") {
+    std::vector<float> values = test::uniform(1601 * 3, 1, 0.97f, 1.03f);
+    values[5] = 0;
+    values[3 * 700] = values[3 * 1500] = 2; // A tie between tiles.
+    values[3 * 900 + 1] = values[3 * 1400 + 1] = test::nan;
+    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i) {
+        const auto reduction = static_cast<Reduction>(i);
+        if (reduction == Reduction::dot) continue;
+        for (const bool skip : {false, true})
+            if (!skip || !test::paged()) check_streamed(reduction, values, {1601, 3}, {.axis = 0, .skip_nan = skip});
+    }
+}
+
+TEST_CASE("tiles may cut any axis") {
+    const std::vector<float> values = test::uniform(2 * 2310, 2, -1, 1);
+    check_streamed(Reduction::argmax, values, {2, 2310});
+    for (const tx::Shape& shape : {tx::Shape{2, 2310}, tx::Shape{2, 70, 33}})
+        for (int axis = 0; axis < shape.rank(); ++axis)
+            check_streamed(Reduction::argmax, values, shape, {.axis = axis});
+}
+
+TEST_CASE("merging keeps the contract") {
+    // A variance far from zero, with a drift so that the tiles' means matter.
+    std::vector<float> far = test::uniform(5000, 3);
+    for (std::size_t i = 0; i < far.size(); ++i) far[i] += 1e6f + static_cast<float>(i) / 2500;
+    check_streamed(Reduction::var, far, {5000});
+    for (const double ord : {2.0, 3.0, -1.0, HUGE_VAL})
+        check_streamed(Reduction::norm, test::uniform(5000, 4, 1e30f, 3e30f), {5000}, {.ord = ord});
+
+    std::vector<float> late(5000, test::nan);
+    const auto source = tx::io::memory_tiles(late, 1);
+    CHECK_THROWS_AS(tx::stream::reduce(small_gpu(), Reduction::argmin, *source, {.skip_nan = true}), tx::ArgumentError);
+    late[4000] = 3;
+    for (const Reduction reduction : {Reduction::argmin, Reduction::mean})
+        check_streamed(reduction, late, {5000}, {.skip_nan = true});
+}
+
+TEST_CASE("integers stay exact, or the answer is an error") {
+    constexpr std::int64_t big = (std::int64_t{1} << 60) + 1;
+    std::vector<std::int64_t> values(5000, INT32_MAX);
+    CHECK(exactly(Reduction::sum, values) == 5000LL * INT32_MAX);
+    values[4000] = values[4500] = big;
+    values[4001] = big - 1;
+    values[10] = -7;
+    CHECK(exactly(Reduction::sum, values) == 4996LL * INT32_MAX + 3 * big - 8);
+    CHECK(exactly(Reduction::max, values) == big);
+    CHECK(exactly(Reduction::argmax, values) == 4000);
+    CHECK(exactly(Reduction::min, values) == -7);
+    CHECK_THROWS_AS(exactly(Reduction::sum, {INT64_MAX, 1}), tx::LimitError);
+    if (test::paged()) return; // These tiles fit a page anyway, and each case needs new shaders.
+
+    CHECK(exactly(Reduction::dot, {INT32_MIN, INT32_MAX, -3}, {INT32_MAX, 65535, -5}) ==
+          std::int64_t{INT32_MIN} * INT32_MAX + 65535LL * INT32_MAX + 15);
+    CHECK(exactly(Reduction::dot, {big, -big + 1}, {3, 2}) == big + 2);
+    CHECK(exactly(Reduction::prod, {-2'000'000'011, 2'000'000'033}) == -2'000'000'011LL * 2'000'000'033);
+    std::vector<std::int64_t> twos(5000, 2);
+    CHECK_THROWS_AS(exactly(Reduction::prod, twos), tx::LimitError);
+    twos.back() = 0;
+    CHECK(exactly(Reduction::prod, twos) == 0);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1'700'000'000'000 + static_cast<std::int64_t>(i);
+    check_streamed(Reduction::var, values, {5000});
+}
+
+TEST_CASE("dot reads two sources in step") {
+    const std::vector<float> a = test::uniform(4515, 5), b = test::uniform(4515, 6);
+    double expected = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) expected += double{a[i]} * b[i];
+    const auto left = tx::io::memory_tiles(a, 3), right = tx::io::memory_tiles(b, 7);
+    test::check_close(tx::stream::dot(small_gpu(), *left, *right).floats, std::vector{expected}, 1e-6);
+    CHECK_THROWS_AS(tx::stream::dot(small_gpu(), *left, *right, {.axis = 0}), tx::ShapeError);
+    CHECK_THROWS_AS(tx::stream::dot(small_gpu(), *left, *tx::io::memory_tiles(std::span(b).subspan(3), 3)),
+                    tx::ShapeError);
+}
+
+TEST_CASE("an array with no elements") {
+    const test::Scratch scratch;
+    const std::string path = scratch.file("x.npy", tx::io::npy_header("<f4", {0, 2}));
+    const auto reduce = [&](Reduction reduction, std::optional<int> axis) {
+        return tx::stream::reduce_files(small_gpu(), reduction, {path}, {.axis = axis});
+    };
+    CHECK(reduce(Reduction::prod, {}).floats == std::vector<float>{1});
+    CHECK(reduce(Reduction::sum, 0).floats == std::vector<float>{0, 0});
+    CHECK(reduce(Reduction::max, 1).shape == tx::Shape{0});
+    CHECK_THROWS_AS(reduce(Reduction::max, {}), tx::ShapeError);
+    CHECK_THROWS_AS(reduce(Reduction::sum, 2), tx::ShapeError);
+}
+
+TEST_CASE("a user's source streams in memory that stays flat when it grows tenfold") {
+    Sevens some(7000), many(70'000);
+    CHECK(tx::stream::reduce(small_gpu(), Reduction::sum, some).floats == std::vector<float>{21'000});
+    CHECK(tx::stream::reduce(small_gpu(), Reduction::sum, many).floats == std::vector<float>{210'000});
+    CHECK(many.largest_tile == some.largest_tile);
+    CHECK(many.threads.size() > 1);
+    CHECK(small_gpu().counters().peak_texture_bytes <= small_limit);
+    Sevens none(0);
+    CHECK(tx::stream::reduce(small_gpu(), Reduction::sum, none).floats == std::vector<float>{0});
+}
+
+TEST_CASE("the tile loop visits every row once, and passes on errors from either thread") {
+    Sevens source(7000);
+    const std::int64_t rows = tx::stream::tile_rows(small_gpu(), 16);
+    CHECK(rows == small_limit / 2 / 16);
+    std::int64_t seen = 0;
+    tx::stream::for_each_tile(small_gpu(), source, rows, [&](const auto& values, const auto& tile, std::int64_t first) {
+        CHECK(first == seen);
+        CHECK(values.shape() == tx::Shape{tile.rows, 1});
+        CHECK(values.to_vector() == tile.storage);
+        seen += tile.rows;
+    });
+    CHECK(seen == 7000);
+    CHECK_THROWS_AS(tx::stream::read_ahead(source, 100, [](const auto&, auto) { throw tx::Cancelled("stop"); }),
+                    tx::Cancelled);
+    source.broken_from = 3000;
+    CHECK_THROWS_AS(tx::stream::reduce(small_gpu(), Reduction::sum, source), tx::FileError);
+}
