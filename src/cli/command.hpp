@@ -78,7 +78,4 @@ struct Command {
 /// or the version. Throws an ArgumentError for a bad command line.
 const Command* parse(const Command& program, int argc, const char* const* argv);
 
-/// The script that completes the program's commands and flags in "bash", "zsh" or "fish".
-std::string completion_script(const Command& program, const std::string& shell);
-
 } // namespace tx::cli

@@ -36,14 +36,13 @@ bool interrupted();
 /// Throws Cancelled if so.
 void check_interrupt();
 
-// Each is defined in the file of its name, and called by texelate_program().
+// Each is defined in the file of its name, and called by main().
 void add_info_command(Command& program);
 void add_reduce_command(Command& program);
 void add_som_commands(Command& program);
 void add_bench_command(Command& program);
-
-/// The `texelate` command with all its subcommands.
-Command texelate_program();
+/// This one describes the whole program, which must stay where it is.
+void add_completion_command(Command& program);
 
 /// Parses the arguments, runs the command and returns the exit status: 0, 1 for a failure, 2 for a bad command line or
 /// 130 for Ctrl-C. A failure prints one line on standard error.

@@ -1,0 +1,84 @@
+// texelate info: the devices, and what a context on the chosen one can do.
+#include "program.hpp"
+
+#include <texelate/core/text.hpp>
+#include <texelate/core/version.hpp>
+#include <texelate/stream/tiles.hpp>
+
+namespace tx::cli {
+namespace {
+
+struct NamedLimit {
+    const char* name;
+    std::int64_t value;
+    const char* meaning;
+};
+
+std::vector<NamedLimit> named_limits(const Context& gpu) {
+    const Limits& limits = gpu.limits();
+    return {{"texture_side", limits.texture_side, "texels along the side of a page"},
+            {"page_elements", limits.page_elements(), "elements in a page"},
+            {"samplers", limits.samplers, "textures that one pass may read"},
+            {"fused_operations", limits.fused_operations, "operations that one shader may fuse"},
+            {"loop_iterations", limits.loop_iterations, "loop iterations in one invocation"},
+            {"pass_work", limits.pass_work, "multiply-adds in one draw or dispatch"},
+            {"pool_bytes", limits.pool_bytes, "bytes of idle textures kept for reuse"},
+            {"programs", limits.programs, "compiled programs kept for reuse"},
+            {"memory_budget", stream::memory_budget(gpu), "bytes of textures before data is streamed"}};
+}
+
+void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all) {
+    std::vector<Json> listed;
+    listed.reserve(all.size());
+    for (const DeviceInfo& device : all)
+        listed.push_back(Json()
+                             .set("index", device.index)
+                             .set("vendor", device.vendor)
+                             .set("renderer", device.renderer)
+                             .set("opengl", device.version)
+                             .set("compute", device.compute)
+                             .set("software", device.software)
+                             .set("memory_bytes", device.memory_bytes));
+    Json limits;
+    for (const NamedLimit& limit : named_limits(gpu)) limits.set(limit.name, limit.value);
+    print(Json()
+              .set("version", version())
+              .set("devices", listed)
+              .set("device", gpu.device().index)
+              .set("renderer", gpu.device().renderer)
+              .set("opengl", gpu.device().version)
+              .set("backend", to_text(gpu.backend()))
+              .set("limits", limits)
+              .text());
+}
+
+void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {
+    print(concat("texelate ", version(), "\n\nDevices (* is in use):"));
+    for (const DeviceInfo& device : all) {
+        print(concat(device.index == gpu.device().index ? "* " : "  ", device.index, "  ", device.renderer));
+        print(concat("     ", device.vendor, ", OpenGL ", device.version, device.software ? ", runs on the CPU" : "",
+                     device.memory_bytes > 0 ? ", " + bytes_text(static_cast<double>(device.memory_bytes)) : "",
+                     device.compute ? ", fragment and compute" : ", fragment only"));
+    }
+    print(concat("\nBack end: ", gpu.backend(), "\n\nLimits:"));
+    for (const NamedLimit& limit : named_limits(gpu)) {
+        const std::string name = limit.name, value = std::to_string(limit.value);
+        print(concat("  ", name, std::string(36 - name.size() - value.size(), ' '), value, "  ", limit.meaning));
+    }
+}
+
+} // namespace
+
+void add_info_command(Command& program) {
+    const auto common = std::make_shared<Common>();
+    Command& info = program.command("info", "List the devices, and show the back end and limits in use");
+    info.examples = "  texelate info\n  texelate info --device 0 --backend compute --json";
+    add_common_flags(info, *common);
+    add_memory_flag(info, *common);
+    info.action = [common] {
+        const Context gpu = Context::headless(common->context);
+        (common->json ? print_info_json : print_info)(gpu, devices());
+    };
+}
+
+} // namespace tx::cli

@@ -1,0 +1,96 @@
+// Hands the description of the commands to CLI11, which parses the arguments and writes the help.
+#include "program.hpp"
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/core/version.hpp>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace tx::cli {
+namespace {
+
+void take(const Option& option, const std::string& given) {
+    if (!option.choices.empty() && std::count(option.choices.begin(), option.choices.end(), given) == 0)
+        throw ArgumentError(
+            concat(option.name, ": '", given, "' is not one of ", CLI::detail::join(option.choices, ", ")));
+    try {
+        option.set(given);
+    } catch (const ArgumentError& error) {
+        throw ArgumentError(concat(option.name, ": ", error.what()));
+    }
+}
+
+void describe(CLI::App& app, const Option& option) {
+    const auto take_all = [&option](const CLI::results_t& values) {
+        for (const std::string& given : values) take(option, given);
+        return true;
+    };
+    const bool named = option.name.starts_with('-');
+    const std::string help =
+        option.choices.empty() ? option.help : option.help + ": " + CLI::detail::join(option.choices, ", ");
+    if (named && option.value.empty()) {
+        app.add_flag_callback(
+               option.name, [&option] { take(option, ""); }, help)
+            ->disable_flag_override()
+            ->group(option.group);
+        return;
+    }
+    app.add_option(option.name, take_all, help)
+        ->type_name(named ? option.value : "")
+        ->required(option.required)
+        ->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast)
+        ->group(option.group);
+}
+
+void describe(CLI::App& app, const Command& command) {
+    app.footer(command.examples.empty() ? "" : "Examples:\n" + command.examples);
+    for (const Option& option : command.options) describe(app, option);
+    for (const Command& inner : command.commands) describe(*app.add_subcommand(inner.name, inner.help), inner);
+    app.require_subcommand(0, 1);
+}
+
+} // namespace
+
+const Command* parse(const Command& program, int argc, const char* const* argv) {
+    CLI::App app(program.help, program.name);
+    app.set_version_flag("--version", concat(program.name, ' ', version()));
+    app.get_formatter()->column_width(26);
+    describe(app, program);
+
+    const Command* chosen = &program;
+    std::string path = program.name;
+    const auto follow = [&] {
+        for (const CLI::App* at = &app; !at->get_subcommands().empty();) {
+            at = at->get_subcommands().front();
+            chosen = &*std::find_if(chosen->commands.begin(), chosen->commands.end(),
+                                    [&](const Command& inner) { return inner.name == at->get_name(); });
+            path += ' ' + chosen->name;
+        }
+    };
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForVersion& request) {
+        print(request.what());
+        return nullptr;
+    } catch (const CLI::Success&) {
+        follow();
+        const CLI::App* at = &app;
+        while (!at->get_subcommands().empty()) at = at->get_subcommands().front();
+        std::string help = at->help(path.substr(0, at == &app ? 0 : path.rfind(' ')));
+        print(CLI::detail::rtrim(help));
+        return nullptr;
+    } catch (const CLI::Error& error) {
+        follow();
+        throw ArgumentError(concat(error.what(), "; see '", path, " --help'"));
+    }
+    follow();
+    if (chosen->action) return chosen;
+    const auto name_of = [](const Command& inner) { return inner.name; };
+    throw ArgumentError(concat("give one of the commands ", CLI::detail::join(chosen->commands, name_of, ", "),
+                               "; see '", path, " --help'"));
+}
+
+} // namespace tx::cli

@@ -1,0 +1,159 @@
+#include "program.hpp"
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/io/write.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace tx::cli {
+namespace {
+
+std::atomic<int> stop_signal = 0;
+
+void on_stop_signal(int number) {
+    stop_signal = number;
+    std::signal(number, SIG_DFL);
+}
+
+void catch_signals() {
+    for (const int number : {SIGINT, SIGTERM}) {
+#ifdef _WIN32
+        std::signal(number, on_stop_signal);
+#else
+        // Without SA_RESTART, Ctrl-C also ends a wait for standard input.
+        struct sigaction action {};
+        action.sa_handler = on_stop_signal;
+        sigaction(number, &action, nullptr);
+        std::signal(SIGXFSZ, SIG_IGN); // A limit on file size then fails the write, like a full disk.
+#endif
+    }
+}
+
+void say(std::string_view who, std::string_view what) {
+    std::string line = concat(who, ": ", what);
+    std::replace_if(
+        line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+    std::fprintf(stderr, "%s\n", line.c_str());
+}
+
+/// Puts the options that `add` makes under a heading of their own in the help.
+template <class Add> void in_group(Command& command, const std::string& group, const Add& add) {
+    const auto before = std::ssize(command.options);
+    add();
+    std::for_each(std::next(command.options.begin(), before), command.options.end(),
+                  [&](Option& option) { option.group = group; });
+}
+
+char parse_delimiter(const std::string& text) {
+    if (text == "tab" || text == "\\t") return '\t';
+    if (text == "space") return ' ';
+    if (text.size() != 1) throw ArgumentError(concat('\'', text, "' is not one character, tab or space"));
+    return text[0];
+}
+
+void add_layout_flags(Command& command, io::ReadOptions& options) {
+    command
+        .option("--format", "WORD", "The file's format",
+                [&](const std::string& given) { options.format = io::parse_format(given); })
+        .choices = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
+    command.option("--delimiter", "CHAR", "What splits the fields: a character, tab or space",
+                   [&](const std::string& given) { options.delimiter = parse_delimiter(given); });
+    command.option("--decimal", "CHAR", "The decimal mark, '.' or ','; the other may then group thousands",
+                   [&](const std::string& given) {
+                       if (given != "." && given != ",") throw ArgumentError("it must be '.' or ','");
+                       options.decimal = given[0];
+                   });
+    command.option("--header", "", "The first row names the columns", [&](const auto&) { options.header = true; });
+    command.option("--no-header", "", "The first row is data", [&](const auto&) { options.header = false; });
+    command.integer("--skip-lines", "N", options.skip_lines, 0, INT32_MAX, "Lines to skip above the table");
+    command.integer("--skip-units", "N", options.skip_units, 0, 100, "Rows to skip below the names, such as units");
+    command.integer("--skip-footer", "N", options.skip_footer, 0, 1000, "Lines to skip at the end, such as totals");
+    command.integer("--features", "N", options.features, 1, io::max_columns, "The width of a libsvm file");
+    command.integer("--first-index", "N", options.first_index, 0, 1, "Whether a libsvm file counts from 0 or 1");
+    command.list("--missing", "WORD", options.missing, "Another word for a missing value; may be repeated");
+}
+
+} // namespace
+
+void add_common_flags(Command& command, Common& common) {
+    in_group(command, "Device and output", [&] {
+        command
+            .option("--backend", "WORD", "How passes run (or set TEXELATE_BACKEND)",
+                    [&](const std::string& given) { common.context.backend = parse_backend(given); })
+            .choices = {"auto", "fragment", "compute"};
+        command.integer("--device", "N", common.context.device, 0, 1023,
+                        "A device that 'texelate info' lists (or set TEXELATE_DEVICE)");
+        command.toggle("--json", common.json, "Print the result as JSON");
+    });
+}
+
+void add_memory_flag(Command& command, Common& common) {
+    in_group(command, "Device and output", [&] {
+        command.option("--memory-limit", "SIZE", "The most GPU memory to use, such as 8M or 2G",
+                       [&](const std::string& given) { common.context.limits.memory_bytes = parse_size(given); });
+    });
+}
+
+void add_table_flags(Command& command, io::ReadOptions& options) {
+    options.poll = check_interrupt;
+    in_group(command, "Choosing columns (by name, or by position from 1; each may be repeated)", [&] {
+        command.list("--column", "COLUMN", options.columns, "Read only this number column");
+        command.list("--ignore", "COLUMN", options.ignore, "Leave this column out");
+        command.list("--text", "COLUMN", options.text, "This column is text, whatever it holds");
+        command.list("--numeric", "COLUMN", options.numeric, "This column is numbers, and a word in it is missing");
+    });
+    in_group(command, "Reading the file (worked out from it unless given)",
+             [&] { add_layout_flags(command, options); });
+}
+
+void print(std::string_view line) {
+    io::FileWriter out("-");
+    out.write(line);
+    out.write("\n");
+    out.commit();
+}
+
+void note(std::string_view line) { say("note", line); }
+
+void notes(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) note(line);
+}
+
+bool on_terminal() { return isatty(2) != 0; }
+
+bool interrupted() { return stop_signal != 0; }
+
+void check_interrupt() {
+    if (interrupted()) throw Cancelled("interrupted");
+}
+
+int run(const Command& program, int argc, const char* const* argv) {
+    int failure = 2;
+    try {
+        const Command* const command = parse(program, argc, argv);
+        failure = 1;
+        catch_signals();
+        if (command) command->action();
+        return 0;
+    } catch (const Cancelled& error) {
+        say(program.name, error.what());
+        return 128 + (interrupted() ? stop_signal.load() : SIGINT);
+    } catch (const std::bad_alloc&) {
+        say(program.name, "error: there is not enough memory");
+    } catch (const std::exception& error) {
+        say(program.name, concat("error: ", error.what()));
+    }
+    return failure;
+}
+
+} // namespace tx::cli
