@@ -8,6 +8,10 @@
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/transfers.hpp>
 
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
 namespace tx::runtime {
 
 struct Engine::Parts {
@@ -33,7 +37,7 @@ private:
 };
 
 Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options)
-    : debug_(options.debug), platform_(std::move(platform)) {
+    : debug_(options.debug), profile_(std::getenv("TEXELATE_PROFILE") != nullptr), platform_(std::move(platform)) {
     const Call call(*this);
     const gl::Api& gl = platform_->api();
     device_ = gl::describe_device(gl);
@@ -120,7 +124,11 @@ std::vector<std::vector<expr::PagePtr>> Engine::evaluate(const plan::Nodes& node
     plan::Plan plan = plan::schedule(target_, nodes);
     for (plan::Step& step : plan.steps) {
         for (const plan::Pass& pass : step.passes) {
-            parts_->executor.run(pass);
+            if (profile_) {
+                run_timed(pass);
+            } else {
+                parts_->executor.run(pass);
+            }
             check(pass.launch->shader, false);
         }
         // The node now stands for its pages. Dropping its inputs, and the step, frees whatever no later pass needs.
@@ -129,6 +137,18 @@ std::vector<std::vector<expr::PagePtr>> Engine::evaluate(const plan::Nodes& node
         step = {};
     }
     return std::move(plan.results);
+}
+
+void Engine::run_timed(const plan::Pass& pass) {
+    // By the wall clock, since llvmpipe's timer queries are wrong.
+    platform_->api().Finish();
+    const auto start = std::chrono::steady_clock::now();
+    parts_->executor.run(pass);
+    platform_->api().Finish();
+    const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
+    std::fputs(
+        concat(taken.count(), " us\t", pass.launch->shader, '\t', pass.outputs[0]->elements, " elements\n").c_str(),
+        stderr);
 }
 
 void Engine::download(const expr::NodePtr& node, void* data) {

@@ -50,9 +50,13 @@ private:
     /// Throws if the driver has lost the context or, in debug mode, reported an error.
     void check(std::string_view doing, bool waited);
 
+    /// Runs a pass alone, and prints its time on standard error.
+    void run_timed(const plan::Pass& pass);
+
     std::recursive_mutex mutex_;
     int depth_ = 0;
     bool debug_;
+    bool profile_;
     bool lost_ = false;
     std::unique_ptr<gl::Platform> platform_;
     DeviceInfo device_;

@@ -82,9 +82,8 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     }
     const expr::Page& output = *pass.outputs[0];
     gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
-    // The work group of shaders/engine/shell.comp.glsl.
-    constexpr int group_width = 8;
-    constexpr int group_height = 16;
+    const GLint group_width = program.group_size()[0];
+    const GLint group_height = program.group_size()[1];
     const bool own_main = pass.launch->groups > 0;
     in_shares(pass, own_main ? pass.launch->groups : ceil_div(output.rows, group_height),
               [&](GLuint first, GLuint count) {

@@ -39,6 +39,7 @@ Program::Program(const gl::Api& gl, const std::string& outline, const plan::Pass
     add(pass.compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, source.text());
     gl.LinkProgram(id());
     check_log(id(), GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog, source);
+    if (pass.compute) gl.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
     for (int unit = 0; unit < std::ssize(pass.samplers); ++unit)
         gl.ProgramUniform1i(id(), gl.GetUniformLocation(id(), concat("page", unit).c_str()), unit);
 }

@@ -17,11 +17,15 @@ public:
     /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
     GLint location(std::string_view name);
 
+    /// The sides of a compute shader's work group.
+    const std::array<GLint, 3>& group_size() const { return group_size_; }
+
     std::int64_t last_used = 0;
 
 private:
     const gl::Api& gl_;
     gl::Object object_;
+    std::array<GLint, 3> group_size_{};
     std::vector<std::pair<std::string_view, GLint>> locations_;
 };
 

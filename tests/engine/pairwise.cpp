@@ -1,0 +1,122 @@
+#include "reference.hpp"
+
+namespace test {
+namespace {
+
+double distance_between(const double* x, const double* w, std::int64_t depth, tx::Metric metric) {
+    double squares = 0, sum = 0, most = 0, product = 0, x_squares = 0, w_squares = 0;
+    for (std::int64_t i = 0; i < depth; ++i) {
+        if (std::isnan(x[i])) continue;
+        const double gap = std::abs(x[i] - w[i]);
+        squares += gap * gap, sum += gap, most = std::max(most, gap);
+        if (metric == tx::Metric::cosine) product += x[i] * w[i], x_squares += x[i] * x[i], w_squares += w[i] * w[i];
+    }
+    if (metric == tx::Metric::cosine)
+        return x_squares * w_squares == 0 ? 1 : 1 - product / std::sqrt(x_squares * w_squares);
+    return metric == tx::Metric::euclidean ? std::sqrt(squares) : metric == tx::Metric::manhattan ? sum : most;
+}
+
+/// Checks the nearest and the second nearest node. With `exact`, distances have no rounding, so ties are checked too.
+void check_nearest(const Host& samples, const Host& nodes, tx::Metric metric = tx::Metric::euclidean,
+                   bool exact = false) {
+    INFO(samples.shape[0], " samples, ", nodes.shape[0], " nodes, ", nodes.shape[1], " features, metric ",
+         static_cast<int>(metric));
+    const auto x = upload(samples), w = upload(nodes);
+    const tx::Nearest first = tx::nearest(x, w, {metric});
+    const std::vector<int> winners = first.index.to_vector();
+    const std::vector<float> distances = first.distance.to_vector();
+    const bool seconds = metric == tx::Metric::euclidean;
+    const std::vector<int> runners_up = seconds ? tx::nearest(x, w, {metric, first.index}).index.to_vector() : winners;
+    const std::int64_t depth = nodes.shape[1];
+    const double slack = metric == tx::Metric::cosine ? 1e-7 : 0;
+    int wrong = 0;
+    for (std::int64_t row = 0; row < samples.shape[0]; ++row) {
+        std::vector<double> all;
+        for (std::int64_t node = 0; node < nodes.shape[0]; ++node)
+            all.push_back(distance_between(&samples.values[row * depth], &nodes.values[node * depth], depth, metric));
+        auto misses = [&](int node) {
+            const auto least = std::min_element(all.begin(), all.end());
+            if (std::isinf(*least)) return node != -1;
+            return exact ? node != least - all.begin() : !(all.at(node) <= *least * (1 + 1e-5) + slack);
+        };
+        wrong += misses(winners[row]) || !close(distances[row], all.at(winners[row]), 1e-5 * all[winners[row]] + slack);
+        all[winners[row]] = inf;
+        wrong += seconds && misses(runners_up[row]);
+    }
+    CHECK(wrong == 0);
+}
+
+Host whole_numbers(const Lengths& shape, unsigned seed) {
+    Host host = random_host(shape, seed, 0, 4);
+    for (double& x : host.values) x = std::floor(x);
+    return host;
+}
+
+} // namespace
+
+TEST_CASE("pairwise products and distances") {
+    auto check = [](const Lengths& a_shape, const Lengths& b_shape, tx::Pairing pairing) {
+        INFO(to_text(tx::Shape(a_shape)), " with ", to_text(tx::Shape(b_shape)));
+        const Host a = random_host(a_shape, 1), b = random_host(b_shape, 2);
+        const std::int64_t depth = a_shape[2];
+        const Host expected =
+            tabulate({std::max(a_shape[0], b_shape[0]), a_shape[1], b_shape[1]}, [&](const Lengths& i) {
+                const double* x = &a.values[(i[0] % a_shape[0] * a_shape[1] + i[1]) * depth];
+                const double* w = &b.values[(i[0] % b_shape[0] * b_shape[1] + i[2]) * depth];
+                if (pairing == tx::Pairing::dot) return std::inner_product(x, x + depth, w, 0.0);
+                if (pairing == tx::Pairing::squared_distance)
+                    return std::pow(distance_between(x, w, depth, tx::Metric::euclidean), 2);
+                return distance_between(
+                    x, w, depth, pairing == tx::Pairing::manhattan ? tx::Metric::manhattan : tx::Metric::chebyshev);
+            });
+        check_close(tx::pairwise(upload(a), upload(b), pairing), expected.values, 1e-6);
+    };
+    check({1, 1, 1}, {1, 1, 1}, tx::Pairing::dot);
+    check({1, 129, 65}, {1, 131, 65}, tx::Pairing::dot);
+    check({3, 63, 20}, {3, 64, 20}, tx::Pairing::dot);
+    check({1, 5, 5003}, {2, 6, 5003}, tx::Pairing::dot);
+    for (auto pairing : {tx::Pairing::squared_distance, tx::Pairing::manhattan, tx::Pairing::chebyshev})
+        check({2, 9, 1100}, {1, 10, 1100}, pairing);
+
+    const auto ones = gpu().upload(std::vector<float>(100'000, 1), {1, 100'000});
+    CHECK(tx::pairwise(ones, ones).item() == 100'000); // Longer than llvmpipe will loop.
+    check_equal(tx::pairwise(gpu().upload({inf, 1.f, 1.f, 2.f}, {2, 2}), gpu().upload({1.f, 1.f}, {1, 2})), {inf, 3});
+    check_throws<tx::ShapeError>([&] { tx::pairwise(ones, tx::ones(gpu(), {1, 3})); }, "pairwise");
+}
+
+TEST_CASE("nearest nodes are exact") {
+    for (const Lengths& sizes :
+         {Lengths{1, 1, 1}, {63, 65, 64}, {129, 300, 3}, {65, 2100, 16}, {20, 483, 784}, {3, 5, 6000}})
+        check_nearest(random_host({sizes[0], sizes[2]}, 1), random_host({sizes[1], sizes[2]}, 2));
+    // Far from the origin, and then with nodes so close together that the screen cannot part them.
+    check_nearest(random_host({200, 8}, 1, 1e5, 1e5 + 1), random_host({150, 8}, 2, 1e5, 1e5 + 1));
+    Host clustered = random_host({150, 40}, 2, 100, 100.001f);
+    std::fill_n(clustered.values.begin(), 40, -3000.0);
+    check_nearest(random_host({200, 40}, 1, 100, 100.001f), clustered);
+}
+
+TEST_CASE("the lowest index wins a tie") {
+    for (int depth : {3, 36})
+        check_nearest(whole_numbers({300, depth}, 1), whole_numbers({200, depth}, 2), tx::Metric::euclidean, true);
+    for (auto metric : {tx::Metric::manhattan, tx::Metric::chebyshev})
+        check_nearest(whole_numbers({100, 5}, 1), whole_numbers({140, 5}, 2), metric, true);
+}
+
+TEST_CASE("every metric leaves missing values out") {
+    Host samples = random_host({140, 7}, 1, -1, 1), nodes = random_host({133, 7}, 2, -1, 1);
+    for (std::size_t i = 20; i < samples.values.size(); i += 17) samples.values[i] = nan;
+    std::fill_n(samples.values.begin(), 7, 0.0);
+    std::fill_n(nodes.values.begin() + 7, 7, 0.0);
+    for (auto metric : {tx::Metric::euclidean, tx::Metric::cosine, tx::Metric::manhattan, tx::Metric::chebyshev})
+        check_nearest(samples, nodes, metric);
+}
+
+TEST_CASE("a job too long for one draw is shared among several") {
+    const tx::Context hurried = limited({.pass_work = 50'000});
+    const Host a = random_host({700, 8}, 1), b = random_host({140, 8}, 2);
+    const auto whole = limited({});
+    CHECK((tx::pairwise(upload(a, hurried), upload(b, hurried)).to_vector() ==
+           tx::pairwise(upload(a, whole), upload(b, whole)).to_vector()));
+}
+
+} // namespace test

@@ -1,0 +1,136 @@
+// What the engine spends: passes, programs and memory; and how it meets faults.
+#include "reference.hpp"
+
+namespace test {
+
+TEST_CASE("the back end is the one asked for, and the device is listed") {
+    if (const char* asked = std::getenv("TEXELATE_BACKEND")) CHECK(to_text(gpu().backend()) == asked);
+    CHECK(tx::devices().at(0).renderer == gpu().device().renderer);
+    check_throws<tx::ArgumentError>([] { tx::Context::headless({.device = 99}); }, "no device 99");
+}
+
+TEST_CASE("norm(a - b * c) reads each input once and stores no full-size temporary") {
+    const int size = 200'000;
+    const auto a = gpu().upload(uniform(size, 1)), b = gpu().upload(uniform(size, 2)),
+               c = gpu().upload(uniform(size, 3));
+    const tx::Counters before = gpu().counters();
+    const auto result = tx::norm(a - b * c);
+    const std::string plan = tx::explain(result);
+    CHECK(gpu().counters().passes == before.passes);
+    const float fused = result.item();
+    const tx::Counters after = gpu().counters();
+    CHECK(after.bytes_read - before.bytes_read < 3.1 * 4 * size);
+    CHECK(after.bytes_written - before.bytes_written < 0.1 * 4 * size);
+    CHECK(plan.starts_with(std::to_string(after.passes - before.passes) + " passes\n"));
+    CHECK(plan.find("tx_multiply(v") != std::string::npos);
+    if (!paged()) CHECK(after.passes - before.passes == (gpu().backend() == tx::Backend::compute ? 2 : 3));
+    CHECK(fused == tx::norm((a - (b * c).evaluate()).evaluate()).item());
+}
+
+TEST_CASE("reductions of one input share their passes") {
+    const auto x = gpu().upload(uniform(10'000, 1));
+    CHECK(passes_of([&] { tx::evaluate(tx::sum(x), tx::min(x), tx::max(x), tx::var(x)); }) ==
+          passes_of([&] { tx::sum(x).evaluate(); }));
+}
+
+TEST_CASE("new values and lengths compile no new programs") {
+    const tx::Context fresh = limited(options().limits);
+    for (int length = 1; length <= 100; ++length) {
+        const std::vector<float> x(length * 7, 2);
+        check_close(length * fresh.upload(x) + 1, std::vector<float>(x.size(), 2.0f * length + 1));
+    }
+    CHECK(fresh.counters().programs_compiled == 1);
+}
+
+TEST_CASE("a chain of 10,000 operations needs no deep stack and no giant shader") {
+    const auto start = gpu().upload({0.f, 1.f});
+    auto x = start;
+    for (int i = 0; i < 10'000; ++i) x = x + 1;
+    const std::int64_t programs = gpu().counters().programs_compiled;
+    CHECK(passes_of([&] {
+              check_equal(x, {10'000, 10'001});
+          }) == tx::ceil_div(10'000, gpu().limits().fused_operations + 1));
+    CHECK(gpu().counters().programs_compiled - programs <= 2);
+    for (int i = 0; i < 200'000; ++i) x = -x; // Dropping it unevaluated must not recurse either.
+
+    auto many = start;
+    for (int i = 0; i < 40; ++i) many = many + gpu().upload({1.f, 2.f}); // More inputs than there are samplers.
+    check_equal(many, {40, 81});
+}
+
+TEST_CASE("the pool and the program cache stay within their limits") {
+    tx::Limits limits = options().limits;
+    limits.pool_bytes = 1 << 20;
+    const tx::Context small = limited(limits);
+    for (int side = 10; side < 1000; side += paged() ? 197 : 7) {
+        CHECK(tx::sum(tx::ones(small, {side, side}).evaluate()).item() == static_cast<float>(side * side));
+        small.synchronize();
+        CHECK(small.counters().texture_bytes <= limits.pool_bytes);
+    }
+    const tx::Context forgetful = limited({.programs = 2});
+    const auto x = forgetful.upload({3.f});
+    for (int round = 0; round < 2; ++round) CHECK((x + x).item() + (x * x).item() + (-x).item() == 12);
+    CHECK(forgetful.counters().programs_cached == 2);
+}
+
+TEST_CASE("100,000 mixed operations leave textures, programs and memory flat") {
+    const tx::Context context = tx::Context::headless({.limits = options().limits});
+    const auto scope = context.scope();
+    auto x = context.upload(uniform(64, 1));
+    tx::Counters warm;
+    for (int round = 0; round < 2000; ++round) {
+        auto y = x;
+        for (int i = 0; i < 5; ++i)
+            y = tx::where(y > 0.5, y - 0.25, tx::abs(y) * 1.5 + 0.01) * 0.9 + tx::minimum(x, 0.1) - 0.05;
+        x.assign(y - tx::min(x) * 0.1);
+        if (round == 10) warm = context.counters();
+    }
+    const tx::Counters end = context.counters();
+    CHECK(tx::all(tx::isfinite(x)).item());
+    CHECK(end.textures_created == warm.textures_created);
+    CHECK(end.texture_bytes == warm.texture_bytes);
+    CHECK(end.programs_compiled == warm.programs_compiled);
+}
+
+TEST_CASE("a result has the same bits whatever ran before") {
+    const auto x = gpu().upload(uniform(50'001, 1, -1, 1));
+    const float first = tx::norm(x, {.ord = 3}).item();
+    for (int size : {50'001, 777, 49'999}) {
+        tx::sum(gpu().upload(uniform(size, 2, -1e30f, 1e30f))).item();
+        CHECK(tx::norm(x, {.ord = 3}).item() == first);
+    }
+    const auto shared = tx::sum(x);
+    tx::evaluate(shared, tx::argmax(x));
+    CHECK(shared.item() == tx::sum(x).item());
+}
+
+TEST_CASE("running out of memory trims the pool, retries, and leaves the context usable") {
+    tx::Limits limits = options().limits;
+    limits.memory_bytes = 1 << 20;
+    const tx::Context context = limited(limits);
+    const auto x = context.upload({1.f, 2.f});
+    context.upload(uniform(200'000, 1));
+    CHECK(context.counters().pooled_bytes >= 800'000);
+    context.inject(tx::Fault::out_of_memory, 1);
+    check_equal(x + 1, {2, 3});
+    CHECK(context.counters().pooled_bytes < 1000);
+
+    const auto pending = x + 2;
+    context.inject(tx::Fault::out_of_memory, 2);
+    check_throws<tx::OutOfMemoryError>([&] { pending.evaluate(); }, "the driver refused");
+    check_equal(pending, {3, 4});
+    check_throws<tx::OutOfMemoryError>([&] { context.upload(uniform(300'000, 1)); }, "limit of 1 MB");
+    CHECK(context.upload(uniform(200'000, 1)).size() == 200'000);
+    CHECK(context.counters().peak_texture_bytes <= limits.memory_bytes);
+}
+
+TEST_CASE("a lost context is reported") {
+    const tx::Context context = limited({});
+    const auto x = context.upload({1.f});
+    context.inject(tx::Fault::context_lost);
+    check_throws<tx::ContextLostError>([&] { x.item(); }, "reset");
+    check_throws<tx::ContextLostError>([&] { context.upload({1.f}); }, "lost");
+    check_equal(gpu().upload({1.f}) + 1, {2});
+}
+
+} // namespace test
