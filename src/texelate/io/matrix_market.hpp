@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <string>
 #include <vector>
 
 namespace tx::io {
@@ -18,6 +18,6 @@ struct Triplets {
 
 /// Reads a real, integer or pattern matrix, plain or gzipped, and fills in the other half of a symmetric one.
 /// Throws a FileError that names the line.
-Triplets read_matrix_market(const std::filesystem::path& path);
+Triplets read_matrix_market(const std::string& path);
 
 } // namespace tx::io

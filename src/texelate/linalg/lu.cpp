@@ -1,0 +1,73 @@
+// Gaussian elimination with partial pivoting. The pivots never leave the GPU: a row swap is a gather.
+#include <texelate/linalg/common.hpp>
+
+namespace tx::linalg {
+
+using detail::Floats;
+
+namespace detail {
+namespace {
+
+/// Factors a matrix of a few columns and at least as many rows.
+PackedLu eliminate_panel(Floats panel) {
+    const Ints column = column_numbers(panel);
+    Ints order = arange(panel.context(), panel.shape()[0]).evaluate();
+    panel.evaluate();
+    for (std::int64_t k = 0; k < panel.shape()[1]; ++k) {
+        const Ints row = arange(panel.context(), panel.shape()[0]);
+        const Ints best = argmax(where(row >= k, abs(at(panel, k, 1)), -1), {.axis = 0, .keepdims = true}).evaluate();
+        const Ints swap = where(row == k, best, where(row == best, k, row));
+        const Floats pivot_row = pick(panel, best);
+        const Floats pivot = column_of(pivot_row, k);
+        const Floats swapped = pick(panel, swap);
+        // A zero pivot has only zeros below it, so there is nothing to eliminate.
+        const Floats multiplier = where(pivot == 0, 0, pick(column_of(panel, k), swap) / pivot);
+        const Floats eliminated = where(column == k, multiplier, swapped - multiplier * pivot_row);
+        panel = where(row_numbers(panel) > k && column >= k, eliminated, swapped).evaluate();
+        order = pick(order, swap).evaluate();
+    }
+    return {order, panel};
+}
+
+} // namespace
+
+PackedLu packed_lu(const Floats& a) {
+    const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
+    PackedLu result{arange(a.context(), a.shape()[0]).evaluate(), a.evaluate()};
+    Floats rest = a; // The rows that have not been pivots yet.
+    for (std::int64_t start = 0; start < steps; start += panel_width) {
+        const std::int64_t width = std::min(panel_width, steps - start);
+        const Slice block{start, start + width};
+        const PackedLu panel = eliminate_panel(slice(rest, {{}, block}));
+        result.permutation.assign({{start}}, pick(slice(result.permutation, {{start}}), panel.permutation));
+        rest = replace(pick(rest, panel.permutation), {{}, block}, panel.factors).evaluate();
+
+        if (start + width < a.shape()[1]) {
+            const Floats top = slice(rest, {{0, width}});
+            const Array<bool> to_the_right = column_numbers(a) >= start + width;
+            const Floats u = substitute_unit(slice(panel.factors, {{0, width}}), where(to_the_right, top, 0));
+            result.factors.assign({block}, where(to_the_right, u, top).evaluate());
+            rest = (slice(rest, {{width}}) - matmul(slice(panel.factors, {{width}}), u)).evaluate();
+        } else {
+            result.factors.assign({{start}}, rest);
+        }
+    }
+    return result;
+}
+
+} // namespace detail
+
+Lu lu(const Floats& a) {
+    detail::expect_matrix("lu", a);
+    const Context gpu = a.context();
+    const auto scope = gpu.scope();
+    const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
+    // Scaling a column changes neither the pivots nor l.
+    const Floats exponents = detail::largest_exponent(detail::finite_input("lu", a), 0);
+    const detail::PackedLu packed = detail::packed_lu(detail::scaled(a, -exponents));
+    const Floats l = tril(slice(packed.factors, {{}, {0, steps}}), -1) + eye(gpu, a.shape()[0], steps);
+    const Floats u = detail::scaled(triu(slice(packed.factors, {{0, steps}})), exponents);
+    return {packed.permutation, l.evaluate(), detail::finite_result("lu", u)};
+}
+
+} // namespace tx::linalg

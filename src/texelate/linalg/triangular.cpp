@@ -1,0 +1,58 @@
+// Triangular systems, by substitution in small blocks and matrix products between them.
+#include <texelate/linalg/common.hpp>
+
+namespace tx::linalg {
+
+using detail::Floats;
+
+Floats detail::substitute_unit(const Floats& l, const Floats& b) {
+    evaluate(l, b);
+    const std::int64_t n = l.shape()[0];
+    if (n <= panel_width) {
+        Floats x = b;
+        for (std::int64_t k = 0; k + 1 < n; ++k)
+            x = where(row_numbers(x) > k, x - column_of(l, k) * row_of(x, k), x).evaluate();
+        return x;
+    }
+    const Slice first{0, round_up(n / 2, panel_width)};
+    const Slice second{first.stop};
+    const Floats top = substitute_unit(slice(l, {first, first}), slice(b, {first}));
+    const Floats rest = slice(b, {second}) - matmul(slice(l, {second, first}), top);
+    return concatenate({top, substitute_unit(slice(l, {second, second}), rest)}).evaluate();
+}
+
+Floats detail::substitute(const Floats& t, const Floats& b, bool lower) {
+    // An upper triangle is a lower one read backwards, and dividing its columns by the diagonal makes that ones.
+    const Slice order{.step = lower ? 1 : -1};
+    const Floats l = slice(t, {order, order}).evaluate();
+    const Floats pivots = diagonal(l).evaluate();
+    const Floats x = substitute_unit(l / pivots, slice(b, {order})) / expand_dims(pivots, 1);
+    return slice(x.evaluate(), {order}).evaluate();
+}
+
+void detail::expect_pivots(std::string_view operation, const Floats& t) {
+    const Array<bool> zero = diagonal(t) == 0;
+    if (any(zero).item())
+        throw SingularMatrixError(
+            concat(operation, ": the matrix is singular, as pivot ", argmax(zero).item(), " (from 0) is zero"));
+}
+
+Floats solve_triangular(const Floats& a, const Floats& b, const TriangularOptions& options) {
+    constexpr std::string_view name = "solve_triangular";
+    detail::expect_square(name, a);
+    const auto scope = a.context().scope();
+    const Floats columns = detail::right_hand_side(name, a, b);
+
+    Floats t = options.lower ? tril(a) : triu(a);
+    if (options.unit_diagonal) t = where(detail::row_numbers(t) == detail::column_numbers(t), 1, t);
+    t = detail::finite_input(name, options.transpose ? transpose(t) : t);
+    detail::expect_pivots(name, t);
+
+    const detail::Balanced balanced(t);
+    const Floats x = balanced.solve(columns, [&](const Floats& rhs) {
+        return detail::substitute(balanced.matrix, rhs, options.lower != options.transpose);
+    });
+    return reshape(detail::finite_result(name, x), b.shape());
+}
+
+} // namespace tx::linalg
