@@ -8,6 +8,8 @@ target_compile_definitions(texelate PRIVATE TEXELATE_VERSION="${PROJECT_VERSION}
 texelate_add_folders(texelate core io plot expr plan glsl gl runtime array algorithm stream linalg som)
 texelate_embed(texelate NAMESPACE tx::glsl FUNCTION shader_file ROOT ${PROJECT_SOURCE_DIR}/shaders GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx FUNCTION asset_file ROOT ${PROJECT_SOURCE_DIR}/assets GLOB *.csv *.html *.css *.js)
+include(${PROJECT_SOURCE_DIR}/scripts/cmake/font.cmake)
+texelate_embed_font(texelate)
 
 find_package(Threads REQUIRED)
 target_link_libraries(texelate PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,2 @@
+texelate_add_suite(plot HOST)
+texelate_use(test-plot stb)
