@@ -17,4 +17,5 @@
 #include <texelate/array/texture.hpp>
 #include <texelate/array/tracing.hpp>
 #include <texelate/core/version.hpp>
+#include <texelate/som/som.hpp>
 #include <texelate/linalg/solvers.hpp>

@@ -48,7 +48,7 @@ public:
     const Grid& grid() const;
     /// The (rows, cols, D) nodes.
     Array<float> codebook() const;
-    /// Replaces the nodes.
+    /// Replaces the nodes, and waits to check that they are finite.
     void set_codebook(const Array<float>& codebook);
     /// The (rows, cols) mean Euclidean distances from each node to those adjacent.
     Array<float> umatrix() const;

@@ -1,0 +1,117 @@
+// Shows the details of the node under the pointer, and outlines it in every picture.
+// Names and labels only ever go in through textContent, so they stay text.
+"use strict";
+
+const map = JSON.parse(document.getElementById("data").textContent);
+const details = document.getElementById("details");
+const rowHeight = map.hex ? Math.sqrt(0.75) : 1;
+const corners = map.hex
+    ? [0, 1, 2, 3, 4, 5].map(i => [Math.sin(i * Math.PI / 3), Math.cos(i * Math.PI / 3)].map(v => v / Math.sqrt(3)))
+    : [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+const mostFeatures = 14;
+const figures = [];
+let current = {row: 0, col: 0};
+
+function position({row, col}) {
+    return [col + (map.hex ? row % 2 / 2 : 0), row * rowHeight];
+}
+
+// The node whose cell holds a point, given in steps from the first node.
+function nodeAt(x, y) {
+    let best = null;
+    for (const row of [Math.floor(y / rowHeight), Math.floor(y / rowHeight) + 1]) {
+        const col = Math.round(x - position({row: Math.abs(row), col: 0})[0]) + 0;
+        const distance = Math.hypot(x - position({row: Math.abs(row), col})[0], y - row * rowHeight);
+        if (!best || distance < best.distance) best = {row, col, distance};
+    }
+    return best.row >= 0 && best.row < map.rows && best.col >= 0 && best.col < map.cols ? best : null;
+}
+
+function add(parent, tag, text = "") {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = text;
+    return element;
+}
+
+function addLine(name, value, {strong = false, color = null} = {}) {
+    const line = add(details, "div");
+    if (color) add(line, "i").style.background = color;
+    add(line, "span", name);
+    add(line, "output", value);
+    line.classList.toggle("strong", strong);
+}
+
+// `plane` is the feature whose picture the pointer is on, or -1.
+function describe({row, col}, plane) {
+    const node = row * map.cols + col;
+    details.replaceChildren();
+    addLine(`Node ${node}`, `row ${row}, col ${col}`, {strong: true});
+    addLine("Rows", map.hits[node]);
+    addLine("Cluster", map.clusters[node]);
+    addLine("U-matrix", map.umatrix[node]);
+    const counts = map.counts[node] || [];
+    if (counts.length > 0) add(details, "hr");
+    for (const [label, rows] of counts) addLine(map.labels[label], rows, {color: map.colors[label]});
+    if (map.features.length > 0) add(details, "hr");
+    map.features.forEach((feature, i) => {
+        if (i < mostFeatures || i === plane) addLine(feature.name, feature.values[node], {strong: i === plane});
+    });
+}
+
+function outline(node) {
+    for (const {svg, image, mosaics} of figures) {
+        const shapes = !node ? [] : mosaics.map(([left, top, pitch]) => {
+            const [x, y] = position(node);
+            return `M${corners.map(([dx, dy]) => [left + pitch * (x + dx), top + pitch * (y + dy)]).join(" ")}Z`;
+        });
+        svg.style.width = `${image.getBoundingClientRect().width}px`;
+        for (const path of svg.children) path.setAttribute("d", shapes.join(""));
+    }
+}
+
+function show(node, plane, x, y) {
+    outline(node);
+    details.hidden = !node;
+    if (!node) return;
+    current = node;
+    describe(node, plane);
+    const left = x + 24 + details.offsetWidth < innerWidth ? x + 20 : x - 20 - details.offsetWidth;
+    details.style.left = `${Math.max(left, 4)}px`;
+    details.style.top = `${Math.max(Math.min(y + 12, innerHeight - details.offsetHeight - 4), 4)}px`;
+}
+
+function watch(figure) {
+    const image = figure.querySelector("img");
+    const mosaics = JSON.parse(figure.dataset.mosaics);
+    if (mosaics.length === 0) return;
+    const width = Number(image.getAttribute("width"));
+    figure.insertAdjacentHTML("beforeend", '<svg aria-hidden="true"><path class="outer"/><path class="inner"/></svg>');
+    const svg = figure.querySelector("svg");
+    svg.setAttribute("viewBox", `0 0 ${width} ${image.getAttribute("height")}`);
+    figures.push({svg, image, mosaics});
+
+    const point = event => {
+        const box = image.getBoundingClientRect();
+        const [x, y] = [event.clientX - box.left, event.clientY - box.top].map(v => v * width / box.width);
+        const nodes = mosaics.map(([left, top, pitch]) => nodeAt((x - left) / pitch, (y - top) / pitch));
+        const found = nodes.findIndex(Boolean);
+        show(nodes[found], figure.id === "components" ? found : -1, event.clientX, event.clientY);
+    };
+    figure.addEventListener("pointermove", point);
+    figure.addEventListener("pointerdown", point);
+    figure.addEventListener("pointerleave", event => event.pointerType === "touch" || show(null));
+    figure.addEventListener("blur", () => show(null));
+    figure.tabIndex = 0;
+    figure.addEventListener("keydown", event => {
+        const step = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]}[event.key];
+        if (!step) return;
+        event.preventDefault();
+        const within = (value, count) => Math.min(Math.max(value, 0), count - 1);
+        const node = {row: within(current.row + step[0], map.rows), col: within(current.col + step[1], map.cols)};
+        const box = image.getBoundingClientRect();
+        const [x, y] = position(node).map((v, i) => (mosaics[0][i] + mosaics[0][2] * v) * box.width / width);
+        show(node, -1, box.left + x, box.top + y);
+    });
+}
+
+document.querySelectorAll("figure").forEach(watch);

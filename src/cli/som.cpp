@@ -1,0 +1,177 @@
+// `texelate som train`.
+#include "som.hpp"
+
+#include <texelate/core/text.hpp>
+#include <texelate/plot/charts.hpp>
+#include <texelate/som/som.hpp>
+
+#include <filesystem>
+
+namespace tx::cli {
+namespace {
+
+struct TrainArguments {
+    Common common;
+    io::ReadOptions read;
+    som::Options options;
+    std::string file;
+    std::string folder;
+    std::string start = "pca";
+    /// Unless they are given, a .cod file that the map starts from may say these.
+    std::optional<som::Lattice> lattice;
+    std::optional<som::Kernel> kernel;
+    bool checkpoint = false;
+    bool resume = false;
+};
+
+som::Options options_from(const TrainArguments& given) {
+    som::Options options = given.options;
+    options.start = given.start == "pca"      ? som::Start::pca
+                    : given.start == "sample" ? som::Start::sample
+                                              : som::Start::codebook;
+    if (options.start == som::Start::codebook) {
+        std::error_code ignored;
+        if (!std::filesystem::exists(given.start, ignored))
+            throw ArgumentError(
+                concat("--init takes pca, sample or a codebook file, and there is no file '", given.start, "'"));
+        options.codebook = io::read_codebook(given.start);
+    }
+    options.grid.lattice =
+        given.lattice.value_or(options.codebook.hex == true ? som::Lattice::hex : som::Lattice::rect);
+    options.kernel =
+        given.kernel.value_or(options.codebook.bubble == true ? som::Kernel::bubble : som::Kernel::gaussian);
+    options.title = given.file == "-" ? "" : std::filesystem::path(given.file).filename().string();
+    options.check();
+    return options;
+}
+
+/// It lies beside the folder, which stays as it was until the new model is whole.
+std::string checkpoint_path(const std::string& folder) {
+    std::filesystem::path path = std::filesystem::absolute(folder).lexically_normal();
+    return (path.has_filename() ? path : path.parent_path()).string() + ".checkpoint";
+}
+
+void print_trained(const TrainArguments& given, const Context& gpu, const som::Model& model, int ranks,
+                   double seconds) {
+    const som::Grid& grid = model.grid();
+    const auto inside = [&](const char* name) { return (std::filesystem::path(given.folder) / name).string(); };
+    if (given.common.json) {
+        Json json;
+        json.set("samples", model.samples).set("features", model.features.size());
+        json.set("rows", grid.rows).set("cols", grid.cols).set("epochs", model.options.epochs);
+        json.set("quantization_error", model.errors.quantization).set("topographic_error", model.errors.topographic);
+        json.set("train_seconds", model.train_seconds).set("total_seconds", seconds);
+        json.set("backend", to_text(gpu.backend())).set("renderer", gpu.device().renderer);
+        json.set("streamed", model.streamed)
+            .set("ranks", ranks)
+            .set("peak_gpu_bytes", gpu.counters().peak_texture_bytes);
+        return print(json.set("model", given.folder).set("notes", model.notes).text());
+    }
+    print(concat("data                ", model.samples, " rows of ", model.features.size(), " features"));
+    print(concat("map                 ", grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice),
+                 grid.toroid ? " toroid" : ""));
+    print(concat("training            ", model.options.epochs, model.options.epochs == 1 ? " epoch in " : " epochs in ",
+                 plot::rounded(model.train_seconds, 3), " s", ranks > 1 ? concat(" on ", ranks, " ranks") : ""));
+    print(concat("device              ", gpu.device().renderer, ", ", gpu.backend(), " back end"));
+    print(concat("quantization error  ", plot::rounded(model.errors.quantization, 5)));
+    print(concat("topographic error   ", plot::rounded(model.errors.topographic)));
+    print(concat("picture             ", inside("umatrix.png")));
+    print(concat("report              ", inside("report.html")));
+}
+
+void run_train(TrainArguments& given, const JoinTeam& join) {
+    const auto began = std::chrono::steady_clock::now();
+    if (join && given.file == "-") throw ArgumentError("ranks cannot share standard input; name a file");
+    som::Options options = options_from(given);
+    // Without --label, a text column of that very name serves.
+    given.read.other_text = options.label.empty();
+    if (!options.label.empty()) given.read.text.insert(given.read.text.begin(), options.label);
+    std::unique_ptr<io::TileSource> rows = io::open_tiles(given.file, given.read);
+    if (!options.label.empty())
+        options.label = rows->header().text.at(0).name;
+    else if (rows->header().find_text("label") != nullptr)
+        options.label = "label";
+
+    som::Control control{.resume = given.resume};
+    if (given.checkpoint || given.resume) control.checkpoint = checkpoint_path(given.folder);
+    if (join) {
+        control.team = join(given.common.context);
+        const Range share = io::share_of(rows->rows(), control.team.rank, control.team.size);
+        rows = io::slice_tiles(std::move(rows), share);
+    }
+    const Context gpu = Context::headless(given.common.context);
+    ProgressBar bar(control.team.rank == 0);
+    control.progress = [&](const som::Progress& progress) {
+        bar.update(progress);
+        return true;
+    };
+    control.note = [&](const std::string& line) {
+        bar.clear();
+        note(line);
+    };
+    const som::Model model = som::train_into(given.folder, gpu, *rows, options, control);
+    bar.clear();
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+    if (control.team.rank == 0) print_trained(given, gpu, model, control.team.size, spent.count());
+}
+
+void set_sigma(som::Options& options, const std::string& text) {
+    const std::size_t colon = text.find(':');
+    if (colon != 0) options.sigma_start = parse_number(text.substr(0, colon));
+    if (colon != std::string::npos)
+        options.sigma_end = parse_number(text.substr(colon + 1));
+    else
+        options.sigma_end = std::min(options.sigma_end, *options.sigma_start);
+    som::Options{.sigma_start = options.sigma_start, .sigma_end = options.sigma_end}.check();
+}
+
+template <class Enum> std::vector<std::pair<std::string, std::optional<Enum>>> optional_choices() {
+    return {som::choices<Enum>().begin(), som::choices<Enum>().end()};
+}
+
+} // namespace
+
+void add_som_train(Command& parent, const JoinTeam& join) {
+    const auto given = std::make_shared<TrainArguments>();
+    som::Options& options = given->options;
+    Command& train = parent.command("train", "Train a map on a table, and write the model, its pictures and a report");
+    train.examples = "texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex\n"
+                     "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume";
+    train.text("FILE", "FILE", given->file, "The table, or - for standard input").required = true;
+    train.text("--out", "DIR", given->folder, "The model folder to write").required = true;
+    train.integer("--rows", "R", options.grid.rows, 1, 1 << 22, "Rows of nodes (default: from the size of the data)");
+    train.integer("--cols", "C", options.grid.cols, 1, 1 << 22, "Columns of nodes");
+    train.choice("--grid", given->lattice, optional_choices<som::Lattice>(), "The lattice (default: rect)");
+    train.toggle("--toroid", options.grid.toroid, "Join the opposite edges of the map");
+    train.integer("--epochs", "E", options.epochs, 0, 1'000'000, "Passes over the data (default: 10)");
+    train.option("--sigma", "START:END",
+                 "The kernel's width in the first and last epochs (default: a quarter of the longer side, 0.5)",
+                 [&options](const std::string& text) { set_sigma(options, text); });
+    train.choice("--cooling", options.cooling, som::choices<som::Cooling>(), "How sigma falls (default: linear)");
+    train.choice("--kernel", given->kernel, optional_choices<som::Kernel>(), "The neighbourhood (default: gaussian)");
+    train.choice("--distance", options.metric, som::choices<Metric>(),
+                 "How rows find their nodes (default: euclidean)");
+    train.choice("--scale", options.scaling, som::choices<som::Scaling>(),
+                 "Bring the columns to one scale (default: none)");
+    train.text("--init", "START", given->start,
+               "pca (the default), sample, or a codebook in a .npy, .wts or .cod file");
+    train.integer("--seed", "S", options.seed, 0, INT64_MAX, "Picks the rows for --init sample (default: 0)");
+    train.text("--label", "COLUMN", options.label, "The column that labels the rows; it is not trained on");
+    train.text("--weight", "COLUMN", given->read.weight, "The column that weights the rows");
+    train.integer("--clusters", "K", options.clusters, 1, 1000,
+                  "Groups for k-means (default: from the labels or the map)");
+    train.toggle("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
+    train.toggle("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
+    add_memory_flag(train, given->common);
+    add_common_flags(train, given->common);
+    add_table_flags(train, given->read);
+    train.action = [given, join] { run_train(*given, join); };
+}
+
+void add_som_commands(Command& program) {
+    Command& parent = program.command("som", "Self-organizing maps");
+    add_som_train(parent);
+    add_som_map(parent);
+}
+
+} // namespace tx::cli

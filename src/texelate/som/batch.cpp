@@ -1,0 +1,163 @@
+#include <texelate/som/detail/batch.hpp>
+
+#include <texelate/algorithm/group.hpp>
+#include <texelate/array/creation.hpp>
+#include <texelate/array/reductions.hpp>
+#include <texelate/core/text.hpp>
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace tx::som::detail {
+namespace {
+
+constexpr float no_distance = std::numeric_limits<float>::quiet_NaN();
+
+/// Adds up arrays on the GPU. Runs of 32 are summed apart, which keeps thousands of blocks accurate.
+class RunningSum {
+public:
+    void add(const Array<float>& part) {
+        Array<float> carried = part;
+        for (Level& level : levels_) {
+            level.sum = (level.count == 0 ? carried : level.sum + carried).evaluate();
+            if (++level.count < 32) return;
+            carried = std::exchange(level, {}).sum;
+        }
+        levels_.push_back({carried.evaluate(), 1});
+    }
+
+    /// A rank with no rows gives zeros.
+    Array<float> total(const Context& gpu, const Shape& shape) const {
+        Array<float> all;
+        for (const Level& level : levels_)
+            if (level.count > 0) all = all.has_value() ? all + level.sum : level.sum;
+        return all.has_value() ? all.evaluate() : zeros(gpu, shape);
+    }
+
+private:
+    struct Level {
+        Array<float> sum;
+        int count = 0;
+    };
+    std::vector<Level> levels_;
+};
+
+Array<float> team_sum(const Array<float>& part, const Team& team) {
+    if (team.size == 1) return part;
+    const std::vector<float> own = part.to_vector();
+    std::vector<double> all(own.begin(), own.end());
+    team.sum(all);
+    return part.context().upload(all, part.shape());
+}
+
+/// For each node, the weighted sum of its rows' differences from the centre, and then their weight: a column for each
+/// feature if values may be missing, and else one for all.
+Array<float> node_sums(const Net& net, const Block& block, const Array<std::int32_t>& bmus) {
+    const Groups groups(bmus, net.nodes.shape()[0]);
+    const bool weighted = block.weights.has_value();
+    const Array<float> centred = weighted ? (block.values - net.centre) * block.weights : block.values - net.centre;
+    if (net.gaps) {
+        const Array<bool> missing = isnan(block.values);
+        const Array<float> known = weighted ? where(missing, 0.0f, block.weights) : where(missing, 0.0f, 1.0f);
+        return concatenate({groups.sum(where(missing, 0.0f, centred)), groups.sum(known)}, 1);
+    }
+    return concatenate(
+        {groups.sum(centred), weighted ? groups.sum(block.weights) : expand_dims(groups.sizes().astype<float>(), 1)},
+        1);
+}
+
+/// A block's results, while the GPU is still at work on them.
+struct Pending {
+    std::int64_t first = 0;
+    std::vector<std::string> text;
+    Nearest best;
+    Array<float> distance;
+    Int64Array rows;
+    Int64Array torn;
+    Array<std::int32_t> hits;
+};
+
+void collect(Tally& total, const Pending& block, const TallyOptions& options) {
+    const double distance = block.distance.item();
+    if (!std::isfinite(distance)) {
+        const std::int64_t row = block.first + argmax(isinf(block.best.distance)).item();
+        throw ArgumentError(
+            concat("row ", row + 1, " has a value that is infinite, or too far from the map for float32"));
+    }
+    total.distance += distance;
+    total.rows += block.rows.item();
+    total.torn += block.torn.item();
+    if (options.hits) {
+        const std::vector<std::int32_t> hits = block.hits.to_vector();
+        for (std::size_t node = 0; node < hits.size(); ++node) total.hits[node] += hits[node];
+    }
+    if (options.placed)
+        options.placed({block.first, block.best.index.to_vector(),
+                        options.distances ? block.best.distance.to_vector() : std::vector<float>(), block.text});
+}
+
+} // namespace
+
+Nearest Net::search(const Block& block) const {
+    Nearest best = nearest(block.values, nodes, {.metric = metric});
+    evaluate(best.index, best.distance);
+    const Array<float> distance = where(best.index < 0, std::numeric_limits<float>::infinity(), best.distance);
+    if (!gaps) return {best.index, distance};
+    const Array<bool> blank = all(isnan(slice(block.values, {{}, {0, features}})), {.axis = 1}).evaluate();
+    return {where(blank, -1, best.index).evaluate(), where(blank, no_distance, distance).evaluate()};
+}
+
+Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
+    const Context& gpu = feed.gpu();
+    const std::int64_t width = nodes.shape()[1];
+    RunningSum sums;
+    RunningSum fit; // The sum of the distances, and their number.
+    feed.retrying([&] {
+        sums = fit = {};
+        feed.each([&](const Block& block) {
+            const Nearest best = search(block);
+            sums.add(node_sums(*this, block, best.index));
+            const Array<float> rows = gaps ? sum((best.index >= 0).astype<float>()) : full(gpu, {}, 1.0 * block.rows());
+            fit.add(stack({nansum(best.distance), rows}));
+        });
+    });
+    Array<float> smoothed = team_sum(sums.total(gpu, {nodes.shape()[0], gaps ? 2 * width : width + 1}), team);
+    sums = {};
+    smoothed = neighbourhood.smooth(smoothed, kernel, sigma);
+    const Array<float> weight = slice(smoothed, {{}, {.start = width}});
+    nodes = where(weight < 1e-20f, nodes, centre + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
+    const Array<float> distance = team_sum(fit.total(gpu, {2}), team);
+    return at(distance, 0) / at(distance, 1);
+}
+
+Errors Tally::errors() const {
+    return rows > 0 ? Errors{distance / rows, torn / rows} : Errors{no_distance, no_distance};
+}
+
+Tally tally(const Net& net, Feed& feed, const TallyOptions& options) {
+    const std::int64_t nodes = net.nodes.shape()[0];
+    Tally total{.hits = std::vector<double>(options.hits ? nodes : 0)};
+    std::optional<Pending> pending;
+    feed.each([&](const Block& block) {
+        // Results are fetched one block late, so that the GPU works while the next is read.
+        if (pending) collect(total, *pending, options);
+        pending.reset();
+        const Nearest best = net.search(block);
+        const Array<std::int32_t> second =
+            nodes == 1 ? best.index : nearest(block.values, net.nodes, {net.metric, best.index}).index.evaluate();
+        const Array<bool> found = best.index >= 0;
+        pending = Pending{block.first,
+                          options.placed ? block.text : std::vector<std::string>(),
+                          best,
+                          nansum(best.distance),
+                          count_nonzero(found),
+                          count_nonzero(found && !net.neighbourhood.adjacent(best.index, second)),
+                          options.hits ? Groups(best.index, nodes).sizes().evaluate() : Array<std::int32_t>()};
+        evaluate(pending->distance, pending->rows, pending->torn);
+    });
+    if (pending) collect(total, *pending, options);
+    return total;
+}
+
+} // namespace tx::som::detail

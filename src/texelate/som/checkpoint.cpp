@@ -1,0 +1,87 @@
+// The file is a line of text; then as float32 the finished epochs, the errors, the nodes and the means; then a CRC.
+#include <texelate/som/detail/checkpoint.hpp>
+
+#include <texelate/core/text.hpp>
+#include <texelate/som/detail/folder.hpp>
+
+#include <zlib.h>
+
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+
+namespace tx::som::detail {
+namespace {
+
+template <class T> std::string crc_of(std::span<const T> values) {
+    return concat(10'000'000'000 + crc32_z(0, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes()));
+}
+
+} // namespace
+
+void Checkpoint::check_writable(const std::string& path) {
+    std::error_code ignored; // The writer's own error names the cause.
+    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+    const io::FileWriter trial(path);
+}
+
+Checkpoint::Checkpoint(std::string path, const Model& model, const Survey& survey, std::span<const float> start)
+    : path_(std::move(path)), features_(survey.features), epochs_(model.options.epochs),
+      node_values_(model.grid().nodes() * padded_width(std::ssize(features_))) {
+    std::vector<float> traits = survey.picked;
+    for (const Moments& m : features_)
+        traits.insert(traits.end(), {static_cast<float>(m.lowest), static_cast<float>(m.highest)});
+    // Summing over a team loses the sign of a zero, and may change the bits of a NaN.
+    for (float& trait : traits) trait = std::isnan(trait) || trait == 0 ? 0 : trait;
+    const Options& o = model.options;
+    heading_ = concat("texelate checkpoint 1: ", model.samples, " x ", features_.size(), " data ",
+                      crc_of<float>(traits), ", ", o.grid.rows, " x ", o.grid.cols, ' ', name_of(o.grid.lattice),
+                      o.grid.toroid ? " toroid, " : ", ", o.epochs, " epochs, sigma ", o.sigma(0), ':', o.sigma_end,
+                      ' ', name_of(o.cooling), ' ', name_of(o.kernel), ' ', name_of(o.metric), ' ', name_of(o.scaling),
+                      ", start ", name_of(o.start), ' ', o.seed, ' ', crc_of(start), '\n');
+}
+
+void Checkpoint::save(const State& state) const {
+    std::vector<float> values(1 + epochs_);
+    values[0] = state.history.size();
+    std::copy(state.history.begin(), state.history.end(), values.begin() + 1);
+    values.insert(values.end(), state.nodes.begin(), state.nodes.end());
+    for (const Moments& m : features_) values.push_back(m.mean);
+    io::FileWriter file(path_);
+    file.write(heading_);
+    file.write(bytes_of<float>(values));
+    file.write(crc_of<float>(values));
+    file.commit();
+}
+
+std::vector<float> Checkpoint::read() const {
+    const std::string bytes = io::read_file(path_);
+    const auto reject = [&](std::string_view why) {
+        throw FileError(concat(path_, ": ", why, "; remove it to start again"));
+    };
+    constexpr std::string_view foreign = "this checkpoint comes from other data or other options";
+    if (!bytes.starts_with(heading_)) reject(foreign);
+    std::vector<float> values(1 + epochs_ + node_values_ + features_.size());
+    const std::size_t end = heading_.size() + sizeof(float) * values.size();
+    if (bytes.size() >= end) std::memcpy(values.data(), &bytes[heading_.size()], sizeof(float) * values.size());
+    if (bytes.size() < end || bytes.substr(end) != crc_of<float>(values) || !(values[0] >= 1 && values[0] <= epochs_))
+        reject("this checkpoint is damaged");
+    for (std::size_t i = 0; i < features_.size(); ++i) {
+        const Moments& m = features_[i];
+        if (std::abs(values[1 + epochs_ + node_values_ + i] - m.mean) > 1e-5 * m.spread() + 1e-6 * std::abs(m.mean))
+            reject(foreign);
+    }
+    return values;
+}
+
+std::optional<Checkpoint::State> Checkpoint::load(const Team& team) const {
+    std::vector<double> values(1 + epochs_ + node_values_);
+    if (std::error_code ignored; team.rank == 0 && std::filesystem::exists(path_, ignored))
+        std::copy_n(read().begin(), values.size(), values.begin());
+    if (team.size > 1) team.sum(values);
+    if (values[0] == 0) return std::nullopt;
+    const auto errors = values.begin() + 1;
+    return State{{errors, errors + static_cast<int>(values[0])}, {errors + epochs_, values.end()}};
+}
+
+} // namespace tx::som::detail

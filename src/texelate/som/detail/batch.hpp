@@ -1,0 +1,53 @@
+// The steps of the batch SOM on blocks of rows. Trainer, train() and map() are loops over these.
+#pragma once
+
+#include <texelate/som/detail/feed.hpp>
+#include <texelate/som/detail/neighbourhood.hpp>
+
+namespace tx::som::detail {
+
+/// A codebook on the GPU, and the rules by which it meets rows.
+struct Net {
+    Neighbourhood neighbourhood;
+    std::int64_t features = 0;
+    Metric metric = Metric::euclidean;
+    Kernel kernel = Kernel::gaussian;
+    /// Whether rows may have missing values. Complete ones take fewer passes.
+    bool gaps = true;
+    /// Padded, scaled and evaluated.
+    Array<float> nodes{};
+    /// A padded row near the middle of the data. Differences from it are summed, so a large offset costs no accuracy.
+    Array<float> centre{};
+
+    /// Each row's nearest node and the distance to it; -1 and NaN for a row with no known value.
+    Nearest search(const Block& block) const;
+    /// Runs an epoch, and returns the quantization error from before it. Alone, a rank never waits for the GPU.
+    Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
+};
+
+/// What a pass over rows adds up to.
+struct Tally {
+    double distance = 0;
+    double rows = 0;
+    /// The rows whose two nearest nodes are not adjacent.
+    double torn = 0;
+    /// The rows at each node, if they were asked for.
+    std::vector<double> hits{};
+
+    Errors errors() const;
+};
+
+struct TallyOptions {
+    bool hits = false;
+    bool distances = false;
+    /// Takes the places of each block's rows.
+    std::function<void(const Placed&)> placed{};
+};
+
+/// Places every row on the map. Throws an ArgumentError for a row at no finite distance from any node.
+Tally tally(const Net& net, Feed& feed, const TallyOptions& options = {});
+
+/// Groups the nodes by k-means, weighted by their hits. Options::clusters explains a `count` of 0.
+std::vector<std::int32_t> cluster(const Array<float>& nodes, const std::vector<std::int64_t>& hits, int count);
+
+} // namespace tx::som::detail

@@ -1,0 +1,38 @@
+// The state of a run between epochs, in a file from which it can go on.
+#pragma once
+
+#include <texelate/som/detail/survey.hpp>
+
+namespace tx::som::detail {
+
+class Checkpoint {
+public:
+    struct State {
+        /// The error before each finished epoch.
+        std::vector<double> history;
+        /// As the GPU holds them: turning them into the data's units and back would round them.
+        std::vector<float> nodes;
+    };
+
+    /// Throws a FileError now if the file could not be written later.
+    static void check_writable(const std::string& path);
+
+    /// The model holds the run's options, and `start` its starting codebook, if any.
+    Checkpoint(std::string path, const Model& model, const Survey& survey, std::span<const float> start);
+
+    void save(const State& state) const;
+    /// The saved state, if there is a file. Rank 0 reads it for the team. Throws a FileError if it is another run's.
+    std::optional<State> load(const Team& team) const;
+
+private:
+    std::vector<float> read() const;
+
+    std::string path_;
+    /// Says which run this is, together with the features' means, which other tile sizes may round differently.
+    std::string heading_;
+    std::vector<Moments> features_;
+    std::size_t epochs_;
+    std::size_t node_values_;
+};
+
+} // namespace tx::som::detail

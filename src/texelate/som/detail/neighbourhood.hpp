@@ -1,0 +1,36 @@
+// A grid's geometry on the GPU, for smoothing, adjacency and the U-matrix.
+#pragma once
+
+#include <texelate/som/trainer.hpp>
+
+namespace tx::som::detail {
+
+class Neighbourhood {
+public:
+    Neighbourhood(const Context& gpu, const Grid& grid);
+
+    const Grid& grid() const { return grid_; }
+    /// For (nodes, F) values, each node's sum of all rows weighted by the kernel.
+    Array<float> smooth(const Array<float>& values, Kernel kernel, double sigma) const;
+    /// Whether the nodes a and b are adjacent, or the same.
+    Array<bool> adjacent(const Array<std::int32_t>& a, const Array<std::int32_t>& b) const;
+    /// For (nodes, F) values, each node's mean distance to those adjacent.
+    Array<float> umatrix(const Array<float>& nodes) const;
+
+private:
+    /// The two parts of Grid::separation, for differences in half steps and in rows.
+    Array<float> across(const Array<float>& half_steps) const;
+    Array<float> down(const Array<float>& rows) const;
+    Array<float> separation(const Array<std::int32_t>& a, const Array<std::int32_t>& b) const;
+
+    Array<float> smooth_by_axes(const Array<float>& values, float falloff) const;
+    Array<float> smooth_by_blocks(const Array<float>& values, float falloff, double reach) const;
+
+    Context gpu_;
+    Grid grid_;
+    /// Each node's position in half steps and in rows.
+    Array<float> x_;
+    Array<float> y_;
+};
+
+} // namespace tx::som::detail

@@ -1,0 +1,131 @@
+#include <texelate/som/detail/feed.hpp>
+
+#include <texelate/array/creation.hpp>
+#include <texelate/array/manipulation.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/stream/tiles.hpp>
+
+namespace tx::som::detail {
+namespace {
+
+/// The most rows that fill one page, which is where the search is quickest.
+std::int64_t page_rows(const Context& gpu, std::int64_t features) {
+    return std::max<std::int64_t>(gpu.limits().page_elements() / padded_width(features), 64);
+}
+
+} // namespace
+
+Array<float> padded(const Array<float>& rows) {
+    const std::int64_t lacking = padded_width(rows.shape()[1]) - rows.shape()[1];
+    return lacking == 0 ? rows : concatenate({rows, zeros(rows.context(), {rows.shape()[0], lacking})}, 1);
+}
+
+Scaler::Scaler(const Context& gpu, const Model& model) {
+    if (model.options.scaling == Scaling::none) return;
+    const auto upload = [&](std::vector<float> values, float filler) {
+        values.resize(padded_width(std::ssize(values)), filler);
+        return gpu.upload(values);
+    };
+    offsets_ = upload(model.offsets, 0);
+    scales_ = upload(model.scales, 1);
+}
+
+Array<float> Scaler::apply(const Array<float>& rows) const {
+    return scales_.has_value() ? (rows - offsets_) / scales_ : rows;
+}
+
+Array<float> Scaler::undo(const Array<float>& rows) const {
+    return scales_.has_value() ? rows * scales_ + offsets_ : rows;
+}
+
+double map_bytes(std::int64_t nodes, std::int64_t features) {
+    return 6.0 * sizeof(float) * nodes * (padded_width(features) + 1);
+}
+
+Feed::Feed(const Array<float>& samples, const std::optional<Array<float>>& weights) : gpu_(samples.context()) {
+    if (samples.rank() != 2 || samples.size() == 0)
+        throw ShapeError(concat("som: the samples must be a matrix that is not empty, not ", samples.shape()));
+    const std::int64_t rows = samples.shape()[0];
+    if (weights && weights->shape() != Shape{rows})
+        throw ShapeError(concat("som: ", rows, " samples cannot have weights of shape ", weights->shape()));
+    features_ = samples.shape()[1];
+    block_rows_ = page_rows(gpu_, features_);
+    for (std::int64_t first = 0; first < rows; first += block_rows_) {
+        const auto part = [&](const Array<float>& all) {
+            return rows <= block_rows_ ? all : slice(all, {{first, first + block_rows_}});
+        };
+        kept_.push_back({first,
+                         padded(part(samples)).evaluate(),
+                         weights ? expand_dims(part(*weights).evaluate(), 1) : Array<float>(),
+                         {}});
+    }
+}
+
+Feed::Feed(Context gpu, io::TileSource& source, FeedPlan plan)
+    : gpu_(std::move(gpu)), source_(&source), plan_(std::move(plan)),
+      features_(plan_.columns.empty() ? source.columns() : std::ssize(plan_.columns)) {
+    const std::int64_t width = padded_width(features_);
+    // Two uploads may be in flight. Beside them are the padded rows, the search's copy, and its results being sorted.
+    const double row_bytes = sizeof(float) * (2.0 * source.columns() + 2.0 * width + 24);
+    const double budget = stream::memory_budget(gpu_);
+    const double room = std::max(budget - 2 * map_bytes(plan_.nodes, features_), budget / 8);
+    // A block is also the step at which a job reports its progress and can be stopped.
+    const double work = gpu_.device().software ? 0x1p32 : 0x1p40;
+    const double most = std::min({room / (2 * row_bytes), 0x1p26 / std::max(width, source.columns()),
+                                  std::max(work / (width * plan_.nodes), 4096.0)});
+    block_rows_ = std::clamp<std::int64_t>(most, 1, page_rows(gpu_, features_));
+    if (plan_.keep) {
+        const double rows = source.rows();
+        const double stored = 1.15 * sizeof(float) * rows * (width + source.weighted()); // Textures are rounded up.
+        keep_ = stored + 1.5 * row_bytes * std::min<double>(rows, block_rows_) <= room;
+    } else {
+        keep_ = false;
+    }
+}
+
+void Feed::each(const std::function<void(const Block&)>& visit) {
+    const auto pass_on = [&](const Block& block) {
+        visit(block);
+        if (advanced) advanced(block.first + block.rows());
+    };
+    if (!kept_.empty()) {
+        for (const Block& block : kept_) pass_on(block);
+        return;
+    }
+    const Array<std::int32_t> columns = plan_.columns.empty() ? Array<std::int32_t>() : gpu_.upload(plan_.columns);
+    std::vector<Block> blocks;
+    const auto prepare = [&](const Array<float>& values, const io::Tile& tile, std::int64_t first) {
+        const Array<float> chosen = columns.has_value() ? take(values, columns, {1, Bounds::clip}) : values;
+        Block block{first, scaler_.apply(padded(chosen)).evaluate(),
+                    tile.weights.empty() ? Array<float>() : gpu_.upload(tile.weights, {tile.rows, 1}),
+                    plan_.text ? tile.text.at(*plan_.text) : std::vector<std::string>()};
+        if (plan_.text && std::ssize(block.text) != tile.rows)
+            throw ShapeError(concat("som: ", tile.rows, " rows came with ", block.text.size(), " labels"));
+        pass_on(block);
+        if (keep_) blocks.push_back(std::move(block));
+    };
+    stream::for_each_tile(gpu_, *source_, block_rows_, prepare);
+    kept_ = std::move(blocks);
+}
+
+void Feed::scale(const Scaler& scaler) {
+    scaler_ = scaler;
+    retrying([&] {
+        for (Block& block : kept_) block.values = scaler.apply(block.values).evaluate();
+    });
+}
+
+void Feed::retrying(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const OutOfMemoryError&) {
+        // The plan can be wrong: some drivers do not tell their memory, and other programs take a part.
+        if (!keep_ || source_ == nullptr) throw;
+        keep_ = false;
+        kept_.clear();
+        block_rows_ = ceil_div(block_rows_, 4);
+        work();
+    }
+}
+
+} // namespace tx::som::detail

@@ -1,0 +1,117 @@
+// model.json. docs/som.md lists its members; a change that older readers cannot follow needs a new format_version.
+#include <texelate/som/detail/folder.hpp>
+
+#include <texelate/core/text.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace tx::som::detail {
+namespace {
+
+using JsonValue = nlohmann::json;
+
+/// Takes each member in turn, to write it or to read it, so that the two cannot drift apart.
+template <class M, class Visit> void each_member(M& model, const Visit& visit) {
+    auto& options = model.options;
+    visit("title", options.title);
+    visit("rows", options.grid.rows);
+    visit("cols", options.grid.cols);
+    visit("grid", options.grid.lattice);
+    visit("toroid", options.grid.toroid);
+    visit("epochs", options.epochs);
+    visit("sigma_start", *options.sigma_start);
+    visit("sigma_end", options.sigma_end);
+    visit("cooling", options.cooling);
+    visit("kernel", options.kernel);
+    visit("distance", options.metric);
+    visit("scale", options.scaling);
+    visit("init", options.start);
+    visit("seed", options.seed);
+    visit("clusters", options.clusters);
+    visit("label", options.label);
+    visit("samples", model.samples);
+    visit("quantization_error", model.errors.quantization);
+    visit("topographic_error", model.errors.topographic);
+    visit("history", model.history);
+    visit("notes", model.notes);
+    visit("named", model.named);
+    visit("first_index", model.first_index);
+    visit("feature_names", model.features);
+    visit("offsets", model.offsets);
+    visit("scales", model.scales);
+    visit("labels", model.labels);
+    visit("node_umatrix", model.umatrix);
+    visit("node_hits", model.hits);
+    visit("node_clusters", model.clusters);
+    visit("node_labels", model.node_labels);
+}
+
+// Written directly, as the library would give a float32 seventeen digits.
+std::string json_text(const std::string& value) {
+    return JsonValue(value).dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
+std::string json_text(const LabelCount& value) { return concat('[', value.label, ", ", value.rows, ']'); }
+template <class T> std::string json_text(const T& value) {
+    if constexpr (std::same_as<T, bool>) {
+        return value ? "true" : "false";
+    } else if constexpr (std::is_enum_v<T>) {
+        return json_text(name_of(value));
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return concat(value);
+    } else {
+        std::string list;
+        for (const auto& item : value) list += (list.empty() ? "" : ", ") + json_text(item);
+        return '[' + list + ']';
+    }
+}
+
+template <class T> void read_json(const JsonValue& json, T& value) {
+    if constexpr (std::same_as<T, bool> || std::same_as<T, std::string> || std::floating_point<T>) {
+        value = json.get<T>();
+    } else if constexpr (std::is_enum_v<T>) {
+        value = parse<T>(json.get<std::string>());
+    } else if constexpr (std::integral<T>) {
+        if (!json.is_number_unsigned() || !std::in_range<T>(json.get<std::uint64_t>()))
+            throw ArgumentError("it is not a whole number within range");
+        value = json.get<T>();
+    } else if constexpr (std::same_as<T, LabelCount>) {
+        read_json(json.at(0), value.label);
+        read_json(json.at(1), value.rows);
+    } else {
+        if (!json.is_array()) throw ArgumentError("it is not a list");
+        for (const JsonValue& item : json) read_json(item, value.emplace_back());
+    }
+}
+
+} // namespace
+
+std::string model_json(const Model& model) {
+    std::string text =
+        concat("{\n  \"format_version\": ", format_version, ",\n  \"features\": ", model.features.size());
+    each_member(model,
+                [&](const char* key, const auto& value) { text += concat(",\n  \"", key, "\": ", json_text(value)); });
+    return text + "\n}\n";
+}
+
+Model parse_model_json(std::string_view text) {
+    const JsonValue json = JsonValue::parse(text, nullptr, false);
+    if (!json.is_object()) throw ArgumentError("it is not a JSON object");
+    const auto read = [&](const char* key, auto& value) {
+        if (!json.contains(key)) throw ArgumentError(concat("it has no \"", key, '"'));
+        try {
+            read_json(json.at(key), value);
+        } catch (const std::exception& error) {
+            throw ArgumentError(concat('"', key, "\" is wrong: ", error.what()));
+        }
+    };
+    int version = 0;
+    read("format_version", version);
+    if (version != format_version)
+        throw ArgumentError(concat("its format_version is ", version, ", and this Texelate reads ", format_version));
+    Model model;
+    model.options.sigma_start = 0;
+    each_member(model, read);
+    return model;
+}
+
+} // namespace tx::som::detail

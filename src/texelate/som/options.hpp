@@ -1,0 +1,104 @@
+// What map to train, and how to watch, stop, share and resume the work. docs/som.md gives the maths.
+#pragma once
+
+#include <texelate/io/codebook.hpp>
+#include <texelate/som/trainer.hpp>
+
+#include <span>
+
+namespace tx::som {
+
+/// How sigma falls from the first epoch to the last: by equal steps, or by equal factors.
+enum class Cooling { linear, exponential };
+/// What each feature is brought to: its own units, mean 0 and variance 1, or the range 0 to 1.
+enum class Scaling { none, zscore, minmax };
+/// Where the nodes start: on the plane of the first two principal components, at random rows, or at Options::codebook.
+enum class Start { pca, sample, codebook };
+
+/// Each value of Lattice, Kernel, Metric, Cooling, Scaling or Start, with its name in flags and in model.json.
+template <class Enum> const std::vector<std::pair<std::string, Enum>>& choices();
+/// The name of such a value.
+template <class Enum> const std::string& name_of(Enum value) {
+    return choices<Enum>().at(static_cast<int>(value)).first;
+}
+/// The value with the given name; throws an ArgumentError that lists the names.
+template <class Enum> Enum parse(std::string_view name);
+
+struct Options {
+    /// A side of 0 is the starting codebook's, or else makes about 5 sqrt(rows) nodes, and at most 4,096.
+    Grid grid{};
+    int epochs = 10;
+    /// By default a quarter of the longer side, and at least sigma_end.
+    std::optional<double> sigma_start{};
+    double sigma_end = 0.5;
+    Cooling cooling = Cooling::linear;
+    Kernel kernel = Kernel::gaussian;
+    Metric metric = Metric::euclidean;
+    Scaling scaling = Scaling::none;
+    Start start = Start::pca;
+    /// The nodes for Start::codebook, in the data's own units.
+    io::Codebook codebook{};
+    /// Picks the rows for Start::sample.
+    std::uint64_t seed = 0;
+    /// How many groups k-means makes of the nodes. With 0 it is the number of labels if that is 2 to 20, and else
+    /// whichever of 2 to 8 has the least Davies-Bouldin index.
+    int clusters = 0;
+    /// The text column that labels the rows, if any.
+    std::string label{};
+    /// What the report calls the data.
+    std::string title{};
+
+    /// Throws an ArgumentError for a value that no data could be trained with.
+    void check() const;
+    /// Sigma in an epoch, counted from 0.
+    double sigma(int epoch) const;
+};
+
+enum class Stage { reading, training, mapping };
+
+struct Progress {
+    Stage stage = Stage::reading;
+    /// The epochs that are finished, and how many there will be.
+    int epoch = 0;
+    int epochs = 0;
+    /// The share of the whole job that is done, from 0 to 1.
+    double done = 0;
+};
+
+/// Processes that train one map together, each on its own rows, which follow one another in rank order. They all call
+/// the two functions in the same sequence.
+struct Team {
+    int rank = 0;
+    int size = 1;
+    /// Replaces each value by its sum over the ranks.
+    std::function<void(std::span<double> values)> sum{};
+    /// Gives rank 0 the bytes of every rank, in rank order.
+    std::function<std::vector<std::string>(std::string_view bytes)> gather{};
+};
+
+/// The places on the map of consecutive rows.
+struct Placed {
+    std::int64_t first_row = 0;
+    /// The nearest node of each row, or -1 for a row with no known value.
+    std::span<const std::int32_t> bmus{};
+    /// From map() only: the distances to those nodes, and the cells of the source's first text column if it has one.
+    std::span<const float> distances{};
+    std::span<const std::string> text{};
+};
+
+/// Everything about a run that does not change its result. The functions are called on the caller's thread.
+struct Control {
+    /// Called after each tile and each epoch. Returning false stops the run with Cancelled; it may also throw.
+    std::function<bool(const Progress&)> progress{};
+    /// Takes each remark for the user as it arises.
+    std::function<void(const std::string&)> note{};
+    /// Takes the rows' places in order, so that they need not all be held. The result then has none.
+    std::function<void(const Placed&)> placed{};
+    /// A file that holds the state after each epoch, and is removed at the end.
+    std::string checkpoint{};
+    /// Goes on from that file if it exists; it must come from the same data and options.
+    bool resume = false;
+    Team team{};
+};
+
+} // namespace tx::som

@@ -1,0 +1,288 @@
+// The whole training job: survey, start, epochs, and the last pass that places the rows.
+#include <texelate/som/som.hpp>
+
+#include <texelate/array/manipulation.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/io/npy.hpp>
+#include <texelate/som/detail/batch.hpp>
+#include <texelate/som/detail/checkpoint.hpp>
+#include <texelate/som/detail/folder.hpp>
+#include <texelate/som/detail/labels.hpp>
+#include <texelate/som/detail/setup.hpp>
+
+#include <chrono>
+#include <cstring>
+#include <numeric>
+
+namespace tx::som {
+namespace {
+
+using PlacedSink = std::function<void(const Placed&)>;
+
+/// Brings the BMUs of a team to rank 0 in order. The other ranks keep theirs in a temporary file until their turn.
+class Relay {
+public:
+    Relay(const Team& team, PlacedSink sink)
+        : team_(team), sink_(std::move(sink)), spool_(team.rank == 0 ? nullptr : std::tmpfile()) {
+        check(team.rank == 0 || spool_ != nullptr);
+    }
+
+    void add(const Placed& rows) {
+        if (team_.rank == 0) return sink_({rows.first_row, rows.bmus});
+        check(std::fwrite(rows.bmus.data(), rows.bmus.size_bytes(), 1, spool_.get()) == 1);
+    }
+
+    /// `ends` holds the position after each rank's last row.
+    void flush(const std::vector<double>& ends) {
+        constexpr std::int64_t step = 1 << 20;
+        check(!spool_ || std::fseek(spool_.get(), 0, SEEK_SET) == 0);
+        for (int rank = 1; rank < team_.size; ++rank) {
+            for (auto first = static_cast<std::int64_t>(ends[rank - 1]); first < ends[rank]; first += step) {
+                std::vector<std::int32_t> bmus(std::min<std::int64_t>(step, ends[rank] - first));
+                const std::size_t size = bmus.size() * sizeof(std::int32_t);
+                check(team_.rank != rank || std::fread(bmus.data(), size, 1, spool_.get()) == 1);
+                const auto parts = team_.gather(team_.rank == rank ? detail::bytes_of<std::int32_t>(bmus) : "");
+                if (team_.rank != 0) continue;
+                std::memcpy(bmus.data(), parts.at(rank).data(), size);
+                sink_({first, bmus});
+            }
+        }
+    }
+
+private:
+    static void check(bool good) {
+        if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", std::strerror(errno)));
+    }
+    struct Close {
+        void operator()(std::FILE* file) const { std::fclose(file); }
+    };
+
+    const Team& team_;
+    PlacedSink sink_;
+    std::unique_ptr<std::FILE, Close> spool_;
+};
+
+class Run {
+public:
+    Run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control)
+        : gpu_(gpu), scope_(gpu), source_(source), start_(options.codebook), control_(control), team_(control.team) {
+        options.check();
+        if (team_.rank < 0 || team_.rank >= team_.size || (team_.size > 1 && !(team_.sum && team_.gather)))
+            throw ArgumentError("a team needs a rank below its size, a sum and a gather");
+        if (control.resume && control.checkpoint.empty()) throw ArgumentError("resuming needs a checkpoint file");
+        if (!control.checkpoint.empty() && team_.rank == 0) detail::Checkpoint::check_writable(control.checkpoint);
+        count_rows();
+        model_.options = options;
+        model_.options.codebook = {};
+        model_.options.grid = detail::choose_grid(options, model_.samples, source.columns());
+        model_.options.sigma_start = model_.options.sigma(0);
+        detail::check_room(gpu, model_.grid(), source.columns());
+        model_.features = source.header().names;
+        model_.named = source.header().named;
+        model_.first_index = source.header().first_index;
+        feed_.emplace(gpu, source, detail::FeedPlan{.nodes = model_.grid().nodes(), .text = label_column()});
+        net_.emplace(detail::Net{{gpu, model_.grid()}, source.columns(), options.metric, options.kernel});
+    }
+
+    std::int64_t samples() const { return model_.samples; }
+
+    /// Everything up to the last epoch.
+    void fit() {
+        const Options& options = model_.options;
+        const std::optional<detail::Checkpoint> checkpoint = prepare();
+        const auto began = std::chrono::steady_clock::now();
+        for (int epoch = static_cast<int>(model_.history.size()); epoch < options.epochs; ++epoch) {
+            watch(Stage::training, 1 + epoch, 1);
+            model_.history.push_back(net_->epoch(*feed_, options.sigma(epoch), team_).item());
+            if (checkpoint && team_.rank == 0) checkpoint->save({model_.history, net_->nodes.to_vector()});
+            detail::tell(control_, {Stage::training, epoch + 1, options.epochs, (epoch + 2.0) / passes()});
+        }
+        model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    }
+
+    /// Places the rows on the finished map, and completes the model.
+    Model finish(const PlacedSink& sink) {
+        // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
+        const Array<float> saved = scaler_.undo(net_->nodes).evaluate();
+        model_.codebook = slice(saved, {{}, {0, net_->features}}).to_vector();
+        net_->nodes = scaler_.apply(saved).evaluate();
+        place_rows(sink);
+        model_.umatrix = net_->neighbourhood.umatrix(net_->nodes).to_vector();
+        const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
+        const int clusters =
+            model_.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model_.options.clusters;
+        const std::int64_t nodes = model_.grid().nodes();
+        model_.clusters =
+            detail::cluster(net_->nodes, model_.hits, team_.rank == 0 ? std::min<std::int64_t>(clusters, nodes) : 1);
+        model_.streamed = feed_->streamed();
+        model_.check();
+        return std::move(model_);
+    }
+
+    void drop_checkpoint() const {
+        if (!control_.checkpoint.empty() && team_.rank == 0) std::remove(control_.checkpoint.c_str());
+    }
+
+private:
+    void count_rows() {
+        ends_.resize(team_.size);
+        ends_[team_.rank] = own_rows_ = source_.rows();
+        if (team_.size > 1) team_.sum(ends_);
+        std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+        model_.samples = static_cast<std::int64_t>(ends_.back());
+        if (model_.samples == 0 || source_.columns() == 0)
+            throw ShapeError(
+                concat("a map cannot be trained on ", model_.samples, " rows of ", source_.columns(), " numbers"));
+    }
+
+    std::optional<std::size_t> label_column() const {
+        if (model_.options.label.empty()) return std::nullopt;
+        const TextColumn* column = source_.header().find_text(model_.options.label);
+        if (column == nullptr)
+            throw ArgumentError(concat("there is no text column '", model_.options.label, "' for labels"));
+        return column - source_.header().text.data();
+    }
+
+    /// The survey is one pass, and placing the rows costs two, as it searches twice.
+    double passes() const { return model_.options.epochs + 3.0; }
+
+    void watch(Stage stage, int first_pass, int length) {
+        feed_->advanced = [=, this](std::int64_t rows) {
+            detail::tell(control_, {stage, static_cast<int>(model_.history.size()), model_.options.epochs,
+                                    (first_pass + 1.0 * length * rows / own_rows_) / passes()});
+        };
+    }
+
+    void say(const std::string& note) const {
+        if (control_.note && team_.rank == 0) control_.note(note);
+    }
+
+    void remark(const std::string& note) {
+        model_.notes.push_back(note);
+        say(note);
+    }
+
+    /// Surveys and scales the rows, and sets the first nodes.
+    std::optional<detail::Checkpoint> prepare() {
+        const Options& options = model_.options;
+        watch(Stage::reading, 0, 1);
+        const detail::Survey survey = detail::survey(
+            *feed_, model_.features,
+            detail::rows_for_start(options.start, model_.samples, net_->features, model_.grid().nodes(), options.seed),
+            team_, static_cast<std::int64_t>(ends_[team_.rank]) - own_rows_);
+        detail::check_magnitudes(detail::choose_scaling(model_, survey), model_.features);
+        for (const std::string& note : source_.header().notes) {
+            // A report gets passed around, so it names the file and not the folders above it.
+            const std::size_t name = options.title.empty() ? std::string::npos : note.find(options.title + ": ");
+            remark(note.substr(name == std::string::npos ? 0 : name));
+        }
+        for (const std::string& note : detail::remarks(model_, survey)) remark(note);
+        if (feed_->streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
+        scaler_ = detail::Scaler(gpu_, model_);
+        feed_->scale(scaler_);
+        net_->gaps = survey.gaps;
+        net_->centre = scaler_.apply(detail::means(gpu_, survey)).evaluate();
+
+        std::optional<detail::Checkpoint> checkpoint;
+        if (!control_.checkpoint.empty()) checkpoint.emplace(control_.checkpoint, model_, survey, start_.values);
+        const auto saved = control_.resume ? checkpoint->load(team_) : std::nullopt;
+        if (control_.resume)
+            say(saved ? concat("resuming after epoch ", saved->history.size(), " of ", options.epochs)
+                      : concat("there is no ", control_.checkpoint, " yet, so training starts from the beginning"));
+        const std::int64_t nodes = model_.grid().nodes();
+        if (saved) {
+            model_.history = saved->history;
+            net_->nodes = gpu_.upload(saved->nodes, {nodes, net_->centre.size()});
+        } else if (options.start == Start::codebook) {
+            net_->nodes = scaler_.apply(detail::padded(gpu_.upload(start_.values, {nodes, net_->features}))).evaluate();
+        } else {
+            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, scaler_);
+        }
+        return checkpoint;
+    }
+
+    void place_rows(const PlacedSink& sink) {
+        watch(Stage::mapping, 1 + model_.options.epochs, 2);
+        Relay relay(team_, sink);
+        detail::LabelTally labels;
+        const auto placed = [&](const Placed& rows) {
+            labels.add(rows);
+            relay.add(rows);
+        };
+        detail::Tally total = detail::tally(*net_, *feed_, {.hits = true, .placed = placed});
+        if (team_.size > 1) {
+            relay.flush(ends_);
+            labels.gather(team_);
+            team_.sum(total.hits);
+            for (double* part : {&total.distance, &total.rows, &total.torn}) team_.sum({part, 1});
+        }
+        labels.store(model_);
+        model_.hits.assign(total.hits.begin(), total.hits.end());
+        model_.errors = total.errors();
+        model_.history.push_back(model_.errors.quantization);
+        if (const auto blank = model_.samples - static_cast<std::int64_t>(total.rows); blank > 0)
+            remark(concat(blank, blank == 1 ? " row has" : " rows have",
+                          " no known value and no place on the map (BMU -1)"));
+    }
+
+    Context gpu_;
+    Context::Scope scope_;
+    io::TileSource& source_;
+    const io::Codebook& start_;
+    const Control& control_;
+    const Team& team_;
+    std::int64_t own_rows_ = 0;
+    /// The position after each rank's last row.
+    std::vector<double> ends_;
+    Model model_;
+    detail::Scaler scaler_;
+    std::optional<detail::Feed> feed_;
+    std::optional<detail::Net> net_;
+};
+
+} // namespace
+
+Model train(const Context& gpu, io::TileSource& rows, const Options& options, const Control& control) {
+    Run run(gpu, rows, options, control);
+    run.fit();
+    std::vector<std::int32_t> bmus;
+    const PlacedSink keep = [&](const Placed& placed) {
+        bmus.insert(bmus.end(), placed.bmus.begin(), placed.bmus.end());
+    };
+    Model model = run.finish(control.placed ? control.placed : keep);
+    model.bmus = std::move(bmus);
+    run.drop_checkpoint();
+    return model;
+}
+
+Model train(const Context& gpu, const Table& table, const Options& options, const Control& control) {
+    return train(gpu, *io::table_tiles(table), options, control);
+}
+
+Model train(const Context& gpu, std::span<const float> values, Index columns, const Options& options,
+            const Control& control) {
+    return train(gpu, *io::memory_tiles(values, columns.value), options, control);
+}
+
+Model train_into(const std::string& folder, const Context& gpu, io::TileSource& rows, const Options& options,
+                 const Control& control) {
+    if (control.team.rank != 0) return train(gpu, rows, options, control);
+    detail::check_model_folder(folder);
+    Run run(gpu, rows, options, control);
+    run.fit();
+    Model model;
+    detail::write_model_folder(folder, [&](const std::string& draft) {
+        io::FileWriter bmus(draft + "/bmus.npy");
+        bmus.write(io::npy_header("<i4", {run.samples()}));
+        model = run.finish([&](const Placed& placed) {
+            bmus.write(detail::bytes_of(placed.bmus));
+            if (control.placed) control.placed(placed);
+        });
+        bmus.commit();
+        detail::write_model_files(model, draft);
+    });
+    run.drop_checkpoint();
+    return model;
+}
+
+} // namespace tx::som
