@@ -2,10 +2,10 @@
 #include <texelate/gl/platform.hpp>
 
 #include <texelate/core/error.hpp>
-#include <texelate/core/text.hpp>
 #include <texelate/gl/state_guard.hpp>
 
-#include <chrono>
+#include <array>
+#include <random>
 #include <thread>
 
 namespace tx::gl {
@@ -15,12 +15,16 @@ class AdoptedPlatform final : public Platform {
 public:
     explicit AdoptedPlatform(const std::function<void*(const char*)>& load) {
         const Api& gl = api_.emplace(load);
-        // OpenGL itself cannot say which context is current, so we leave a mark in ours and look for it.
-        mark_text_ = concat("// ", reinterpret_cast<std::uintptr_t>(this), ' ',
-                            std::chrono::steady_clock::now().time_since_epoch().count());
-        mark_ = Object(gl, Kind::shader, GL_VERTEX_SHADER);
-        const char* text = mark_text_.c_str();
-        gl.ShaderSource(mark_.id(), 1, &text, nullptr);
+        // OpenGL itself cannot say which context is current, so we leave a mark in ours and look for it. The mark is
+        // a vertex array, because contexts that share textures and shaders do not share those.
+        std::random_device random;
+        mark_ = Object(gl, Kind::vertex_array);
+        with_mark([&] {
+            for (GLuint i = 0; i < secret_.size(); ++i) {
+                secret_[i] = static_cast<GLint>(random() >> 1 | 1);
+                gl.VertexAttribDivisor(i, secret_[i]);
+            }
+        });
     }
 
     ~AdoptedPlatform() override { api_->abandoned = api_->abandoned || !drivers_alive() || !is_current(); }
@@ -29,6 +33,7 @@ public:
         if (std::this_thread::get_id() != thread_)
             throw ContextError("an adopted context can be used only on the thread that adopted it");
         if (!is_current()) throw ContextError("the adopted OpenGL context is not current on this thread");
+        api_->clear_errors(); // The host's own must not be taken for ours.
         if (renders_conditionally())
             throw ContextError("the host has conditional rendering on, which OpenGL offers no way to suspend; "
                                "call glEndConditionalRender first");
@@ -39,11 +44,21 @@ public:
     bool owned() const override { return false; }
 
 private:
+    template <class Use> void with_mark(const Use& use) const {
+        const GLint host = api_->integer(GL_VERTEX_ARRAY_BINDING);
+        api_->BindVertexArray(mark_.id());
+        use();
+        api_->BindVertexArray(host);
+    }
+
     bool is_current() const {
-        if (std::this_thread::get_id() != thread_ || !api_->IsShader(mark_.id())) return false;
-        std::string text(mark_text_.size(), ' ');
-        api_->GetShaderSource(mark_.id(), static_cast<GLsizei>(text.size()) + 1, nullptr, text.data());
-        return text == mark_text_;
+        if (std::this_thread::get_id() != thread_ || !api_->IsVertexArray(mark_.id())) return false;
+        std::array<GLint, 2> found{};
+        with_mark([&] {
+            for (GLuint i = 0; i < found.size(); ++i)
+                api_->GetVertexAttribiv(i, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &found[i]);
+        });
+        return found == secret_;
     }
 
     /// There is no query for this state, but starting a second conditional render is an error.
@@ -54,12 +69,13 @@ private:
             GLint counting = 0;
             for (GLenum target : {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED})
                 if (!counting) gl.GetQueryiv(target, GL_CURRENT_QUERY, &counting);
+            if (!counting && gl.VERSION_4_3)
+                gl.GetQueryiv(GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_CURRENT_QUERY, &counting);
             if (counting) return false;
             probe_ = Object(gl, Kind::query);
             gl.BeginQuery(GL_SAMPLES_PASSED, probe_.id());
             gl.EndQuery(GL_SAMPLES_PASSED);
         }
-        gl.clear_errors();
         gl.BeginConditionalRender(probe_.id(), GL_QUERY_NO_WAIT);
         if (gl.GetError() == GL_INVALID_OPERATION) return true;
         gl.EndConditionalRender();
@@ -67,7 +83,7 @@ private:
     }
 
     std::thread::id thread_ = std::this_thread::get_id();
-    std::string mark_text_;
+    std::array<GLint, 2> secret_{};
     Object mark_;
     Object probe_;
     std::optional<StateGuard> guard_;

@@ -9,6 +9,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <mutex>
+
 #ifdef TEXELATE_LINKS_GLFW
 #define TEXELATE_GLFW(name) name
 #else
@@ -27,10 +29,15 @@ void* glfw_symbol(const char* name) {
 }
 #endif
 
+/// GLFW's hints and its list of windows are global, and it does not lock them.
+std::mutex window_mutex;
+
 class WindowPlatform final : public Platform {
 public:
     WindowPlatform() {
+        const std::lock_guard lock(window_mutex);
         if (!TEXELATE_GLFW(glfwInit)()) throw ContextError("GLFW found no display");
+        TEXELATE_GLFW(glfwDefaultWindowHints)();
         const auto hint = TEXELATE_GLFW(glfwWindowHint);
         hint(GLFW_VISIBLE, GLFW_FALSE);
         hint(GLFW_CONTEXT_VERSION_MAJOR, 4);
@@ -48,12 +55,16 @@ public:
     }
 
     ~WindowPlatform() override {
-        if (drivers_alive()) TEXELATE_GLFW(glfwDestroyWindow)(window_);
+        if (!drivers_alive()) return;
+        const std::lock_guard lock(window_mutex);
+        TEXELATE_GLFW(glfwDestroyWindow)(window_);
     }
 
     void enter() override {
         host_ = TEXELATE_GLFW(glfwGetCurrentContext)();
         TEXELATE_GLFW(glfwMakeContextCurrent)(window_);
+        if (TEXELATE_GLFW(glfwGetCurrentContext)() != window_)
+            throw ContextError("the hidden window's context could not be made current; was glfwTerminate called?");
     }
 
     void leave() noexcept override { TEXELATE_GLFW(glfwMakeContextCurrent)(host_); }

@@ -23,6 +23,7 @@ StateGuard::StateGuard(const Api& gl) : gl_(gl) {
         gl.PauseTransformFeedback();
         undo_.emplace_back([this] { gl_.ResumeTransformFeedback(); });
     }
+    keep_subroutines();
     keep_bindings();
     reset_rasterizer();
     reset_transfers();
@@ -31,6 +32,24 @@ StateGuard::StateGuard(const Api& gl) : gl_(gl) {
 
 StateGuard::~StateGuard() {
     for (auto step = undo_.rbegin(); step != undo_.rend(); ++step) (*step)();
+}
+
+// Every glUseProgram forgets which subroutines were chosen.
+void StateGuard::keep_subroutines() {
+    const GLuint program = gl_.integer(GL_CURRENT_PROGRAM);
+    if (program == 0) return;
+    for (GLenum stage : {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                         GL_FRAGMENT_SHADER}) {
+        GLint count = 0;
+        gl_.GetProgramStageiv(program, stage, GL_ACTIVE_SUBROUTINE_UNIFORMS, &count);
+        if (count <= 0) continue; // Mesa raises an error if asked for the locations of a stage that is not there.
+        gl_.GetProgramStageiv(program, stage, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, &count);
+        std::vector<GLuint> chosen(count);
+        for (GLint i = 0; i < count; ++i) gl_.GetUniformSubroutineuiv(stage, i, &chosen[i]);
+        undo_.emplace_back([this, program, stage, count, chosen] {
+            if (gl_.IsProgram(program)) gl_.UniformSubroutinesuiv(stage, count, chosen.data());
+        });
+    }
 }
 
 void StateGuard::keep_bindings() {
@@ -68,6 +87,7 @@ void StateGuard::reset_rasterizer() {
     // Depth, stencil and multisample state do nothing, since our framebuffer has no such buffers.
     for (GLenum capability : {GL_RASTERIZER_DISCARD, GL_CULL_FACE, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH})
         disable(capability);
+    disable(GL_PRIMITIVE_RESTART); // Before OpenGL 4.5, a driver may apply it to glDrawArrays too.
     for (GLenum plane = 0; plane < 8; ++plane) disable(GL_CLIP_DISTANCE0 + plane);
     auto disable_indexed = [this](GLenum capability, GLuint index) {
         if (!gl_.IsEnabledi(capability, index)) return;

@@ -20,6 +20,7 @@ public:
     ~StateGuard();
 
 private:
+    void keep_subroutines();
     void keep_bindings();
     void reset_rasterizer();
     void reset_transfers();

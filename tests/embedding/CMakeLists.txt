@@ -1,0 +1,23 @@
+# The suite plays an application with its own context and its own GLAD.
+texelate_add_suite(embedding)
+set(extensions GL_ARB_clip_control EGL_EXT_device_enumeration EGL_EXT_device_query EGL_EXT_platform_base
+               EGL_EXT_platform_device EGL_MESA_platform_surfaceless)
+list(JOIN extensions , extensions)
+texelate_generate_glad(test-embedding FOLDER ${CMAKE_CURRENT_BINARY_DIR}/glad SOURCES gl.c egl.c PRIVATE
+                       ARGS --api gl:compatibility=4.3,egl=1.5 --extensions ${extensions} C_ARGS --loader)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/glad/src/gl.c ${CMAKE_CURRENT_BINARY_DIR}/glad/src/egl.c
+                            PROPERTIES COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU,Clang>:-w>")
+find_package(Threads REQUIRED)
+target_link_libraries(test-embedding PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# These cases need EGL hidden, so they have a program of their own.
+add_executable(fallback-test fallback/fallback_test.cpp)
+texelate_configure(fallback-test)
+texelate_use(fallback-test doctest)
+target_compile_options(fallback-test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_link_libraries(fallback-test PRIVATE texelate texelate_test_main Threads::Threads)
+add_test(NAME fallback.window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:fallback-test> -tc=*window*)
+add_test(NAME fallback.none COMMAND ${CMAKE_COMMAND} -E env --unset=DISPLAY --unset=WAYLAND_DISPLAY
+                                    $<TARGET_FILE:fallback-test> -tc=*neither*)
+set_tests_properties(fallback.window fallback.none PROPERTIES LABELS tools
+                     ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/no-such-driver.json)
