@@ -17,5 +17,11 @@
 #include <texelate/array/texture.hpp>
 #include <texelate/array/tracing.hpp>
 #include <texelate/core/version.hpp>
-#include <texelate/som/som.hpp>
+#include <texelate/io/codebook.hpp>
+#include <texelate/io/npy.hpp>
+#include <texelate/io/read.hpp>
+#include <texelate/io/write.hpp>
 #include <texelate/linalg/solvers.hpp>
+#include <texelate/som/som.hpp>
+#include <texelate/stream/reduce.hpp>
+#include <texelate/stream/tiles.hpp>

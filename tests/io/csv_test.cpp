@@ -107,6 +107,7 @@ TEST_CASE("an index column from R or pandas is not data") {
     CHECK(parsed("a\tb\ng1\t5\t6\ng2\t7\t8\n") == "a,b: 5 6 / 7 8 | index: g1,g2");
     CHECK(parsed(",0,1\n0,5,6\n1,7,8\n", {.other_text = false}) == "0,1: 5 6 / 7 8");
     CHECK(parsed("Unnamed: 0,a\n0,5\n", {.other_text = false}) == "a: 5");
+    CHECK(parsed(" a b\n0 5 6\n1 7 8\n", {.other_text = false}) == "a,b: 5 6 / 7 8");
 }
 
 TEST_CASE("text stays as it was written") {

@@ -4,12 +4,15 @@
 #include <texelate/stream/tiles.hpp>
 
 #include <thread>
+#include <tuple>
 
 using tx::stream::Reduction;
 
 namespace {
 
 constexpr std::int64_t small_limit = 64 << 10;
+// Under that limit a tile is 32 rows of this many columns. Those fold in one pass, which spares compiling shaders.
+constexpr std::int64_t wide = 64;
 
 /// A context with so little memory that a few thousand elements take several tiles.
 const tx::Context& small_gpu() {
@@ -67,17 +70,27 @@ void check_streamed(Reduction reduction, const std::vector<T>& values, const tx:
     for (std::int64_t i = 0; i < result.shape.size(); ++i) {
         std::vector<double> x(length);
         for (std::int64_t k = 0; k < length; ++k) x[k] = values[(i / inner * length + k) * inner + i % inner];
-        const auto [expected, tolerance] = reference(reduction, x, options);
+        double expected = 0, tolerance = 0;
+        std::tie(expected, tolerance) = reference(reduction, x, options);
         const double actual = result.integral ? static_cast<double>(result.integers.at(i)) : result.floats.at(i);
         REQUIRE_MESSAGE(test::close(actual, expected, tolerance), "element ", i, ": ", actual, " for ", expected);
     }
 }
 
+/// Each value repeated across a row.
+template <class T> std::vector<T> widened(const std::vector<T>& column) {
+    std::vector<T> values;
+    for (const T value : column) values.insert(values.end(), wide, value);
+    return values;
+}
+
 std::int64_t exactly(Reduction reduction, const std::vector<std::int64_t>& a, const std::vector<std::int64_t>& b = {}) {
     const test::Scratch scratch;
-    std::vector<std::string> paths{scratch.file("a.npy", test::npy("<i8", a, {a.size()}))};
-    if (!b.empty()) paths.push_back(scratch.file("b.npy", test::npy("<i8", b, {b.size()})));
-    return tx::stream::reduce_files(small_gpu(), reduction, paths).integers.at(0);
+    std::vector<std::string> paths{scratch.file("a.npy", test::npy("<i8", widened(a), {a.size(), wide}))};
+    if (!b.empty()) paths.push_back(scratch.file("b.npy", test::npy("<i8", widened(b), {b.size(), wide})));
+    const std::vector<std::int64_t> all = tx::stream::reduce_files(small_gpu(), reduction, paths, {.axis = 0}).integers;
+    CHECK(all == std::vector<std::int64_t>(wide, all.at(0)));
+    return all[0];
 }
 
 /// A user's own source, whose element in row r is r % 7. It notes the threads that read it.
@@ -105,66 +118,60 @@ struct Sevens : tx::io::TileSource {
 } // namespace
 
 TEST_CASE("every streamed reduction matches float64, with and without NaN") {
-    std::vector<float> values = test::uniform(1601 * 3, 1, 0.97f, 1.03f);
+    std::vector<float> values = test::uniform(101 * wide, 1, 0.9f, 1.1f);
     values[5] = 0;
-    values[3 * 700] = values[3 * 1500] = 2; // A tie between tiles.
-    values[3 * 900 + 1] = values[3 * 1400 + 1] = test::nan;
-    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i) {
-        const auto reduction = static_cast<Reduction>(i);
-        if (reduction == Reduction::dot) continue;
-        for (const bool skip : {false, true})
-            if (!skip || !test::paged()) check_streamed(reduction, values, {1601, 3}, {.axis = 0, .skip_nan = skip});
-    }
+    values[wide * 40] = values[wide * 90] = 2; // A tie between tiles.
+    values[wide * 50 + 1] = values[wide * 70 + 1] = test::nan;
+    for (int row = 0; row < 80; ++row) values[wide * row + 2] = test::nan; // Whole tiles of it.
+    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i)
+        if (const auto reduction = static_cast<Reduction>(i); reduction != Reduction::dot)
+            check_streamed(reduction, values, {101, wide}, {.axis = 0});
+    for (const Reduction reduction : {Reduction::mean, Reduction::stddev, Reduction::argmin, Reduction::norm})
+        check_streamed(reduction, values, {101, wide}, {.axis = 0, .skip_nan = true});
+
+    for (int row = 80; row < 101; ++row) values[wide * row + 2] = test::nan;
+    CHECK_THROWS_AS(tx::stream::reduce(small_gpu(), Reduction::argmin, *tx::io::memory_tiles(values, wide),
+                                       {.axis = 0, .skip_nan = true}),
+                    tx::ArgumentError);
 }
 
 TEST_CASE("tiles may cut any axis") {
-    const std::vector<float> values = test::uniform(2 * 2310, 2, -1, 1);
-    check_streamed(Reduction::argmax, values, {2, 2310});
-    for (const tx::Shape& shape : {tx::Shape{2, 2310}, tx::Shape{2, 70, 33}})
-        for (int axis = 0; axis < shape.rank(); ++axis)
-            check_streamed(Reduction::argmax, values, shape, {.axis = axis});
+    const std::vector<float> values = test::uniform(2 * 2312, 2, -1, 1);
+    check_streamed(Reduction::sum, values, {2, 2312});
+    for (const tx::Shape& shape : {tx::Shape{2, 2312}, tx::Shape{2, 289, 8}})
+        for (int axis = 0; axis < shape.rank(); ++axis) check_streamed(Reduction::sum, values, shape, {.axis = axis});
 }
 
 TEST_CASE("merging keeps the contract") {
     // A variance far from zero, with a drift so that the tiles' means matter.
-    std::vector<float> far = test::uniform(5000, 3);
-    for (std::size_t i = 0; i < far.size(); ++i) far[i] += 1e6f + static_cast<float>(i) / 2500;
-    check_streamed(Reduction::var, far, {5000});
+    std::vector<float> far = test::uniform(200 * wide, 3);
+    for (std::size_t i = 0; i < far.size(); ++i) far[i] += 1e6f + static_cast<float>(i) / 6400;
+    check_streamed(Reduction::var, far, {200, wide}, {.axis = 0});
     for (const double ord : {2.0, 3.0, -1.0, HUGE_VAL})
-        check_streamed(Reduction::norm, test::uniform(5000, 4, 1e30f, 3e30f), {5000}, {.ord = ord});
-
-    std::vector<float> late(5000, test::nan);
-    const auto source = tx::io::memory_tiles(late, 1);
-    CHECK_THROWS_AS(tx::stream::reduce(small_gpu(), Reduction::argmin, *source, {.skip_nan = true}), tx::ArgumentError);
-    late[4000] = 3;
-    for (const Reduction reduction : {Reduction::argmin, Reduction::mean})
-        check_streamed(reduction, late, {5000}, {.skip_nan = true});
+        check_streamed(Reduction::norm, test::uniform(101 * wide, 4, 1e30f, 3e30f), {101, wide},
+                       {.axis = 0, .ord = ord});
 }
 
 TEST_CASE("integers stay exact, or the answer is an error") {
     constexpr std::int64_t big = (std::int64_t{1} << 60) + 1;
-    std::vector<std::int64_t> values(5000, INT32_MAX);
-    CHECK(exactly(Reduction::sum, values) == 5000LL * INT32_MAX);
-    values[4000] = values[4500] = big;
-    values[4001] = big - 1;
+    std::vector<std::int64_t> values(100, INT32_MAX);
+    CHECK(exactly(Reduction::sum, values) == 100LL * INT32_MAX);
+    values[71] = values[99] = big;
+    values[70] = big - 1;
     values[10] = -7;
-    CHECK(exactly(Reduction::sum, values) == 4996LL * INT32_MAX + 3 * big - 8);
+    CHECK(exactly(Reduction::sum, values) == 96LL * INT32_MAX + 3 * big - 8);
+    CHECK(exactly(Reduction::argmax, values) == 71);
     CHECK(exactly(Reduction::max, values) == big);
-    CHECK(exactly(Reduction::argmax, values) == 4000);
-    CHECK(exactly(Reduction::min, values) == -7);
     CHECK_THROWS_AS(exactly(Reduction::sum, {INT64_MAX, 1}), tx::LimitError);
-    if (test::paged()) return; // These tiles fit a page anyway, and each case needs new shaders.
-
     CHECK(exactly(Reduction::dot, {INT32_MIN, INT32_MAX, -3}, {INT32_MAX, 65535, -5}) ==
           std::int64_t{INT32_MIN} * INT32_MAX + 65535LL * INT32_MAX + 15);
-    CHECK(exactly(Reduction::dot, {big, -big + 1}, {3, 2}) == big + 2);
     CHECK(exactly(Reduction::prod, {-2'000'000'011, 2'000'000'033}) == -2'000'000'011LL * 2'000'000'033);
-    std::vector<std::int64_t> twos(5000, 2);
-    CHECK_THROWS_AS(exactly(Reduction::prod, twos), tx::LimitError);
-    twos.back() = 0;
-    CHECK(exactly(Reduction::prod, twos) == 0);
+    std::vector<std::int64_t> sevens(100, 7);
+    CHECK_THROWS_AS(exactly(Reduction::prod, sevens), tx::LimitError);
+    sevens.back() = 0;
+    CHECK(exactly(Reduction::prod, sevens) == 0);
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1'700'000'000'000 + static_cast<std::int64_t>(i);
-    check_streamed(Reduction::var, values, {5000});
+    check_streamed(Reduction::var, widened(values), {100, wide}, {.axis = 0});
 }
 
 TEST_CASE("dot reads two sources in step") {

@@ -167,7 +167,7 @@ private:
         if (names.size() != width_ - 1 || names.used() != names.size()) return false;
         const Cell& first = records_[first_].cells[0];
         if (first.quoted && names.cells[0].quoted) return true;
-        return names.size() > 1 && body().size() > 1 && (counts_rows(1) || !has_numbers(0)) &&
+        return names.size() > 1 && body().size() > 1 && (counts_rows(0) || counts_rows(1) || !has_numbers(0)) &&
                records_[first_].used() == width_;
     }
 
