@@ -5,7 +5,7 @@
 namespace test {
 
 TEST_CASE("lu reproduces the permuted matrix with multipliers of at most 1") {
-    for (const Case& c : cases(false, 131)) {
+    for (const Case& c : cases(false, 39)) {
         INFO(c.name());
         const Matrix a = c.matrix();
         const la::Lu factors = la::lu(a.upload());
@@ -22,8 +22,8 @@ TEST_CASE("lu reproduces the permuted matrix with multipliers of at most 1") {
     }
 }
 
-TEST_CASE("cholesky reproduces a definite matrix from its lower triangle") {
-    for (const Case& c : cases(true, 131)) {
+TEST_CASE("cholesky reproduces a definite matrix from its lower triangle" * once_a_back_end()) {
+    for (const Case& c : cases(true, 39)) {
         if (c.singular()) continue;
         INFO(c.name());
         const double scale = c.kind == Kind::tiny ? 1e-30 : c.kind == Kind::huge ? 1e30 : 1;
@@ -42,8 +42,8 @@ TEST_CASE("cholesky reproduces a definite matrix from its lower triangle") {
     refuses(Matrix(7, 7), "order 1");
 }
 
-TEST_CASE("qr gives orthonormal columns and a triangle") {
-    for (const Case& c : cases(false, paged() ? 131 : 67)) {
+TEST_CASE("qr gives orthonormal columns and a triangle" * once_a_back_end()) {
+    for (const Case& c : cases(false, 39)) {
         INFO(c.name());
         const Matrix a = c.matrix();
         for (const auto mode : {la::Factors::reduced, la::Factors::complete}) {
@@ -60,8 +60,8 @@ TEST_CASE("qr gives orthonormal columns and a triangle") {
     }
 }
 
-TEST_CASE("eigh gives ascending eigenvalues and orthonormal eigenvectors") {
-    for (const Case& c : cases(true, 18)) {
+TEST_CASE("eigh gives ascending eigenvalues and orthonormal eigenvectors" * once_a_back_end()) {
+    for (const Case& c : cases(true)) {
         INFO(c.name());
         const Matrix a = c.matrix(true);
         const la::Eigh parts =
@@ -76,8 +76,8 @@ TEST_CASE("eigh gives ascending eigenvalues and orthonormal eigenvectors") {
     check_close(la::eigvalsh(with_spectrum(7, 7, repeated, 2).upload()), repeated, 0, 2e-6);
 }
 
-TEST_CASE("svd gives descending values and orthonormal vectors, also for a null space") {
-    for (const Case& c : cases(false, 18)) {
+TEST_CASE("svd gives descending values and orthonormal vectors, also for a null space" * once_a_back_end()) {
+    for (const Case& c : cases(false)) {
         INFO(c.name());
         const Matrix a = c.matrix();
         for (const auto mode : {la::Factors::reduced, la::Factors::complete}) {
@@ -98,11 +98,11 @@ TEST_CASE("svd gives descending values and orthonormal vectors, also for a null 
     check_close(la::svdvals(with_spectrum(5, 7, spectrum(5, 100)).upload()), spectrum(5, 100), 0, 1e-6);
 }
 
-TEST_CASE("solve and inv have small residuals, or say that the matrix is singular") {
-    for (const Case& c : cases(true, 67)) {
+TEST_CASE("solve and inv have small residuals, or say that the matrix is singular" * once()) {
+    for (const Case& c : cases(true, 39)) {
         INFO(c.name());
         const Matrix a = c.matrix();
-        const Matrix b = (a * random(c.rows, c.rows, 5)).rounded();
+        const Matrix b = (a * random(c.rows, 7, 5)).rounded();
         if (c.singular()) {
             check_throws<la::SingularMatrixError>([&] { la::solve(a.upload(), b.upload()); }, "singular");
             continue;
@@ -114,7 +114,7 @@ TEST_CASE("solve and inv have small residuals, or say that the matrix is singula
     }
 }
 
-TEST_CASE("solve tells bad scaling from singularity, and reports overflow") {
+TEST_CASE("solve tells bad scaling from singularity, and reports overflow" * once()) {
     const Floats b = gpu().upload({1.0f, 2.0f, 3.0f});
     const Floats graded = gpu().upload({2e-30, 1e-30, 0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 1e30}, {3, 3});
     const Floats graded_b = gpu().upload({4e-30, 5.0, 3e30});
@@ -127,7 +127,7 @@ TEST_CASE("solve tells bad scaling from singularity, and reports overflow") {
     check_throws<la::LinAlgError>([&] { la::solve(graded, gpu().upload({1e30, 0.0, 0.0})); }, "too large");
 }
 
-TEST_CASE("solve_triangular reads one triangle in each of its modes") {
+TEST_CASE("solve_triangular reads one triangle in each of its modes" * once()) {
     const int n = full() ? 257 : 7;
     const Matrix noise = random(n, n).rounded(2.0 / n);
     const Matrix b = random(n, 7, 2);
@@ -148,7 +148,7 @@ TEST_CASE("solve_triangular reads one triangle in each of its modes") {
     check_throws<la::SingularMatrixError>([&] { la::solve_triangular(gap, gap); }, "pivot 2");
 }
 
-TEST_CASE("determinants keep their sign, and their logarithms never overflow") {
+TEST_CASE("determinants keep their sign, and their logarithms never overflow" * once()) {
     CHECK(close(la::det(gpu().upload({1., 2., 3., 4., 5., 6., 7., 8., 10.}, {3, 3})), -3, 1e-5));
     CHECK(close(la::det(gpu().upload({0., 2., 0., 0., 0., 3., 4., 0., 0.}, {3, 3})), 24, 1e-5));
     CHECK(close(la::det(gpu().upload({0., -2., 0., 3., 0., 0., 0., 0., 4.}, {3, 3})), 24, 1e-5));
@@ -164,7 +164,7 @@ TEST_CASE("determinants keep their sign, and their logarithms never overflow") {
     }
 }
 
-TEST_CASE("lstsq and pinv give the shortest least-squares solution") {
+TEST_CASE("lstsq and pinv give the shortest least-squares solution" * once()) {
     std::vector<std::array<int, 3>> problems{{7, 5, 5}, {5, 7, 3}};
     if (full()) problems.insert(problems.end(), {{1, 1, 1}, {257, 65, 33}, {40, 90, 40}});
     for (const auto& problem : problems) {
@@ -189,7 +189,7 @@ TEST_CASE("lstsq and pinv give the shortest least-squares solution") {
     CHECK(la::matrix_rank(with_spectrum(7, 7, spectrum(7, 1e6)).upload(), 0.05) == 2);
 }
 
-TEST_CASE("factorizations name bad input, and accept empty matrices") {
+TEST_CASE("factorizations name bad input, and accept empty matrices" * once()) {
     using Call = std::function<void(const Floats&)>;
     const std::vector<std::pair<std::string, Call>> calls{
         {"lu", [](const Floats& a) { la::lu(a); }},

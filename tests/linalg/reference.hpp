@@ -15,6 +15,17 @@ using Floats = tx::Array<float>;
 /// Whether to run the sizes and combinations that take minutes on a software renderer.
 inline bool full() { return std::getenv("TEXELATE_TEST_FULL") != nullptr; }
 
+/// Whether this is one of the runs that repeat the suite, under OpenGL 4.1 or with small pages.
+inline bool repeat_run() { return paged() || std::getenv("MESA_GL_VERSION_OVERRIDE") != nullptr; }
+
+// Each new shader costs a software renderer about 0.1 s, and the suite needs hundreds. So unless the run is full, tests
+// of numerical results run once on each back end, and tests of the logic around them run once.
+inline doctest::skip once_a_back_end() { return doctest::skip(!full() && repeat_run()); }
+inline doctest::skip once() {
+    const char* backend = std::getenv("TEXELATE_BACKEND");
+    return doctest::skip(!full() && (repeat_run() || (backend != nullptr && std::string_view(backend) == "compute")));
+}
+
 struct Matrix {
     Matrix(int row_count, int column_count) : rows(row_count), columns(column_count), values(rows * columns) {}
     /// A vector becomes one column.
@@ -131,8 +142,8 @@ struct Case {
     }
 };
 
-/// Every kind at a small size and one matrix of each other shape; in a full run, every kind at every size.
-inline std::vector<Case> cases(bool square_only, int largest) {
+/// Every kind at 7 x 7, two rectangles and a square of the given side; in a full run, every kind at every size.
+inline std::vector<Case> cases(bool square_only, int side = 7) {
     std::vector<Case> result;
     const auto add = [&](int rows, int columns, std::initializer_list<Kind> kinds) {
         for (const Kind kind : kinds)
@@ -143,12 +154,13 @@ inline std::vector<Case> cases(bool square_only, int largest) {
             {Kind::random, Kind::ill_conditioned, Kind::rank_deficient, Kind::ones, Kind::zero, Kind::tiny,
              Kind::huge});
     };
-    add(1, 1, {Kind::random});
+    if (paged() && !full()) return {{131, 131, Kind::random}}; // Just over a page.
     add_all(7, 7);
     add(7, 5, {Kind::rank_deficient});
     add(5, 7, {Kind::ill_conditioned});
-    add(largest, largest, {Kind::random});
+    if (side > 7) add(side, side, {Kind::random});
     if (!full()) return result;
+    add(131, 131, {Kind::random});
     for (const int n : {1, 2, 3, 4, 31, 32, 33, 64}) add_all(n, n);
     for (const auto& shape : {std::pair{1, 9}, {9, 1}, {70, 35}, {35, 70}}) add_all(shape.first, shape.second);
     for (const auto& shape : {std::pair{257, 257}, {257, 65}, {65, 257}})

@@ -92,7 +92,9 @@ TEST_CASE("every solver keeps within 1.5 times scipy's iterations") {
 #include "scipy_iterations.inc"
     };
     for (const Count& scipy : counts) {
-        if (scipy.side != 64 && !full()) continue;
+        // LSQR takes hundreds of iterations on the larger grid.
+        const bool quick = scipy.solver == "lsqr" ? scipy.side == 16 && scipy.problem == "poisson" : scipy.side == 64;
+        if (!full() && (!quick || (repeat_run() && scipy.solver != "cg" && scipy.solver != "bicgstab"))) continue;
         INFO(scipy.solver, " on ", scipy.problem, " ", scipy.side);
         const Problem problem(grid(scipy.side, scipy.problem == "convection"));
         CHECK(problem.check_solves(solvers.at(scipy.solver)) <= 1.5 * scipy.iterations);
@@ -100,7 +102,7 @@ TEST_CASE("every solver keeps within 1.5 times scipy's iterations") {
     }
 }
 
-TEST_CASE("the count is that of the first iterate to meet the goal") {
+TEST_CASE("the count is that of the first iterate to meet the goal" * once()) {
     const Problem problem(grid(6));
     const std::int64_t needed = problem.check_solves(la::cg);
     CHECK(problem.check_solves(la::cg, {.rtol = 1e-4, .max_iterations = needed}) == needed);
@@ -117,10 +119,11 @@ TEST_CASE("the count is that of the first iterate to meet the goal") {
     check_close(zero.x, std::vector<float>(36));
 }
 
-TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones") {
+TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones" * once()) {
     for (const auto& solver : solvers) {
         INFO(solver.first);
         for (const auto& scales : {std::pair{1e-30f, 1e20f}, {1e30f, 1.0f}, {-1.0f, 1e-30f}}) {
+            if (!full() && scales.first != 1e30f && solver.first != "cg") continue;
             la::Triplets entries = grid(3);
             for (float& value : entries.values) value *= scales.first;
             CHECK(Problem(entries, scales.second).check_solves(solver.second) <= 12);
@@ -135,14 +138,14 @@ TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones"
     }
 }
 
-TEST_CASE("restart and degree are obeyed") {
+TEST_CASE("restart and degree are obeyed" * once()) {
     const Problem problem(grid(6, true));
     CHECK(problem.check_solves(la::gmres, {.restart = 2}) > problem.check_solves(la::gmres, {.restart = 100}));
     CHECK(problem.check_solves(la::bicgstab_l, {.degree = 1}) == problem.check_solves(la::bicgstab, {}));
     CHECK(problem.check_solves(la::bicgstab_l, {.degree = 4}) < 20);
 }
 
-TEST_CASE("dense matrices and functions are operators") {
+TEST_CASE("dense matrices and functions are operators" * once()) {
     const Matrix a = with_spectrum(7, 7, spectrum(7, 5));
     const Matrix x = random(7, 1);
     check_close(la::qmr(a.upload(), gpu().upload((a * x).values)).x, x.values, 0, 1e-4);
@@ -160,7 +163,7 @@ TEST_CASE("dense matrices and functions are operators") {
     check_throws<tx::ShapeError>([&] { la::Operator({6, 7}, same)(b); }, "returned shape (7");
 }
 
-TEST_CASE("lsqr minimises the residual of a rectangular system") {
+TEST_CASE("lsqr minimises the residual of a rectangular system" * once()) {
     for (const auto& shape : {std::pair{7, 5}, {5, 7}}) {
         const Matrix a = with_spectrum(shape.first, shape.second, {1, 0.8, 0.5, 0.4, 0.25});
         const Matrix inverse = with_spectrum(shape.first, shape.second, {1, 1.25, 2, 2.5, 4}).t();
@@ -171,7 +174,7 @@ TEST_CASE("lsqr minimises the residual of a rectangular system") {
     }
 }
 
-TEST_CASE("failures are reported, with a finite x") {
+TEST_CASE("failures are reported, with a finite x" * once()) {
     const Floats b = gpu().upload({1.0f, 0.0f});
     const la::CsrMatrix swap(gpu(), {2, 2, {0, 1}, {1, 0}, {1, 1}});
     const auto outcome = [](const la::Solution& solution) {
@@ -195,7 +198,7 @@ TEST_CASE("failures are reported, with a finite x") {
     }
 }
 
-TEST_CASE("solvers name bad arguments") {
+TEST_CASE("solvers name bad arguments" * once()) {
     const la::CsrMatrix a = diagonal_matrix({1, 2});
     const Floats b = gpu().upload({1.0f, 1.0f});
     const Floats three = tx::ones(gpu(), {3});

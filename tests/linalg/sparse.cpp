@@ -16,21 +16,24 @@ la::Triplets read_market(const std::string& text) { return tx::io::read_matrix_m
 
 } // namespace
 
-TEST_CASE("a sparse matrix from shuffled, repeated triplets acts as the dense one") {
-    for (const bool ragged : {false, true}) {
-        CAPTURE(ragged);
+TEST_CASE("a sparse matrix from shuffled, repeated triplets acts as the dense one" * once()) {
+    enum Layout { even_rows, ragged, banded };
+    for (const Layout layout : {even_rows, ragged, banded}) {
+        CAPTURE(layout);
         la::Triplets entries{23, 19, {}, {}, uniform(200, 1, -1, 1)};
         std::mt19937 choose(2);
         for (int k = 0; k < 200; ++k) {
-            entries.row_indices.push_back(static_cast<int>(ragged ? 1 + choose() % 5 * 4 : k % 23));
-            entries.column_indices.push_back(static_cast<int>(choose() % 19));
+            entries.row_indices.push_back(static_cast<int>(layout == ragged ? 1 + choose() % 5 * 4 : k % 23));
+            entries.column_indices.push_back(static_cast<int>((layout == banded ? k % 23 + k % 3 * 2 : choose()) % 19));
         }
         const Matrix dense = dense_of(entries);
         const la::CsrMatrix a(gpu(), entries);
         CHECK(a.nnz() == std::count_if(dense.values.begin(), dense.values.end(), [](double v) { return v != 0; }));
         check_close(a.to_dense(), dense.values, 1e-7);
         check_close(a.diagonal(), Matrix(19, 1, [&](int i, int) { return dense(i, i); }).values, 1e-7);
-        check_close(la::matrix_transpose(a).to_dense(), dense.t().values, 1e-7);
+        const la::CsrMatrix transposed = la::matrix_transpose(a);
+        check_close(transposed.to_dense(), dense.t().values, 1e-7);
+        check_close(tx::matmul(transposed, random(23, 3).upload()), (dense.t() * random(23, 3)).values, 0, 3e-6);
         check_close(tx::matmul(a, gpu().upload(random(19, 1).values)), (dense * random(19, 1)).values, 0, 2e-6);
         check_close(tx::matmul(a, random(19, 3).upload()), (dense * random(19, 3)).values, 0, 2e-6);
     }
@@ -52,7 +55,7 @@ TEST_CASE("a matrix with one very long row gives the right product") {
     check_close(tx::matmul(la::CsrMatrix(gpu(), entries), gpu().upload(x)), expected, 1e-6);
 }
 
-TEST_CASE("scipy's arrays, empty matrices and bad entries") {
+TEST_CASE("scipy's arrays, empty matrices and bad entries" * once()) {
     using Indices = std::vector<std::int32_t>;
     const std::vector<float> values{1, 2, 3};
     const la::CsrMatrix a(gpu(), {2, 3}, Indices{0, 2, 3}, Indices{2, 0, 1}, values);

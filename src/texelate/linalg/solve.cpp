@@ -31,9 +31,9 @@ Floats checked_solve(std::string_view operation, const Floats& a, const Floats& 
         const double inverse_norm = norm(slice(y, {{}, {count}}).evaluate()).item() / std::sqrt(double{probes});
         const double condition = inverse_norm * max(norm(balanced.matrix, {.axis = 0})).item();
         if (!(condition < worst_condition))
-            throw SingularMatrixError(concat(operation,
-                                             ": the matrix is singular to float32's precision (its condition ",
-                                             "number is above ", std::lround(worst_condition), "); lstsq accepts it"));
+            throw SingularMatrixError(
+                concat(operation, ": the matrix is singular to float32's precision (its condition ", "number is above ",
+                       std::lround(worst_condition), "); lstsq and lu_solve accept it"));
         return slice(y, {{}, {0, count}}).evaluate();
     });
     return finite_result(operation, x);

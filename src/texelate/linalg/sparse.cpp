@@ -14,6 +14,22 @@ using detail::pick;
 
 namespace {
 
+/// The most slots that a padded layout may have.
+constexpr std::int64_t most_slots = 64;
+
+/// Column minus row for each diagonal that holds entries, in order; none if there are too many for a padded layout.
+std::vector<std::int32_t> diagonals_of(const Triplets& entries) {
+    std::vector<std::int32_t> diagonals;
+    for (std::size_t k = 0; k < entries.values.size(); ++k) {
+        const std::int32_t diagonal = entries.column_indices[k] - entries.row_indices[k];
+        const auto place = std::lower_bound(diagonals.begin(), diagonals.end(), diagonal);
+        if (place != diagonals.end() && *place == diagonal) continue;
+        if (std::ssize(diagonals) == most_slots) return {};
+        diagonals.insert(place, diagonal);
+    }
+    return diagonals;
+}
+
 void expect_indexable(std::int64_t count, std::string_view what) {
     if (count < 0) throw ShapeError(concat("CsrMatrix: the number of ", what, " is negative: ", count));
     if (count >= INT32_MAX)
@@ -99,6 +115,7 @@ CsrMatrix::CsrMatrix(const Context& gpu, const Triplets& entries) : shape_{entri
     offsets_ = gpu.upload(offsets);
     columns_ = gpu.upload(columns);
     values_ = gpu.upload(values);
+    diagonals_ = diagonals_of(entries);
     choose_layout();
 }
 
@@ -108,12 +125,20 @@ CsrMatrix::CsrMatrix(const Context& gpu, const Shape& shape, std::span<const std
 
 void CsrMatrix::choose_layout() {
     // With slot s of every row side by side, neighbouring threads read neighbouring texels. That repays some padding.
-    if (nnz() == 0 || longest_row_ > 64 || longest_row_ * shape_[0] > std::min<std::int64_t>(2 * nnz(), INT32_MAX))
-        return;
-    const Ints entry = slice(offsets_, {{0, -1}}) + expand_dims(arange(context(), longest_row_), 1);
-    const Array<bool> present = entry < slice(offsets_, {{1}});
-    padded_columns_ = where(present, pick(columns_, entry), -1).evaluate();
-    padded_values_ = where(present, pick(values_, entry), 0).evaluate();
+    const auto worthwhile = [&](std::int64_t slots) {
+        return slots > 0 && slots <= most_slots && slots * shape_[0] <= std::min<std::int64_t>(2 * nnz(), INT32_MAX);
+    };
+    if (worthwhile(std::ssize(diagonals_))) {
+        // A slot is a diagonal, so its columns stay an expression, which halves what a product reads.
+        const Ints rows = arange(context(), shape_[0]);
+        const auto columns = [&] { return rows + context().upload(diagonals_, {diagonals_.size(), 1}); };
+        padded_columns_ = columns();
+        padded_values_ = look_up(*this, broadcast_to(rows, padded_columns_.shape()), columns(), longest_row_);
+    } else if (worthwhile(longest_row_)) {
+        const Ints entry = slice(offsets_, {{0, -1}}) + expand_dims(arange(context(), longest_row_), 1);
+        padded_columns_ = pick(columns_, entry).evaluate();
+        padded_values_ = where(entry < slice(offsets_, {{1}}), pick(values_, entry), 0).evaluate();
+    }
 }
 
 Floats CsrMatrix::diagonal() const {
@@ -135,8 +160,8 @@ Floats matmul(const CsrMatrix& a, const Floats& x) {
     if (!a.padded_values_.has_value())
         return segment_sum(spread(a.values_) * pick(x, a.columns_), a.offsets_, a.longest_row_);
     // Padding is skipped rather than multiplied by zero, which would spread an infinity in x to other rows.
-    const Floats terms = spread(a.padded_values_) * pick(x, a.padded_columns_);
-    return sum(where(spread(a.padded_columns_) >= 0, terms, 0), {.axis = 0});
+    const Floats values = spread(a.padded_values_);
+    return sum(where(values == 0, 0, values * pick(x, a.padded_columns_)), {.axis = 0});
 }
 
 CsrMatrix matrix_transpose(const CsrMatrix& a) {
@@ -150,6 +175,7 @@ CsrMatrix matrix_transpose(const CsrMatrix& a) {
     result.columns_ = pick(entry_rows(a), order).evaluate();
     result.values_ = pick(a.values_, order).evaluate();
     result.longest_row_ = max(slice(result.offsets_, {{1}}) - slice(result.offsets_, {{0, -1}})).item();
+    for (const std::int32_t diagonal : a.diagonals_) result.diagonals_.insert(result.diagonals_.begin(), -diagonal);
     result.choose_layout();
     return result;
 }

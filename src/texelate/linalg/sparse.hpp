@@ -46,7 +46,8 @@ private:
     Array<std::int32_t> columns_;
     Array<float> values_;
     std::int64_t longest_row_ = 0;
-    // A second copy for products, of shape (longest row, rows), made only when the rows have similar lengths.
+    std::vector<std::int32_t> diagonals_;
+    // A second copy for products, of shape (slots, rows), made when there are few diagonals or the rows are alike.
     Array<std::int32_t> padded_columns_;
     Array<float> padded_values_;
 };
