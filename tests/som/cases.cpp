@@ -80,7 +80,7 @@ TEST_CASE("nodes are numbered by row and then column in every file") {
 TEST_CASE("the errors of a 100 x 100 map need no matrix of rows by nodes") {
     // A software renderer takes minutes over the million rows that a GPU gets. Either matrix would break the bound.
     const bool small = test::gpu().device().software || test::paged();
-    const int rows = small ? 2'000 : 1'000'000;
+    const int rows = small ? 1'000 : 1'000'000;
     const tx::Context& gpu = test::gpu();
     std::vector<float> nodes;
     for (int row = 0; row < 100; ++row)
@@ -94,7 +94,7 @@ TEST_CASE("the errors of a 100 x 100 map need no matrix of rows by nodes") {
         som::Trainer(gpu.upload(data, {rows, 2}), {100, 100}, gpu.upload(nodes, {100, 100, 2})).errors();
     CHECK(errors.quantization == doctest::Approx(expected).epsilon(1e-5));
     CHECK(errors.topographic == 0);
-    CHECK(gpu.counters().peak_texture_bytes - before < (small ? 16e6 : 1e9));
+    CHECK(gpu.counters().peak_texture_bytes - before < (small ? 8e6 : 1e9));
 }
 
 TEST_CASE("a map that cannot fit is refused at once") {

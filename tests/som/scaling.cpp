@@ -53,6 +53,14 @@ TEST_CASE("rows that do not fit are streamed") {
     CHECK(streamed.streamed);
     check_same_model(streamed, resident);
     CHECK(small.counters().peak_texture_bytes <= 1 << 20);
+    // The PCA start works in parts there, by the covariance and, with fewer rows than features, by the rows.
+    for (const int count : {300, 100}) {
+        std::vector<float> wide = test::uniform(count * 200, 18);
+        for (int i = 0; i < count * 200; ++i) wide[i] += i % 200 < 120 ? i / 200 % 7 : i / 200 % 3;
+        const som::Options start{.grid = {2, 2}, .epochs = 0, .clusters = 1};
+        test::check_close(som::train(small, wide, 200, start).codebook,
+                          som::train(test::gpu(), wide, 200, start).codebook, 0, 1e-5);
+    }
     test::check_throws<tx::LimitError>([&] { som::train(small, rows, {.grid = {200, 200}}); }, "codebook");
 }
 

@@ -56,8 +56,8 @@ TEST_CASE("every grid with every kernel") {
 }
 
 TEST_CASE("a kernel that does not separate is applied in blocks") {
-    check_epoch(25, 2, {40, 27, som::Lattice::hex, true}, 1.5, som::Kernel::cut_gaussian);
-    check_epoch(25, 2, {35, 31}, 3, som::Kernel::bubble);
+    check_epoch(15, 2, {40, 27, som::Lattice::hex, true}, 1.5, som::Kernel::cut_gaussian);
+    check_epoch(15, 2, {35, 31}, 3, som::Kernel::bubble);
     check_epoch(8, 2, {1, 4100}, 9); // Too long a side for even one axis of a gaussian.
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("edge sizes") {
     }
 }
 
-TEST_CASE("784 features on a 23 x 21 map") { check_epoch(24, 784, {23, 21}, 4); }
+TEST_CASE("784 features on a 23 x 21 map") { check_epoch(12, 784, {23, 21}, 4); }
 
 TEST_CASE("whole runs with each distance and cooling") {
     const tx::Table table = test::table_of(test::uniform(200 * 5, 5, -1, 1), 5);

@@ -73,8 +73,9 @@ struct Pending {
     std::vector<std::string> text;
     Nearest best;
     Array<float> distance;
-    Int64Array rows;
     Int64Array torn;
+    /// Counted only if some rows may have no node.
+    std::optional<Int64Array> rows;
     Array<std::int32_t> hits;
 };
 
@@ -86,7 +87,7 @@ void collect(Tally& total, const Pending& block, const TallyOptions& options) {
             concat("row ", row + 1, " has a value that is infinite, or too far from the map for float32"));
     }
     total.distance += distance;
-    total.rows += block.rows.item();
+    total.rows += block.rows ? block.rows->item() : block.best.index.size();
     total.torn += block.torn.item();
     if (options.hits) {
         const std::vector<std::int32_t> hits = block.hits.to_vector();
@@ -102,24 +103,27 @@ void collect(Tally& total, const Pending& block, const TallyOptions& options) {
 Nearest Net::search(const Block& block) const {
     Nearest best = nearest(block.values, nodes, {.metric = metric});
     evaluate(best.index, best.distance);
-    const Array<float> distance = where(best.index < 0, std::numeric_limits<float>::infinity(), best.distance);
-    if (!gaps) return {best.index, distance};
+    if (!gaps) return best;
     const Array<bool> blank = all(isnan(slice(block.values, {{}, {0, features}})), {.axis = 1}).evaluate();
-    return {where(blank, -1, best.index).evaluate(), where(blank, no_distance, distance).evaluate()};
+    return {where(blank, -1, best.index).evaluate(), where(blank, no_distance, best.distance).evaluate()};
 }
 
 Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     const Context& gpu = feed.gpu();
     const std::int64_t width = nodes.shape()[1];
     RunningSum sums;
-    RunningSum fit; // The sum of the distances, and their number.
+    RunningSum distances;
+    RunningSum placed_rows; // Counted on the GPU only if some rows may have no node.
+    double all_rows = 0;
     feed.retrying([&] {
-        sums = fit = {};
+        sums = distances = placed_rows = {};
+        all_rows = 0;
         feed.each([&](const Block& block) {
             const Nearest best = search(block);
             sums.add(node_sums(*this, block, best.index));
-            const Array<float> rows = gaps ? sum((best.index >= 0).astype<float>()) : full(gpu, {}, 1.0 * block.rows());
-            fit.add(stack({nansum(best.distance), rows}));
+            distances.add(nansum(best.distance));
+            if (gaps) placed_rows.add(nansum((best.index >= 0).astype<float>().evaluate()));
+            all_rows += block.rows();
         });
     });
     Array<float> smoothed = team_sum(sums.total(gpu, {nodes.shape()[0], gaps ? 2 * width : width + 1}), team);
@@ -127,8 +131,8 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     smoothed = neighbourhood.smooth(smoothed, kernel, sigma);
     const Array<float> weight = slice(smoothed, {{}, {.start = width}});
     nodes = where(weight < 1e-20f, nodes, centre + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
-    const Array<float> distance = team_sum(fit.total(gpu, {2}), team);
-    return at(distance, 0) / at(distance, 1);
+    const Array<float> rows = gaps ? placed_rows.total(gpu, {}) : full(gpu, {}, all_rows);
+    return team_sum(distances.total(gpu, {}), team) / team_sum(rows, team);
 }
 
 Errors Tally::errors() const {
@@ -146,15 +150,20 @@ Tally tally(const Net& net, Feed& feed, const TallyOptions& options) {
         const Nearest best = net.search(block);
         const Array<std::int32_t> second =
             nodes == 1 ? best.index : nearest(block.values, net.nodes, {net.metric, best.index}).index.evaluate();
-        const Array<bool> found = best.index >= 0;
+        // A row with no node has -1 for its second as well, or it would count as torn.
+        const Array<std::int32_t> other = net.gaps ? where(best.index < 0, -1, second).evaluate() : second;
+        const auto count = [](const Array<bool>& flags) {
+            const Int64Array counted = count_nonzero(flags.evaluate());
+            evaluate(counted);
+            return counted;
+        };
         pending = Pending{block.first,
                           options.placed ? block.text : std::vector<std::string>(),
                           best,
-                          nansum(best.distance),
-                          count_nonzero(found),
-                          count_nonzero(found && !net.neighbourhood.adjacent(best.index, second)),
+                          nansum(best.distance).evaluate(),
+                          count(!net.neighbourhood.adjacent(best.index, other)),
+                          net.gaps ? std::optional(count(best.index >= 0)) : std::nullopt,
                           options.hits ? Groups(best.index, nodes).sizes().evaluate() : Array<std::int32_t>()};
-        evaluate(pending->distance, pending->rows, pending->torn);
     });
     if (pending) collect(total, *pending, options);
     return total;

@@ -15,7 +15,7 @@ class KMeans {
 public:
     KMeans(Array<float> nodes, Array<float> weights) : nodes_(std::move(nodes)), weights_(std::move(weights)) {
         centres_ = slice(nodes_, {{0, 1}}).evaluate();
-        settle(1);
+        assign();
     }
 
     int count() const { return static_cast<int>(centres_.shape()[0]); }

@@ -40,7 +40,7 @@ void diagonalise(std::vector<Doubles>& a, std::vector<Doubles>& vectors) {
 
 /// The two greatest eigenvalues of a symmetric matrix, with their vectors. They are sought in a Krylov space of 64
 /// dimensions, which is the whole space for a matrix that small.
-std::vector<std::pair<double, Doubles>> leading_pairs(const std::vector<float>& matrix, std::size_t side) {
+std::vector<std::pair<double, Doubles>> leading_pairs(const Doubles& matrix, std::size_t side) {
     std::mt19937 random(1);
     std::vector<Doubles> basis;
     std::vector<Doubles> images;
@@ -75,41 +75,97 @@ std::vector<std::pair<double, Doubles>> leading_pairs(const std::vector<float>& 
     return pairs;
 }
 
-/// The first two principal axes of the picked rows, each as long as the standard deviation along it.
-std::vector<float> principal_axes(const Context& gpu, const Survey& survey, const Scaler& scaler,
-                                  const Array<float>& centre) {
-    const std::int64_t width = centre.size();
-    const std::int64_t rows = std::ssize(survey.picked_weights);
-    const double total = std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0);
-    // Rows weighted so that the sum of their outer products is the covariance. A missing value stands at the mean.
-    const auto deviations = [&](std::int64_t first, std::int64_t count) {
+/// The picked rows in parts that any memory limit allows, weighted so that their outer products sum to the covariance.
+class Deviations {
+public:
+    Deviations(const Survey& survey, const Scaler& scaler, const Array<float>& centre)
+        : rows(std::ssize(survey.picked_weights)), width(centre.size()),
+          room(centre.context().limits().memory_bytes / 64),
+          step(std::max<std::int64_t>(std::min<std::int64_t>(room, 1 << 16) / width, 1)), survey_(survey),
+          scaler_(scaler), centre_(centre),
+          total_(std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0)) {}
+
+    /// Up to `step` rows. A missing value stands at the mean.
+    Array<float> part(std::int64_t first) const {
+        const Context gpu = centre_.context();
+        const std::int64_t count = std::min(step, rows - first);
         const Array<float> x =
-            gpu.upload(std::span(survey.picked).subspan(first * width, count * width), {count, width});
-        const Array<float> w = gpu.upload(std::span(survey.picked_weights).subspan(first, count), {count, 1});
-        return where(isnan(x) || w == 0, 0.0f, (scaler.apply(x) - centre) * sqrt(w / total)).evaluate();
-    };
-    std::vector<float> axes;
-    if (width <= std::max<std::int64_t>(rows, 64)) {
-        Array<float> covariance;
-        const std::int64_t step = std::max<std::int64_t>((1 << 16) / width, 256);
-        for (std::int64_t first = 0; first < rows; first += step) {
-            const Array<float> z = transpose(deviations(first, std::min(step, rows - first)));
-            covariance = (first == 0 ? pairwise(z, z) : covariance + pairwise(z, z)).evaluate();
-        }
-        for (const auto& pair : leading_pairs(covariance.to_vector(), width))
-            for (const double value : pair.second) axes.push_back(value * std::sqrt(pair.first));
-    } else { // With fewer rows than features, the rows' own products make the smaller matrix.
-        const Array<float> z = deviations(0, rows);
-        for (const auto& pair : leading_pairs(pairwise(z, z).to_vector(), rows))
-            axes.insert(axes.end(), pair.second.begin(), pair.second.end());
-        axes = pairwise(gpu.upload(axes, {2, rows}), transpose(z)).to_vector();
+            gpu.upload(std::span(survey_.picked).subspan(first * width, count * width), {count, width});
+        const Array<float> w = gpu.upload(std::span(survey_.picked_weights).subspan(first, count), {count, 1});
+        return where(isnan(x) || w == 0, 0.0f, (scaler_.apply(x) - centre_) * sqrt(w / total_)).evaluate();
     }
-    for (const std::span<float> axis : {std::span(axes).first(width), std::span(axes).last(width)}) {
+
+    const std::int64_t rows;
+    const std::int64_t width;
+    /// The elements that one array may have.
+    const std::int64_t room;
+    const std::int64_t step;
+
+private:
+    const Survey& survey_;
+    const Scaler& scaler_;
+    const Array<float>& centre_;
+    double total_;
+};
+
+/// Adds the products of the rows of a and b to a block of a host matrix, which starts at `corner`.
+void add_products(double* corner, std::int64_t stride, const Array<float>& a, const Array<float>& b,
+                  std::int64_t room) {
+    const std::int64_t columns = b.shape()[0];
+    const std::int64_t step = std::clamp<std::int64_t>(room / columns, 1, a.shape()[0]);
+    for (std::int64_t first = 0; first < a.shape()[0]; first += step) {
+        const std::vector<float> strip = pairwise(slice(a, {{first, first + step}}), b).to_vector();
+        for (std::int64_t i = 0; i * columns < std::ssize(strip); ++i)
+            for (std::int64_t j = 0; j < columns; ++j) corner[(first + i) * stride + j] += strip[i * columns + j];
+    }
+}
+
+Doubles axes_by_covariance(const Deviations& z) {
+    Doubles covariance(z.width * z.width);
+    for (std::int64_t first = 0; first < z.rows; first += z.step) {
+        const Array<float> columns = transpose(z.part(first)).evaluate();
+        add_products(covariance.data(), z.width, columns, columns, z.room);
+    }
+    Doubles axes;
+    for (const auto& pair : leading_pairs(covariance, z.width))
+        for (const double value : pair.second) axes.push_back(value * std::sqrt(pair.first));
+    return axes;
+}
+
+/// With fewer rows than features, the rows' own products make the smaller matrix. Its eigenvectors say how much of
+/// each row goes into an axis.
+Doubles axes_by_rows(const Deviations& z) {
+    Doubles gram(z.rows * z.rows);
+    for (std::int64_t i = 0; i < z.rows; i += z.step) {
+        const Array<float> rows = z.part(i);
+        for (std::int64_t j = 0; j <= i; j += z.step)
+            add_products(&gram[i * z.rows + j], z.rows, rows, z.part(j), z.room);
+    }
+    for (std::int64_t i = 0; i < z.rows; ++i)
+        for (std::int64_t j = 0; j < i; ++j) gram[j * z.rows + i] = gram[i * z.rows + j];
+    const auto pairs = leading_pairs(gram, z.rows);
+    Doubles axes(2 * z.width);
+    for (std::int64_t first = 0; first < z.rows; first += z.step) {
+        const Array<float> rows = z.part(first);
+        Doubles shares;
+        for (const auto& pair : pairs) std::copy_n(&pair.second[first], rows.shape()[0], std::back_inserter(shares));
+        add_products(axes.data(), z.width, rows.context().upload(shares, {2, rows.shape()[0]}), transpose(rows),
+                     z.room);
+    }
+    return axes;
+}
+
+/// The first two principal axes of the picked rows, each as long as the standard deviation along it.
+Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<float>& centre) {
+    const Deviations z(survey, scaler, centre);
+    const std::int64_t width = z.width;
+    Doubles axes = width <= std::max<std::int64_t>(z.rows, 64) ? axes_by_covariance(z) : axes_by_rows(z);
+    for (const std::span<double> axis : {std::span(axes).first(width), std::span(axes).last(width)}) {
         // The sign is arbitrary, so fix it by the first large entry: with the largest, rounding would settle a tie.
-        const float largest = std::abs(std::ranges::max(axis, {}, [](float v) { return std::abs(v); }));
-        const float sign = *std::ranges::find_if(axis, [&](float v) { return !(std::abs(v) < 0.9f * largest); });
-        for (float& value : axis) value = sign < 0 ? -value : value;
-        std::fill(axis.begin() + std::ssize(survey.features), axis.end(), 0.0f);
+        const double largest = std::abs(std::ranges::max(axis, {}, [](double v) { return std::abs(v); }));
+        const double sign = *std::ranges::find_if(axis, [&](double v) { return !(std::abs(v) < 0.9 * largest); });
+        for (double& value : axis) value = sign < 0 ? -value : value;
+        std::fill(axis.begin() + std::ssize(survey.features), axis.end(), 0.0);
     }
     return axes;
 }
@@ -117,7 +173,7 @@ std::vector<float> principal_axes(const Context& gpu, const Survey& survey, cons
 Array<float> principal_plane(const Context& gpu, const Grid& grid, const Survey& survey, const Scaler& scaler,
                              const Array<float>& centre) {
     const std::int64_t width = centre.size();
-    std::vector<float> axes = principal_axes(gpu, survey, scaler, centre);
+    Doubles axes = principal_axes(survey, scaler, centre);
     // Data on a line would start whole rows of the map at one point, and equal nodes never part.
     const Doubles first(axes.begin(), axes.begin() + width);
     const Doubles second(axes.begin() + width, axes.end());

@@ -14,11 +14,10 @@ namespace tx::som::detail {
 namespace {
 
 void check_weights(const Array<float>& weights) {
-    for (const Array<float>& end : {min(weights), max(weights)}) {
-        const float weight = end.item();
-        if (!(weight >= 0 && weight <= 1e18f))
-            throw ArgumentError(concat("a weight must be a number from 0 to 1e18, not ", weight));
-    }
+    const Array<bool> bad = !(weights >= 0 && weights <= 1e18f);
+    if (any(bad).item())
+        throw ArgumentError(
+            concat("a weight must be a number from 0 to 1e18, not ", at(weights, argmax(bad).item()).item()));
 }
 
 [[noreturn]] void reject_infinity(const Block& block, std::int64_t first_row, const std::vector<std::string>& names) {
@@ -37,31 +36,41 @@ void add_moments(Survey& total, const Block& block, std::int64_t first_row, cons
     // A row of weight 0 counts for nothing, as if all its values were missing.
     const Array<float> x =
         weighted ? where(block.weights > 0, block.values, std::numeric_limits<float>::quiet_NaN()) : block.values;
-    const Array<float> lowest = nanmin(x, down);
-    const Array<float> highest = nanmax(x, down);
-    const Array<float> weight = sum(weigh((!isnan(x)).astype<float>()), down);
-    const Array<float> rough_sum = nansum(weigh(x), down);
+    const auto fetch = [](const std::vector<Array<float>>& arrays) {
+        dynamic::evaluate({arrays.begin(), arrays.end()}); // Together, so that they share their passes.
+        std::vector<std::vector<float>> rows(arrays.size());
+        std::ranges::transform(arrays, rows.begin(), &Array<float>::to_vector);
+        return rows;
+    };
     // 1 for a missing value and 2 for an infinite one.
-    const Array<float> oddity = max(where(isinf(block.values), 2.0f, isnan(block.values).astype<float>()), down);
-    evaluate(lowest, highest, weight, rough_sum, oddity);
+    const Array<float> oddity = where(isinf(block.values), 2.0f, isnan(block.values).astype<float>());
+    const auto first = fetch({sum(weigh((!isnan(x)).astype<float>()), down), nansum(weigh(x), down), nanmin(x, down),
+                              nanmax(x, down), max(oddity, down)});
+    const std::vector<float>& weights = first[0];
+    const std::vector<float>& lowest = first[2];
+    const std::vector<float>& highest = first[3];
 
-    // Differences from a rough mean, in units of the range, neither cancel nor overflow.
-    const Array<float> rough = clip(rough_sum / weight, lowest, highest);
-    const Array<float> range = where(highest > lowest, highest - lowest, 1.0f);
-    evaluate(rough, range);
-    const Array<float> d = (x - rough) / range;
-    const std::vector<float> found =
-        stack({weight, rough, range, nansum(weigh(d), down), nansum(weigh(d * d), down), lowest, highest, oddity})
-            .to_vector();
+    // Differences from a rough mean, in units of about the range, neither cancel nor overflow.
+    std::vector<float> rough(weights.size());
+    std::vector<float> factors(weights.size());
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const auto part = [&](std::size_t row) -> double { return found[row * weight.size() + i]; };
-        if (part(7) == 2) reject_infinity(block, first_row, names);
-        total.gaps = total.gaps || part(7) == 1;
-        if (part(0) == 0) continue;
-        if (!std::isfinite(part(1) + part(2)))
+        if (first[4][i] == 2) reject_infinity(block, first_row, names);
+        total.gaps = total.gaps || first[4][i] == 1;
+        if (weights[i] == 0) continue;
+        if (!std::isfinite(highest[i] - lowest[i]))
             throw ArgumentError(concat("the values of column '", names[i], "' are too far apart for float32"));
-        const double squares = std::max(part(4) - part(3) * part(3) / part(0), 0.0) * part(2) * part(2);
-        total.features[i].merge({part(0), part(1) + part(2) * part(3) / part(0), squares, part(5), part(6)});
+        rough[i] = std::fmin(std::fmax(first[1][i] / weights[i], lowest[i]), highest[i]);
+        factors[i] = std::ldexp(1.0f, -std::clamp(std::ilogb(highest[i] - lowest[i]), -100, 100));
+    }
+    const Context gpu = x.context();
+    const Array<float> d = (x - gpu.upload(rough)) * gpu.upload(factors);
+    const auto second = fetch({nansum(weigh(d), down), nansum(weigh(d * d), down)});
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (weights[i] == 0) continue;
+        const double unit = 1.0 / factors[i];
+        const double shift = unit * second[0][i] / weights[i];
+        const double squares = std::max(unit * unit * second[1][i] - shift * shift * weights[i], 0.0);
+        total.features[i].merge({weights[i], rough[i] + shift, squares, lowest[i], highest[i]});
     }
 }
 
