@@ -20,3 +20,5 @@ add_executable(texelate_command main.cpp)
 texelate_configure(texelate_command)
 set_target_properties(texelate_command PROPERTIES OUTPUT_NAME texelate)
 target_link_libraries(texelate_command PRIVATE texelate_cli)
+
+add_subdirectory(../mpi mpi)

@@ -1,0 +1,12 @@
+# texelate-mpi is built wherever MPI is found. Nothing else depends on it.
+option(TEXELATE_BUILD_MPI "Build texelate-mpi if MPI is found" ON)
+if(TEXELATE_BUILD_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(NOT TEXELATE_BUILD_MPI OR NOT MPI_C_FOUND)
+  return()
+endif()
+add_executable(texelate-mpi main.cpp)
+texelate_configure(texelate-mpi)
+target_compile_definitions(texelate-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(texelate-mpi PRIVATE texelate_cli MPI::MPI_C)

@@ -1,0 +1,15 @@
+# `texelate som` and texelate-mpi as users run them, checked against numpy.
+if(NOT TARGET texelate_command)
+  return()
+endif()
+set(programs TEXELATE=$<TARGET_FILE:texelate_command>)
+set(scripts command)
+if(TARGET texelate-mpi)
+  list(APPEND programs TEXELATE_MPI=$<TARGET_FILE:texelate-mpi> MPIEXEC=${MPIEXEC_EXECUTABLE})
+  list(APPEND scripts ranks)
+endif()
+foreach(script IN LISTS scripts)
+  add_test(NAME som-${script} COMMAND ${PROJECT_SOURCE_DIR}/.venv/bin/python -B -m pytest -q -p no:cacheprovider
+                                      ${CMAKE_CURRENT_SOURCE_DIR}/test_som_${script}.py)
+  set_tests_properties(som-${script} PROPERTIES LABELS tools ENVIRONMENT "${programs}")
+endforeach()

@@ -1,0 +1,76 @@
+import json
+import os
+
+import numpy as np
+import pytest
+from som_support import answer, lattice, run
+
+SETTINGS = ("--rows", 3, "--cols", 4, "--epochs", 3, "--scale", "zscore", "--label", "point", "--weight", "weight")
+# Open MPI's settings for a container: any user, more ranks than cores, and nothing beyond this machine.
+os.environ.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_mpi_yield_when_idle="1",
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_oob_tcp_if_include="lo",
+    OMPI_MCA_plm="isolated",
+)
+
+
+def ranks(count):
+    return (os.environ["MPIEXEC"], "-n", count, os.environ["TEXELATE_MPI"])
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    """A table whose only missing value falls to the last rank, and its model from one process."""
+    folder = tmp_path_factory.mktemp("alone")
+    x, point = lattice(5003)
+    x[-1, 2] = np.nan
+    table = np.column_stack([x[:, :2], x[:, 2] * 0 + x[:, 0] + x[:, 1], point, 1 + np.arange(len(x)) % 3])
+    np.savetxt(folder / "rows.csv", table, "%.8g", ",", header="x,y,z,point,weight", comments="")
+    return (
+        folder / "rows.csv",
+        folder / "model",
+        answer("train", folder / "rows.csv", "--out", folder / "model", *SETTINGS),
+    )
+
+
+@pytest.mark.parametrize(("count", "flags"), [(2, ()), (3, ("--memory-limit", "128K", "--resume"))])
+def test_ranks_match_one_process(alone, count, flags, tmp_path):
+    table, model, expected = alone
+    result = answer("train", table, "--out", tmp_path, *SETTINGS, *flags, launcher=ranks(count))
+    assert (result["ranks"], result["samples"]) == (count, 5003)
+    assert result["streamed"] == bool(flags)
+    for error in ("quantization_error", "topographic_error"):
+        assert result[error] == pytest.approx(expected[error], rel=1e-4)
+    np.testing.assert_allclose(np.load(tmp_path / "codebook.npy"), np.load(model / "codebook.npy"), atol=1e-4)
+    np.testing.assert_array_equal(np.load(tmp_path / "bmus.npy"), np.load(model / "bmus.npy"))
+    ours, theirs = (json.loads((folder / "model.json").read_text()) for folder in (tmp_path, model))
+    for key in ("labels", "node_labels", "node_hits"):
+        assert ours[key] == theirs[key]
+
+
+def test_a_rank_may_have_no_rows(tmp_path):
+    np.save(tmp_path / "rows.npy", np.float32([[1, 2], [3, 6]]))
+    answer("train", tmp_path / "rows.npy", "--out", tmp_path / "model", "--rows", 1, "--cols", 1, launcher=ranks(3))
+    assert np.load(tmp_path / "model/codebook.npy").tolist() == [[[2, 4]]]
+
+
+def test_one_rank_ends_the_job_with_its_message(tmp_path):
+    x = lattice(100)[0]
+    x[90, 1] = np.inf
+    np.save(tmp_path / "rows.npy", x)
+    done = run("train", tmp_path / "rows.npy", "--out", tmp_path / "model", launcher=ranks(2))
+    assert done.returncode != 0
+    assert "row 91" in done.stderr
+    assert "rank 1 of 2" in done.stderr
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_mistake_is_reported_once(tmp_path):
+    done = run("train", tmp_path / "nothing.csv", "--out", tmp_path / "model", launcher=ranks(2))
+    assert done.returncode != 0
+    assert done.stderr.count("nothing.csv") == 1
