@@ -45,6 +45,23 @@ som::Options options_from(const TrainArguments& given) {
     return options;
 }
 
+/// Opens the table, and sets `label` to its column's name. Without one, a text column named "label" serves.
+std::unique_ptr<io::TileSource> open_labelled(const std::string& file, io::ReadOptions read, std::string& label) {
+    // What can be opened only once has to keep all its text, in case the label is among it.
+    std::error_code ignored;
+    const bool once = file == "-" || !std::filesystem::is_regular_file(file, ignored);
+    if (label.empty()) {
+        std::unique_ptr<io::TileSource> rows = io::open_tiles(file, read);
+        if (rows->header().find_text("label") != nullptr) label = "label";
+        if (once || rows->header().text.empty()) return rows;
+    }
+    read.other_text = false;
+    if (!label.empty()) read.text.insert(read.text.begin(), label);
+    std::unique_ptr<io::TileSource> rows = io::open_tiles(file, read);
+    if (!label.empty()) label = rows->header().text.at(0).name;
+    return rows;
+}
+
 /// It lies beside the folder, which stays as it was until the new model is whole.
 std::string checkpoint_path(const std::string& folder) {
     std::filesystem::path path = std::filesystem::absolute(folder).lexically_normal();
@@ -67,10 +84,11 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
             .set("peak_gpu_bytes", gpu.counters().peak_texture_bytes);
         return print(json.set("model", given.folder).set("notes", model.notes).text());
     }
-    print(concat("data                ", model.samples, " rows of ", model.features.size(), " features"));
+    print(concat("data                ", counted(model.samples, "row"), " of ",
+                 counted(model.features.size(), "feature")));
     print(concat("map                 ", grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice),
                  grid.toroid ? " toroid" : ""));
-    print(concat("training            ", model.options.epochs, model.options.epochs == 1 ? " epoch in " : " epochs in ",
+    print(concat("training            ", counted(model.options.epochs, "epoch"), " in ",
                  plot::rounded(model.train_seconds, 3), " s", ranks > 1 ? concat(" on ", ranks, " ranks") : ""));
     print(concat("device              ", gpu.device().renderer, ", ", gpu.backend(), " back end"));
     print(concat("quantization error  ", plot::rounded(model.errors.quantization, 5)));
@@ -83,14 +101,7 @@ void run_train(TrainArguments& given, const JoinTeam& join) {
     const auto began = std::chrono::steady_clock::now();
     if (join && given.file == "-") throw ArgumentError("ranks cannot share standard input; name a file");
     som::Options options = options_from(given);
-    // Without --label, a text column of that very name serves.
-    given.read.other_text = options.label.empty();
-    if (!options.label.empty()) given.read.text.insert(given.read.text.begin(), options.label);
-    std::unique_ptr<io::TileSource> rows = io::open_tiles(given.file, given.read);
-    if (!options.label.empty())
-        options.label = rows->header().text.at(0).name;
-    else if (rows->header().find_text("label") != nullptr)
-        options.label = "label";
+    std::unique_ptr<io::TileSource> rows = open_labelled(given.file, given.read, options.label);
 
     som::Control control{.resume = given.resume};
     if (given.checkpoint || given.resume) control.checkpoint = checkpoint_path(given.folder);

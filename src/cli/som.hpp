@@ -17,6 +17,11 @@ void add_som_train(Command& parent, const JoinTeam& join = {});
 /// Adds `map` and `export`.
 void add_som_map(Command& parent);
 
+/// "1 row", "2 rows".
+inline std::string counted(std::int64_t count, const std::string& noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 /// A line on the terminal with a bar and the time left. It draws nothing in a pipe, and clears itself.
 class ProgressBar {
 public:

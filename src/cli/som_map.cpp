@@ -109,7 +109,7 @@ void run_map(MapArguments& given) {
     kept.errors = mapping.errors;
     if (json) return print(places_json(model, kept).text());
     const std::string summary =
-        concat(mapping.samples, " rows, quantization error ", plot::rounded(mapping.errors.quantization, 5),
+        concat(counted(mapping.samples, "row"), ", quantization error ", plot::rounded(mapping.errors.quantization, 5),
                ", topographic error ", plot::rounded(mapping.errors.topographic));
     if (out == "-") return note(summary);
     print(concat(out, ": ", summary));

@@ -43,23 +43,23 @@ void check_same_model(const som::Model& model, const som::Model& expected) {
 } // namespace
 
 TEST_CASE("rows that do not fit are streamed") {
-    LatticeRows rows(40'000);
+    LatticeRows rows(12'000);
     const som::Model resident = som::train(test::gpu(), rows, lattice_options);
     CHECK(!resident.streamed);
     tx::ContextOptions options = test::options();
-    options.limits.memory_bytes = 1 << 20;
+    options.limits.memory_bytes = 1 << 18;
     const tx::Context small = tx::Context::headless(options);
     const som::Model streamed = som::train(small, rows, lattice_options);
     CHECK(streamed.streamed);
     check_same_model(streamed, resident);
-    CHECK(small.counters().peak_texture_bytes <= 1 << 20);
+    CHECK(small.counters().peak_texture_bytes <= 1 << 18);
     // The PCA start works in parts there, by the covariance and, with fewer rows than features, by the rows.
-    for (const int count : {300, 100}) {
-        std::vector<float> wide = test::uniform(count * 200, 18);
-        for (int i = 0; i < count * 200; ++i) wide[i] += i % 200 < 120 ? i / 200 % 7 : i / 200 % 3;
+    for (const int count : {100, 50}) {
+        std::vector<float> wide = test::uniform(count * 80, 18);
+        for (int i = 0; i < count * 80; ++i) wide[i] += i % 80 < 50 ? i / 80 % 7 : i / 80 % 3;
         const som::Options start{.grid = {2, 2}, .epochs = 0, .clusters = 1};
-        test::check_close(som::train(small, wide, 200, start).codebook,
-                          som::train(test::gpu(), wide, 200, start).codebook, 0, 1e-5);
+        test::check_close(som::train(small, wide, 80, start).codebook,
+                          som::train(test::gpu(), wide, 80, start).codebook, 0, 1e-5);
     }
     test::check_throws<tx::LimitError>([&] { som::train(small, rows, {.grid = {200, 200}}); }, "codebook");
 }

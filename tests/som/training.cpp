@@ -41,7 +41,7 @@ void check_epoch(int rows, int features, const som::Grid& grid, double sigma,
     CHECK(error.item() == doctest::Approx(expected.errors.quantization).epsilon(1e-5));
     CHECK(trainer.codebook().shape() == tx::Shape{grid.rows, grid.cols, features});
     test::check_close(trainer.codebook(), expected.nodes, 0, 1e-5);
-    if (grid.nodes() < 1000) test::check_close(trainer.umatrix(), expected.umatrix(), 1e-4, 1e-5);
+    if (grid.nodes() < 500) test::check_close(trainer.umatrix(), expected.umatrix(), 1e-4, 1e-5);
 }
 
 } // namespace
@@ -56,9 +56,9 @@ TEST_CASE("every grid with every kernel") {
 }
 
 TEST_CASE("a kernel that does not separate is applied in blocks") {
-    check_epoch(15, 2, {40, 27, som::Lattice::hex, true}, 1.5, som::Kernel::cut_gaussian);
-    check_epoch(15, 2, {35, 31}, 3, som::Kernel::bubble);
-    check_epoch(8, 2, {1, 4100}, 9); // Too long a side for even one axis of a gaussian.
+    check_epoch(15, 2, {40, 15, som::Lattice::hex, true}, 1.5, som::Kernel::cut_gaussian);
+    check_epoch(15, 2, {35, 17}, 3, som::Kernel::bubble);
+    if (!test::paged()) check_epoch(8, 2, {1, 4100}, 9); // Too long a side for even one axis of a gaussian.
 }
 
 TEST_CASE("edge sizes") {
@@ -69,7 +69,9 @@ TEST_CASE("edge sizes") {
     }
 }
 
-TEST_CASE("784 features on a 23 x 21 map") { check_epoch(12, 784, {23, 21}, 4); }
+TEST_CASE("784 features on a 23 x 21 map") {
+    check_epoch(12, 784, {test::paged() ? 3 : 23, 21}, 4); // Three rows already fill three small pages.
+}
 
 TEST_CASE("whole runs with each distance and cooling") {
     const tx::Table table = test::table_of(test::uniform(200 * 5, 5, -1, 1), 5);

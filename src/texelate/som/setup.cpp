@@ -1,5 +1,6 @@
 #include <texelate/som/detail/setup.hpp>
 
+#include <texelate/array/creation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/plot/charts.hpp>
 #include <texelate/stream/tiles.hpp>
@@ -34,12 +35,15 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features) {
     const double codebook = 1.0 * sizeof(float) * grid.nodes() * features;
     const auto check = [&](double needed, double free, std::string_view memory) {
         if (needed > free)
-            throw LimitError(concat("a ", grid.rows, " x ", grid.cols, " map of ", features, " features has a ",
-                                    bytes_text(codebook), " codebook and needs ", bytes_text(needed), " of ", memory,
-                                    ", where there is room for ", bytes_text(free)));
+            throw LimitError(concat("a map of ", grid.rows, " x ", grid.cols, " nodes and ", features,
+                                    " features has a ", bytes_text(codebook), " codebook and needs ",
+                                    bytes_text(needed), " of ", memory, ", where there is room for ",
+                                    bytes_text(free)));
     };
     check(map_bytes(grid.nodes(), features), stream::memory_budget(gpu), "GPU memory");
     check(3 * codebook, io::host_memory_bytes(), "host memory");
+    // Setting up a search runs nothing, but it does refuse rows that are too wide for the device.
+    nearest(zeros(gpu, {1, features}), zeros(gpu, {1, features}));
 }
 
 Survey choose_scaling(Model& model, const Survey& survey) {
