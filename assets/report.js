@@ -114,4 +114,13 @@ function watch(figure) {
     });
 }
 
+// The pictures' font ends after Cyrillic, so names in other scripts are repeated as text, in the same order.
+function caption(id, names) {
+    if (names.some(name => /[^\u0000-\u052f]/.test(name)))
+        add(document.getElementById(id), "figcaption", `In order: ${names.join(" · ")}`);
+}
+
 document.querySelectorAll("figure").forEach(watch);
+const majorities = new Set(map.counts.map(counts => counts[0]?.[0]));
+caption("labels", map.labels.filter((_, label) => majorities.has(label)).slice(0, 24));
+caption("components", map.features.map(feature => feature.name));

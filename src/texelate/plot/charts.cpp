@@ -74,8 +74,7 @@ std::vector<Tick> ticks_between(double low, double high, int most, double least_
     const double first = std::ceil(low / step - 1e-6);
     for (int i = 0; i <= most && first + i <= high / step + 1e-6; ++i)
         ticks.push_back({((first + i) * step - low) / (high - low), rounded((first + i) * step, 9)});
-    if (ticks.size() < 2) return {{0, rounded(low, 7)}, {1, rounded(high, 7)}};
-    return ticks;
+    return ticks.size() < 2 && most < 16 ? ticks_between(low, high, 2 * most, least_step) : ticks;
 }
 
 } // namespace
