@@ -138,6 +138,14 @@ TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones"
     }
 }
 
+TEST_CASE("bicg recovers from a residual that peaks far above b" * doctest::skip(!full())) {
+    Problem problem(grid(64, true));
+    problem.b = tx::ones(gpu(), {64 * 64});
+    const la::Solution solution = la::bicg(problem.a, problem.b, {.rtol = 1e-2});
+    CHECK(la::to_text(solution.stop) == "converged");
+    CHECK(problem.true_residual(solution) <= 1e-2);
+}
+
 TEST_CASE("restart and degree are obeyed" * once()) {
     const Problem problem(grid(6, true));
     CHECK(problem.check_solves(la::gmres, {.restart = 2}) > problem.check_solves(la::gmres, {.restart = 100}));

@@ -211,12 +211,15 @@ Solution iterate(const Method& method, const Operator& a, const Floats& b, const
     };
 
     // A recurrence's residual drifts from the true one, so each run is judged, and the next solves for what is left.
+    std::optional<Problem::Guess> detour;
     for (double margin = 1; best.residual > goal; margin = 0.5) {
         const double before = best.residual;
-        const double target = std::max(margin * goal / before, 0.1 * epsilon);
-        const Run run = run_method(method, problem.correction_system(best), target, limit - iterations);
+        const bool second_try = detour.has_value();
+        const Problem::Guess start = std::exchange(detour, {}).value_or(best);
+        const double target = std::max(margin * goal / start.residual, 0.1 * epsilon);
+        const Run run = run_method(method, problem.correction_system(start), target, limit - iterations);
         iterations += run.iterations;
-        const Problem::Guess next = problem.corrected(best, run.x);
+        const Problem::Guess next = problem.corrected(start, run.x);
         // An unfinished iterate may be nearer the answer although its residual is larger.
         const bool wanted = run.stop == Stop::max_iterations || run.stop == Stop::least_squares;
         if (next.residual < before || (wanted && std::isfinite(next.residual))) best = next;
@@ -229,7 +232,11 @@ Solution iterate(const Method& method, const Operator& a, const Floats& b, const
         if (!std::isfinite(next.residual)) return finish(Stop::breakdown);
         if (run.stop == Stop::indefinite || run.stop == Stop::stagnated) return finish(run.stop);
         if (iterations == limit) return finish(Stop::max_iterations);
-        if (best.residual > 0.9 * before) return finish(run.stop == Stop::breakdown ? run.stop : Stop::stagnated);
+        if (best.residual <= 0.9 * before) continue;
+        // A residual that peaked far above b leaves x worse than it began, but only by noise, which is easy to remove.
+        if (second_try || run.stop != Stop::converged || next.residual < 2 * before)
+            return finish(run.stop == Stop::breakdown ? run.stop : Stop::stagnated);
+        detour = next;
     }
     return finish(Stop::converged);
 }
