@@ -1,5 +1,5 @@
-add_library(texelate)
-add_library(texelate::texelate ALIAS texelate)
+# The project's own programs and tests link this static library, as they may reach its internals.
+add_library(texelate STATIC)
 texelate_configure(texelate)
 set_target_properties(texelate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(texelate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
@@ -27,4 +27,27 @@ target_compile_definitions(texelate PRIVATE gladLoadGLContext=texelate_load_gl g
 if(APPLE OR WIN32)
   texelate_use(texelate glfw)
   target_compile_definitions(texelate PRIVATE TEXELATE_LINKS_GLFW)
+endif()
+
+# The same objects as a shared library, which exports only the public API.
+add_library(texelate_shared SHARED EXCLUDE_FROM_ALL $<TARGET_OBJECTS:texelate>)
+add_dependencies(texelate_shared texelate)
+target_compile_features(texelate_shared PUBLIC cxx_std_20)
+target_include_directories(texelate_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+get_target_property(libraries texelate LINK_LIBRARIES)
+target_link_libraries(texelate_shared PRIVATE ${libraries})
+set_target_properties(
+  texelate_shared PROPERTIES LIBRARY_OUTPUT_NAME texelate LINKER_LANGUAGE CXX WINDOWS_EXPORT_ALL_SYMBOLS ON
+                             VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(NOT APPLE AND NOT WIN32)
+  set(exports ${PROJECT_SOURCE_DIR}/scripts/cmake/exports.map)
+  target_link_options(texelate_shared PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(texelate_shared PROPERTIES LINK_DEPENDS ${exports})
+endif()
+
+if(BUILD_SHARED_LIBS)
+  set_target_properties(texelate_shared PROPERTIES EXCLUDE_FROM_ALL OFF)
+  add_library(texelate::texelate ALIAS texelate_shared)
+else()
+  add_library(texelate::texelate ALIAS texelate)
 endif()

@@ -16,6 +16,7 @@
 #include <texelate/array/reductions.hpp>
 #include <texelate/array/texture.hpp>
 #include <texelate/array/tracing.hpp>
+#include <texelate/core/assets.hpp>
 #include <texelate/core/version.hpp>
 #include <texelate/io/codebook.hpp>
 #include <texelate/io/npy.hpp>
