@@ -1,0 +1,179 @@
+// Training, using and storing self-organizing maps.
+#include "bindings.hpp"
+
+#include <texelate/core/text.hpp>
+
+namespace tx::python {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// A numpy matrix as tiles, which are never copied, with its names, weights and labels.
+class NumpyRows final : public io::TileSource {
+public:
+    /// Row i has the label labels[codes[i]]. Whatever is empty is not there.
+    NumpyRows(const Input<float>& values, const Names& names, std::span<const float> weights = {},
+              std::span<const std::int32_t> codes = {}, Names labels = {})
+        : values_(span_of(values)), weights_(weights), codes_(codes), labels_(std::move(labels)) {
+        header_.named = !names.empty();
+        if (values.ndim() == 2) rows_ = static_cast<std::int64_t>(values.shape(0));
+        const auto fits = [&](const auto& column) { return column.empty() || std::ssize(column) == rows_; };
+        if (values.ndim() != 2 || !fits(weights) || !fits(codes) || (header_.named && names.size() != values.shape(1)))
+            throw ShapeError("the rows, names, weights and labels do not fit together");
+        header_.names = header_.named ? names : numbered_names(static_cast<std::int64_t>(values.shape(1)));
+        if (!codes.empty()) header_.text.push_back({"label", {}});
+    }
+
+    const Table& header() const override { return header_; }
+    std::int64_t rows() override { return rows_; }
+    void seek(std::int64_t row) override { next_ = std::clamp<std::int64_t>(row, 0, rows_); }
+    bool weighted() const override { return !weights_.empty(); }
+
+    bool read(std::int64_t count, io::Tile& tile) override {
+        tile = {};
+        tile.rows = std::min(count, rows_ - next_);
+        tile.values = values_.subspan(next_ * columns(), tile.rows * columns());
+        if (weighted()) tile.weights.assign(weights_.begin() + next_, weights_.begin() + next_ + tile.rows);
+        if (!codes_.empty()) {
+            Names& cells = tile.text.emplace_back();
+            for (const std::int32_t code : codes_.subspan(next_, tile.rows)) cells.push_back(labels_.at(code));
+        }
+        next_ += tile.rows;
+        return tile.rows > 0;
+    }
+
+private:
+    std::span<const float> values_;
+    std::span<const float> weights_;
+    std::span<const std::int32_t> codes_;
+    Names labels_;
+    Table header_;
+    std::int64_t rows_ = 0;
+    std::int64_t next_ = 0;
+};
+
+/// Lets Ctrl-C through after each tile and epoch, and tells `progress` (stage, epoch, epochs, share done).
+som::Control watched(nb::handle progress = Py_None) {
+    return {.progress = [progress](const som::Progress& now) {
+        constexpr const char* stages[] = {"reading", "training", "mapping"};
+        const nb::gil_scoped_acquire acquired;
+        check_signals();
+        if (!progress.is_none()) progress(stages[static_cast<int>(now.stage)], now.epoch, now.epochs, now.done);
+        return true;
+    }};
+}
+
+/// Calls `visit` with the estimator's name for each setting, so that one list serves both directions.
+template <class Options, class Visit> void each_setting(Options& options, const Visit& visit) {
+    visit("rows", options.grid.rows);
+    visit("cols", options.grid.cols);
+    visit("grid", options.grid.lattice);
+    visit("toroid", options.grid.toroid);
+    visit("epochs", options.epochs);
+    visit("sigma_start", options.sigma_start);
+    visit("sigma_end", options.sigma_end);
+    visit("cooling", options.cooling);
+    visit("kernel", options.kernel);
+    visit("distance", options.metric);
+    visit("scale", options.scaling);
+    visit("init", options.start);
+    visit("random_state", options.seed);
+    visit("clusters", options.clusters);
+}
+
+som::Options options_from(const nb::dict& settings) {
+    som::Options options;
+    each_setting(options, [&]<class T>(const char* name, T& value) {
+        if (!settings.contains(name)) return;
+        const nb::object given = settings[name];
+        try {
+            if constexpr (std::is_enum_v<T>) {
+                value = som::parse<T>(nb::str(given).c_str());
+            } else if (!nb::try_cast(given, value)) {
+                throw ArgumentError(concat(nb::repr(given).c_str(), " is of the wrong type, or out of range"));
+            }
+        } catch (const ArgumentError& error) {
+            throw ArgumentError(concat(name, ": ", error.what()));
+        }
+    });
+    if (settings.contains("codebook")) {
+        const auto nodes = nb::cast<Input<float>>(settings["codebook"]);
+        if (nodes.ndim() != 3) throw ShapeError("init: a codebook has shape (rows, cols, features)");
+        const std::int64_t* sides = nodes.shape_ptr();
+        options.codebook = {sides[0], sides[1], sides[2], {nodes.data(), nodes.data() + nodes.size()}};
+    }
+    return options;
+}
+
+/// Everything about a model that the estimator shows.
+nb::dict describe(const som::Model& model) {
+    nb::dict settings;
+    each_setting(model.options, [&]<class T>(const char* name, const T& value) {
+        if constexpr (std::is_enum_v<T>) {
+            settings[name] = som::name_of(value);
+        } else {
+            settings[name] = value;
+        }
+    });
+    Names labels;
+    for (int node = 0; node < std::ssize(model.node_labels); ++node) labels.emplace_back(model.label_of(node));
+    nb::dict parts;
+    parts["settings"] = settings;
+    parts["features"] = model.features;
+    parts["named"] = model.named;
+    parts["codebook"] = to_numpy(model.codebook);
+    parts["offsets"] = to_numpy(model.offsets);
+    parts["scales"] = to_numpy(model.scales);
+    parts["bmus"] = to_numpy(model.bmus);
+    parts["umatrix"] = to_numpy(model.umatrix);
+    parts["hits"] = to_numpy(model.hits);
+    parts["clusters"] = to_numpy(model.clusters);
+    parts["history"] = to_numpy(model.history);
+    parts["errors"] = std::pair{model.errors.quantization, model.errors.topographic};
+    parts["labels"] = labels;
+    parts["notes"] = model.notes;
+    return parts;
+}
+
+template <class Work> auto released(const Work& work) {
+    const nb::gil_scoped_release unlocked;
+    return work();
+}
+
+nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+} // namespace
+
+void bind_som(nb::module_& module) {
+    nb::class_<som::Model>(module, "Model")
+        .def("describe", &describe)
+        .def("save", &som::save, without_gil)
+        .def("export", &som::export_file, without_gil)
+        .def("report", &som::report, without_gil)
+        .def("picture", [](const som::Model& model,
+                           std::string_view name) { return as_bytes(released([&] { return picture(model, name); })); })
+        .def("serialize", [](const som::Model& model) { return as_bytes(serialize(model)); })
+        .def("map", [](const som::Model& model, const Context& gpu, const Input<float>& values) {
+            NumpyRows rows(values, {});
+            const som::Control control = watched();
+            const som::Mapping found = released([&] { return som::map(gpu, model, rows, control); });
+            return nb::make_tuple(to_numpy(found.bmus), found.errors.quantization, found.errors.topographic);
+        });
+    module.def(
+        "load_model", [](const std::string& folder) { return som::load(folder); }, without_gil);
+    module.def("deserialize_model", [](const nb::bytes& bytes) {
+        return som::deserialize({bytes.c_str(), bytes.size()});
+    });
+    module.def(
+        "train",
+        [](const Context& gpu, const nb::dict& settings, const Input<float>& values, const Names& names,
+           const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels, nb::handle progress) {
+            som::Options options = options_from(settings);
+            if (codes.size() > 0) options.label = "label";
+            NumpyRows rows(values, names, span_of(weights), span_of(codes), labels);
+            return released([&] { return som::train(gpu, rows, options, watched(progress)); });
+        },
+        nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+}
+
+} // namespace tx::python

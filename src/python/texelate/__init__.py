@@ -1,0 +1,62 @@
+"""Arrays, linear algebra and self-organizing maps on any GPU, through OpenGL."""
+
+from math import e, inf, nan, pi
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from . import _core, _creation, _dtypes, _elementwise, _manipulation, _reductions, _sorting, linalg
+from ._array import Array, asarray, evaluate, explain
+from ._context import Context, DeviceInfo, default_context, devices, set_default_context
+from ._creation import *  # noqa: F403
+from ._display import Picture, Report
+from ._dtypes import float32, int32, uint32
+from ._elementwise import *  # noqa: F403
+from ._errors import (
+    ArgumentError,
+    CompileError,
+    ContextError,
+    ContextLostError,
+    DTypeError,
+    Error,
+    FileError,
+    IndexingError,
+    LimitError,
+    OutOfMemoryError,
+    ShapeError,
+)
+from ._glsl import GlslFunction, GlslReducer
+from ._indexing import take, take_along_axis
+from ._manipulation import *  # noqa: F403
+from ._reductions import *  # noqa: F403
+from ._sorting import *  # noqa: F403
+from .linalg import matmul
+
+__version__ = _core.version()
+bool = _dtypes.bool_
+newaxis = None
+
+__all__ = [
+    "SOM", "ArgumentError", "Array", "CompileError", "Context", "ContextError", "ContextLostError", "DTypeError",
+    "DeviceInfo", "Error", "FileError", "GlslFunction", "GlslReducer", "IndexingError", "LimitError",
+    "OutOfMemoryError", "Picture", "Report", "ShapeError", "asarray", "bool", "default_context", "devices", "e",
+    "evaluate", "explain", "float32", "inf", "int32", "linalg", "matmul", "nan", "newaxis", "pi",
+    "set_default_context", "take", "take_along_axis", "uint32",
+]  # fmt: skip
+__all__ += _creation.__all__
+__all__ += _elementwise.__all__
+__all__ += _manipulation.__all__
+__all__ += _reductions.__all__
+__all__ += _sorting.__all__
+
+if _TYPE_CHECKING:
+    from ._som import SOM
+else:
+    # The estimator imports scikit-learn, which takes a second that users of arrays should not pay.
+    def __getattr__(name: str) -> type:
+        if name != "SOM":
+            raise AttributeError(f"module 'texelate' has no attribute {name!r}")
+        from ._som import SOM
+
+        return SOM
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,344 @@
+"""The array type, its operators, and the way in from numpy."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core, _dtypes
+from ._context import Context, resolve
+from ._dtypes import FROM_CORE, TO_CORE, NumpyType, float32, int32
+from ._errors import ArgumentError, DTypeError, ShapeError
+
+Operand: TypeAlias = "Array | ArrayLike"
+Operator: TypeAlias = "Callable[[Array, Operand], Array]"
+Axes: TypeAlias = int | Sequence[int] | None
+
+NUMBERS = (int, float, np.bool_, np.integer, np.floating)
+# These work in float32 whatever they are given, so a number need not fit the array's own type.
+_FLOATING = {"divide", "atan2", "hypot", "copysign", "logical_and", "logical_or", "logical_xor"}
+
+
+def _operator(name: str, reflected: bool = False) -> Operator:
+    def method(self: Array, other: Operand) -> Array:
+        if not isinstance(other, (Array, np.ndarray, list, tuple, *NUMBERS)):
+            return NotImplemented  # type: ignore[no-any-return]
+        return apply(name, other, self) if reflected else apply(name, self, other)
+
+    return method
+
+
+def _operators(name: str) -> tuple[Operator, Operator, Operator]:
+    """The plain, reflected and assigning forms of an operator."""
+
+    def assigning(self: Array, other: Operand) -> Array:
+        result = apply(name, self, other)
+        if result.shape != self.shape:
+            raise ShapeError(f"{name}: a result of shape {result.shape} does not fit in an array of {self.shape}")
+        if result.dtype != self.dtype:
+            raise DTypeError(f"{name}: a result of {result.dtype} does not fit in an array of {self.dtype}")
+        self._handle = result.evaluate()._handle
+        return self
+
+    return _operator(name), _operator(name, reflected=True), assigning
+
+
+class Array:
+    """A lazy array of float32, int32, uint32 or bool on the GPU. Make one with `asarray`.
+
+    An array is a value. There are no views, so writing into one never changes another.
+    """
+
+    __array_priority__ = 100  # So that numpy leaves `ndarray + Array` to this class.
+
+    def __init__(self, handle: _core.Handle, device: Context) -> None:
+        self._handle = handle
+        self._device = device
+
+    def _new(self, handle: _core.Handle) -> Array:
+        return Array(handle, self._device)
+
+    @property
+    def device(self) -> Context:
+        return self._device
+
+    @property
+    def dtype(self) -> NumpyType:
+        return FROM_CORE[self._handle.dtype()]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._handle.shape())
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def T(self) -> Array:
+        """The array with its axes reversed."""
+        return self._new(_core.transpose(self._handle, range(self.ndim)[::-1]))
+
+    @property
+    def mT(self) -> Array:
+        """The array with its last two axes swapped."""
+        if self.ndim < 2:
+            raise ShapeError(f"matrix_transpose: needs two axes, not shape {self.shape}")
+        return self._new(_core.transpose(self._handle, [*range(self.ndim - 2), self.ndim - 1, self.ndim - 2]))
+
+    def astype(self, dtype: DTypeLike) -> Array:
+        """The elements in another type. Floats go to integers toward zero and saturate, with NaN as 0."""
+        return self._new(_core.astype(self._handle, TO_CORE[_dtypes.requested(dtype)]))
+
+    def reshape(self, *shape: int | Sequence[int]) -> Array:
+        """The same elements in another shape; one length may be -1."""
+        return self._new(_core.reshape(self._handle, [length for part in shape for length in integers(part)]))
+
+    def evaluate(self) -> Array:
+        """Stores the elements on the GPU now, so that later uses do not compute them again."""
+        evaluate(self)
+        return self
+
+    def _stored(self) -> Sequence[_core.Handle]:
+        return [self._handle]
+
+    def to_device(self, device: Context, /) -> Array:
+        """The array in another context, copied through the host."""
+        return self if device is self._device else asarray(self.to_numpy(), device=device)
+
+    def to_numpy(self) -> NDArray[Any]:
+        """Evaluates the array and copies it to the host."""
+        values = np.empty(self.size, self.dtype)
+        self._handle.read(values)
+        return values.reshape(self.shape)
+
+    def tolist(self) -> Any:
+        return self.to_numpy().tolist()
+
+    def item(self) -> Any:
+        """The only element, as a Python number."""
+        if self.size != 1:
+            raise ShapeError(f"an array of shape {self.shape} is not a single value")
+        return self.to_numpy().item()
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ArgumentError("an array on the GPU cannot reach numpy without a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __index__(self) -> int:
+        if self.ndim != 0 or self.dtype.kind not in "iu":
+            raise DTypeError(f"an array of {self.dtype} and shape {self.shape} is not an integer")
+        return int(self)
+
+    def __len__(self) -> int:
+        if self.ndim == 0:
+            raise TypeError("an array with no axes has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.evaluate().__getitem__, range(len(self)))
+
+    def __contains__(self, value: Operand) -> bool:
+        return bool(self._new(_core.reduce("any", (self == value)._handle, None, False, False, 0)))
+
+    def __repr__(self) -> str:
+        if self.size > 1 << 20:
+            return f"Array(shape={self.shape}, dtype={self.dtype})"
+        return f"Array({np.array2string(self.to_numpy(), separator=', ', prefix='Array(')}, dtype={self.dtype})"
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if self.ndim == 0 else format(repr(self), spec)
+
+    def __copy__(self) -> Array:
+        return self._new(self._handle)
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return self.__copy__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return asarray, (self.to_numpy(),)
+
+    def __getitem__(self, key: Any) -> Array:
+        from ._indexing import select
+
+        return select(self, key)
+
+    def __setitem__(self, key: Any, values: Operand) -> None:
+        from ._indexing import replace
+
+        self._handle = replace(self, key, values).evaluate()._handle
+
+    def __pos__(self) -> Array:
+        return self.__copy__()
+
+    def __neg__(self) -> Array:
+        return apply("negative", self)
+
+    def __abs__(self) -> Array:
+        return apply("abs", self)
+
+    def __invert__(self) -> Array:
+        return apply("bitwise_invert", self)
+
+    def __matmul__(self, other: Operand) -> Array:
+        a, b = floats(self, other)
+        return a._new(_core.matmul(a._handle, b._handle))
+
+    def __rmatmul__(self, other: Operand) -> Array:
+        return asarray(other, device=self._device) @ self
+
+    __add__, __radd__, __iadd__ = _operators("add")
+    __sub__, __rsub__, __isub__ = _operators("subtract")
+    __mul__, __rmul__, __imul__ = _operators("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
+    __mod__, __rmod__, __imod__ = _operators("remainder")
+    __pow__, __rpow__, __ipow__ = _operators("pow")
+    __and__, __rand__, __iand__ = _operators("bitwise_and")
+    __or__, __ror__, __ior__ = _operators("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _operators("bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _operators("bitwise_left_shift")
+    __rshift__, __rrshift__, __irshift__ = _operators("bitwise_right_shift")
+    __lt__, __le__ = _operator("less"), _operator("less_equal")
+    __gt__, __ge__ = _operator("greater"), _operator("greater_equal")
+    __eq__, __ne__ = _operator("equal_to"), _operator("not_equal_to")  # type: ignore[assignment]
+
+
+class Int64Array(Array):
+    """Exact integer sums, products, counts and positions. In further work they become int32, and must fit."""
+
+    def __init__(self, wide: _core.Wide, device: Context, fits: bool = False) -> None:
+        self._wide = wide
+        self._device = device
+        self._fits = fits
+
+    @property
+    def _handle(self) -> _core.Handle:
+        if not self._fits:
+            _dtypes.narrowed(self.to_numpy())
+            self._fits = True
+        return self._wide.astype(_core.DType.int32)
+
+    @_handle.setter
+    def _handle(self, handle: _core.Handle) -> None:
+        raise DTypeError("an int64 result cannot be written into; convert it with astype first")
+
+    @property
+    def dtype(self) -> NumpyType:
+        return np.dtype(np.int64)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._stored()[0].shape())
+
+    def _stored(self) -> Sequence[_core.Handle]:
+        return self._wide.halves()
+
+    def astype(self, dtype: DTypeLike) -> Array:
+        return self._new(self._wide.astype(TO_CORE[_dtypes.requested(dtype)]))
+
+    def to_numpy(self) -> NDArray[Any]:
+        low, high = (self._new(half).to_numpy().astype(np.uint64) for half in self.evaluate()._stored())
+        return np.asarray(high << np.uint64(32) | low).view(np.int64)
+
+    def __copy__(self) -> Array:
+        return Int64Array(self._wide, self._device, self._fits)
+
+
+# `total += x` then binds a new array, as it does for a number.
+for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
+    setattr(Int64Array, f"__i{_name}__", getattr(Array, f"__{_name}__"))
+
+
+def asarray(obj: Operand, /, *, dtype: DTypeLike | None = None, device: Context | None = None) -> Array:
+    """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32."""
+    if isinstance(obj, Array):
+        moved = obj.to_device(device or obj.device)
+        return moved if dtype is None else moved.astype(dtype)
+    if isinstance(obj, np.ma.MaskedArray):
+        raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
+    values = _dtypes.narrowed(np.asarray(obj), None if dtype is None else _dtypes.requested(dtype))
+    device = resolve(device)
+    return Array(_core.upload(device._handle, TO_CORE[values.dtype], values.reshape(-1), values.shape), device)
+
+
+def evaluate(*arrays: Array) -> None:
+    """Stores several arrays on the GPU now. Reductions of one input share a pass."""
+    _core.evaluate([handle for x in arrays for handle in x._stored()])
+
+
+def explain(*arrays: Array) -> str:
+    """The passes that evaluating the arrays would run, with their sizes and GLSL."""
+    return _core.explain([handle for x in arrays for handle in x._stored()])
+
+
+def integers(given: int | Sequence[int]) -> list[int]:
+    """One integer or several, as a list."""
+    try:
+        return [operator.index(given)]  # type: ignore[arg-type]
+    except TypeError:
+        return [operator.index(each) for each in given]  # type: ignore[union-attr]
+
+
+def axis_of(axis: int, ndim: int) -> int:
+    if not -ndim <= operator.index(axis) < ndim:
+        raise ShapeError(f"axis {axis} is out of range for an array of {ndim} axes")
+    return operator.index(axis) % ndim
+
+
+def device_of(*operands: object) -> Context:
+    return resolve(next((x.device for x in operands if isinstance(x, Array)), None))
+
+
+def together(*operands: Operand) -> list[Array]:
+    """The operands as arrays. Those still on the host go where the first array is."""
+    device = device_of(*operands)
+    return [x if isinstance(x, Array) else asarray(x, device=device) for x in operands]
+
+
+def floats(*operands: Operand) -> list[Array]:
+    device = device_of(*operands)
+    return [asarray(x, dtype=float32, device=None if isinstance(x, Array) else device) for x in operands]
+
+
+def promoted(operands: Sequence[Operand], device: Context, floating: bool = False) -> list[_core.Handle]:
+    """The operands of an elementwise function. A number takes the arrays' type unless it is of a higher kind."""
+    given = [x if isinstance(x, (Array, *NUMBERS)) else asarray(x, device=device) for x in operands]
+    types = {x.dtype if isinstance(x, Array) else _dtypes.of_number(x) for x in given}
+    unsigned = any(isinstance(x, Array) and x.dtype == _dtypes.uint32 for x in given)
+    common = _dtypes.bool_ if types == {_dtypes.bool_} else _dtypes.uint32 if unsigned else int32
+    if floating or float32 in types:
+        common = float32
+    return [
+        (x.astype(float32) if common == float32 else x)._handle
+        if isinstance(x, Array)
+        else _core.scalar(float(x), TO_CORE[common])
+        for x in given
+    ]
+
+
+def apply(name: str, *operands: Operand) -> Array:
+    """Applies the elementwise operation that the engine knows by this name."""
+    if all(isinstance(x, NUMBERS) for x in operands):
+        operands = (asarray(operands[0]), *operands[1:])
+    device = device_of(*operands)
+    return Array(_core.apply(name, promoted(operands, device, name in _FLOATING)), device)

@@ -1,0 +1,98 @@
+"""Arrays that the GPU makes by itself. They take no memory until they are evaluated."""
+
+from collections.abc import Sequence
+
+from numpy.typing import DTypeLike
+
+from . import _core
+from ._array import Array, Operand, asarray, integers
+from ._context import Context, resolve
+from ._dtypes import TO_CORE, float32, int32, of_number, requested
+from ._errors import ArgumentError
+
+__all__ = [
+    "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "ones", "ones_like", "random_normal",
+    "random_uniform", "zeros", "zeros_like",
+]  # fmt: skip
+
+Shape = int | Sequence[int]
+Type = DTypeLike | None
+Device = Context | None
+
+
+def full(shape: Shape, fill_value: float, *, dtype: Type = None, device: Device = None) -> Array:
+    """An array of one value."""
+    gpu, chosen = resolve(device), requested(dtype, of_number(fill_value))
+    return Array(_core.full(gpu._handle, integers(shape), float(fill_value), TO_CORE[chosen]), gpu)
+
+
+def zeros(shape: Shape, *, dtype: Type = None, device: Device = None) -> Array:
+    """An array of zeros."""
+    return full(shape, 0.0, dtype=dtype, device=device)
+
+
+def ones(shape: Shape, *, dtype: Type = None, device: Device = None) -> Array:
+    """An array of ones."""
+    return full(shape, 1.0, dtype=dtype, device=device)
+
+
+def full_like(x: Operand, /, fill_value: float, *, dtype: Type = None, device: Device = None) -> Array:
+    """An array of one value, with the shape, type and device of x."""
+    x = asarray(x)
+    return full(
+        x.shape, fill_value, dtype=requested(dtype, x.dtype if x.dtype in TO_CORE else int32), device=device or x.device
+    )
+
+
+def zeros_like(x: Operand, /, *, dtype: Type = None, device: Device = None) -> Array:
+    """Zeros with the shape, type and device of x."""
+    return full_like(x, 0, dtype=dtype, device=device)
+
+
+def ones_like(x: Operand, /, *, dtype: Type = None, device: Device = None) -> Array:
+    """Ones with the shape, type and device of x."""
+    return full_like(x, 1, dtype=dtype, device=device)
+
+
+empty = zeros
+empty_like = zeros_like
+
+
+def arange(
+    start: float, /, stop: float | None = None, step: float = 1, *, dtype: Type = None, device: Device = None
+) -> Array:
+    """start, start + step, and so on, short of stop."""
+    ends = (0, start, step) if stop is None else (start, stop, step)
+    gpu, chosen = resolve(device), requested(dtype, float32 if float32 in map(of_number, ends) else int32)
+    return Array(_core.arange(gpu._handle, float(ends[0]), float(ends[1]), float(step), TO_CORE[chosen]), gpu)
+
+
+def linspace(
+    start: float, stop: float, /, num: int = 50, *, dtype: Type = None, device: Device = None, endpoint: bool = True
+) -> Array:
+    """`num` evenly spaced values from start to stop."""
+    if num < 0:
+        raise ArgumentError(f"linspace: cannot make {num} values")
+    gpu = resolve(device)
+    values = Array(_core.linspace(gpu._handle, float(start), float(stop), num + (not endpoint)), gpu)
+    return values[:num].astype(requested(dtype))
+
+
+def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Type = None, device: Device = None) -> Array:
+    """Ones on diagonal k, and zeros elsewhere."""
+    gpu = resolve(device)
+    return Array(
+        _core.eye(gpu._handle, n_rows, n_rows if n_cols is None else n_cols, k, TO_CORE[requested(dtype)]), gpu
+    )
+
+
+def random_uniform(shape: Shape, *, seed: int, device: Device = None) -> Array:
+    """Uniform values in [0, 1). An element depends only on the seed and its position."""
+    gpu = resolve(device)
+    return Array(_core.random_uniform(gpu._handle, integers(shape), seed), gpu)
+
+
+def random_normal(shape: Shape, *, seed: int, device: Device = None) -> Array:
+    """Standard normal values. An element depends only on the seed and its position."""
+    gpu = resolve(device)
+    return Array(_core.random_normal(gpu._handle, integers(shape), seed), gpu)

@@ -1,0 +1,41 @@
+"""scikit-learn's base classes where it is installed, and the little that stands in for them where it is not."""
+
+import inspect
+from typing import TYPE_CHECKING, Any
+
+
+class _NotFittedError(ValueError, AttributeError):
+    """An estimator was used before `fit`."""
+
+
+class _Estimator:
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, by name."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Any:
+        """Changes some of the constructor's arguments."""
+        if unknown := params.keys() - self.get_params().keys():
+            raise ValueError(f"{type(self).__name__} has no parameter {min(unknown)!r}")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        shown = [f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k].default)]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+Estimator = _Estimator
+NotFittedError = _NotFittedError
+
+if not TYPE_CHECKING:
+    try:
+        from sklearn.base import BaseEstimator, TransformerMixin
+        from sklearn.exceptions import NotFittedError  # noqa: F401
+    except ImportError:
+        pass
+    else:
+
+        class Estimator(TransformerMixin, BaseEstimator):
+            pass

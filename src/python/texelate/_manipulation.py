@@ -1,0 +1,147 @@
+"""Rearranging arrays. These only change which element is read, so they fuse into the pass that uses them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _core
+from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together
+from ._creation import arange
+from ._elementwise import where
+from ._errors import ArgumentError, ShapeError
+
+__all__ = [
+    "astype", "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "meshgrid",
+    "moveaxis", "permute_dims", "reshape", "roll", "squeeze", "stack", "tril", "triu", "unstack",
+]  # fmt: skip
+
+
+def astype(x: Operand, dtype: DTypeLike, /) -> Array:
+    """The elements in another type."""
+    return asarray(x).astype(dtype)
+
+
+def reshape(x: Operand, /, shape: int | Sequence[int]) -> Array:
+    """The same elements in another shape; one length may be -1."""
+    return asarray(x).reshape(shape)
+
+
+def permute_dims(x: Operand, /, axes: Sequence[int]) -> Array:
+    """The axes in the given order."""
+    x = asarray(x)
+    return x._new(_core.transpose(x._handle, integers(axes)))
+
+
+def matrix_transpose(x: Operand, /) -> Array:
+    """The array with its last two axes swapped."""
+    return asarray(x).mT
+
+
+def moveaxis(x: Operand, source: int | Sequence[int], destination: int | Sequence[int], /) -> Array:
+    """Some axes moved to new places, and the others in their order."""
+    x = asarray(x)
+    moved, places = ([axis_of(axis, x.ndim) for axis in integers(axes)] for axes in (source, destination))
+    if not len(moved) == len(set(places)) == len(places):
+        raise ShapeError(f"moveaxis: cannot move axes {source} to {destination}")
+    order = [axis for axis in range(x.ndim) if axis not in moved]
+    for place, axis in sorted(zip(places, moved, strict=True)):
+        order.insert(place, axis)
+    return permute_dims(x, order)
+
+
+def expand_dims(x: Operand, /, axis: int = 0) -> Array:
+    """The array with a new axis of length 1."""
+    x = asarray(x)
+    place = axis_of(axis, x.ndim + 1)
+    return x.reshape((*x.shape[:place], 1, *x.shape[place:]))
+
+
+def squeeze(x: Operand, /, axis: Axes = None) -> Array:
+    """The array without the given axes of length 1, or without all of them."""
+    x = asarray(x)
+    units = {i for i, length in enumerate(x.shape) if length == 1}
+    dropped = units if axis is None else {axis_of(i, x.ndim) for i in integers(axis)}
+    if not dropped <= units:
+        raise ShapeError(f"squeeze: axis {axis} of shape {x.shape} does not have length 1")
+    return x.reshape([length for i, length in enumerate(x.shape) if i not in dropped])
+
+
+def flip(x: Operand, /, *, axis: Axes = None) -> Array:
+    """The elements reversed along axes, by default all."""
+    x = asarray(x)
+    flipped = range(x.ndim) if axis is None else [axis_of(i, x.ndim) for i in integers(axis)]
+    return x[tuple(slice(None, None, -1 if i in flipped else 1) for i in range(x.ndim))]
+
+
+def roll(x: Operand, /, shift: int | Sequence[int], *, axis: Axes = None) -> Array:
+    """The elements moved along axes, coming round at the end. Without an axis, the array is taken as flat."""
+    x = asarray(x)
+    if axis is None:
+        return roll(x.reshape(-1), shift, axis=0).reshape(x.shape)
+    for places, along in np.broadcast(integers(shift), integers(axis)):
+        x = x._new(_core.roll(x._handle, int(places), int(along)))
+    return x
+
+
+def broadcast_to(x: Operand, /, shape: int | Sequence[int]) -> Array:
+    """The array repeated along new axes and axes of length 1."""
+    x = asarray(x)
+    return x._new(_core.broadcast_to(x._handle, integers(shape)))
+
+
+def broadcast_arrays(*arrays: Operand) -> list[Array]:
+    """The arrays in the shape that they all broadcast to."""
+    given = together(*arrays)
+    try:
+        shape = np.broadcast_shapes(*(x.shape for x in given))
+    except ValueError:
+        raise ShapeError(f"shapes {', '.join(str(x.shape) for x in given)} do not broadcast") from None
+    return [broadcast_to(x, shape) for x in given]
+
+
+def meshgrid(*arrays: Operand, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
+    """Coordinate arrays from coordinate vectors."""
+    if indexing not in ("xy", "ij"):
+        raise ArgumentError(f"meshgrid: indexing is 'xy' or 'ij', not {indexing!r}")
+    axes = list(range(len(arrays)))
+    if indexing == "xy":
+        axes[:2] = axes[1::-1]
+    shapes = [[-1 if i == axis else 1 for i in range(len(axes))] for axis in axes]
+    return broadcast_arrays(*map(Array.reshape, together(*arrays), shapes))
+
+
+def concat(arrays: Sequence[Operand], /, *, axis: int | None = 0) -> Array:
+    """The arrays joined along an existing axis, or with None, flattened and joined."""
+    parts = [x.reshape(-1) if axis is None else x for x in together(*arrays)]
+    if not parts:
+        raise ArgumentError("concat: needs at least one array")
+    return parts[0]._new(_core.concatenate(promoted(parts, parts[0].device), axis or 0))
+
+
+def stack(arrays: Sequence[Operand], /, *, axis: int = 0) -> Array:
+    """The arrays joined along a new axis."""
+    return concat([expand_dims(x, axis) for x in together(*arrays)], axis=axis)
+
+
+def unstack(x: Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
+    """The slices along an axis."""
+    return tuple(moveaxis(x, axis, 0))
+
+
+def _diagonal_numbers(x: Array) -> Array:
+    columns, rows = x.mT.shape[-2:]
+    return arange(columns, device=x.device) - arange(rows, device=x.device).reshape(rows, 1)
+
+
+def tril(x: Operand, /, *, k: int = 0) -> Array:
+    """The array with zeros above diagonal k of its last two axes."""
+    x = asarray(x)
+    return where(_diagonal_numbers(x) <= k, x, False)
+
+
+def triu(x: Operand, /, *, k: int = 0) -> Array:
+    """The array with zeros below diagonal k of its last two axes."""
+    x = asarray(x)
+    return where(_diagonal_numbers(x) >= k, x, False)

@@ -1,0 +1,58 @@
+"""Stable sorting, with NaN last, and searching."""
+
+from typing import Literal
+
+from . import _core
+from ._array import Array, Operand, asarray, promoted, together
+from ._errors import ArgumentError, ShapeError
+from ._manipulation import flip, moveaxis
+
+__all__ = ["argsort", "nonzero", "searchsorted", "sort", "top_k"]
+
+
+def _sorted(x: Operand, axis: int, descending: bool) -> tuple[Array, Array]:
+    rows = moveaxis(x, axis, -1)
+    # Reversing before and after keeps equal elements in their order.
+    values, indices = map(rows._new, _core.sort((flip(rows, axis=-1) if descending else rows)._handle))
+    if descending:
+        values, indices = flip(values, axis=-1), rows.shape[-1] - 1 - flip(indices, axis=-1)
+    return moveaxis(values, -1, axis), moveaxis(indices, -1, axis)
+
+
+def sort(x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
+    """The elements in order along an axis. The sort is always stable."""
+    return _sorted(x, axis, descending)[0]
+
+
+def argsort(x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
+    """The positions that put the elements in order along an axis."""
+    return _sorted(x, axis, descending)[1]
+
+
+def top_k(x: Operand, k: int, /, *, largest: bool = True) -> tuple[Array, Array]:
+    """The k largest (or smallest) elements along the last axis, best first, and their positions."""
+    x = asarray(x)
+    values, indices = _core.top_k(x._handle, k, largest)
+    return x._new(values), x._new(indices)
+
+
+def searchsorted(x1: Operand, x2: Operand, /, *, side: Literal["left", "right"] = "left") -> Array:
+    """For each element of x2, where it would go in the sorted vector x1."""
+    if side not in ("left", "right"):
+        raise ArgumentError(f"searchsorted: side is 'left' or 'right', not {side!r}")
+    a, b = together(x1, x2)
+    ordered, values = promoted((a, b), a.device)
+    return a._new(_core.searchsorted(ordered, values, side == "right"))
+
+
+def nonzero(x: Operand, /) -> tuple[Array, ...]:
+    """The positions of the non-zero elements, as one array for each axis. It waits for the GPU."""
+    x = asarray(x)
+    if x.ndim == 0:
+        raise ShapeError("nonzero: the array has no axes")
+    rest = x._new(_core.flatnonzero(x._handle))
+    positions = []
+    for length in x.shape[:0:-1]:
+        positions.append(rest % length)
+        rest = rest // length
+    return (rest, *reversed(positions))

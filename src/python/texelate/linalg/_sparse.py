@@ -1,0 +1,92 @@
+"""Sparse matrices in textures."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _core
+from .._array import Array, Operand, asarray, integers
+from .._context import Context, resolve
+from .._dtypes import float32, int32, narrowed
+from .._errors import DTypeError, ShapeError
+
+
+def _positions(given: ArrayLike) -> NDArray[Any]:
+    values = np.asarray(given)
+    if values.size and values.dtype.kind not in "iu":
+        raise DTypeError(f"a sparse matrix's positions are integers, not {values.dtype}")
+    return narrowed(values, int32)
+
+
+class CsrMatrix:
+    """A float32 matrix in compressed sparse rows, from any of scipy's sparse formats. It never changes."""
+
+    def __init__(self, matrix: Any, /, *, device: Context | None = None) -> None:
+        if not isinstance(matrix, _core.Csr) and not hasattr(matrix, "tocsr"):
+            raise DTypeError(f"CsrMatrix takes a scipy sparse matrix, not {type(matrix).__name__}; see from_triplets")
+        self.device = resolve(device)
+        if not isinstance(matrix, _core.Csr):
+            rows = matrix.tocsr()
+            parts = _positions(rows.indptr), _positions(rows.indices), narrowed(rows.data, float32)
+            matrix = _core.csr(self.device._handle, rows.shape, *parts)
+        self._handle: _core.Csr = matrix
+
+    @classmethod
+    def from_triplets(
+        cls,
+        rows: ArrayLike,
+        columns: ArrayLike,
+        values: ArrayLike,
+        *,
+        shape: tuple[int, int],
+        device: Context | None = None,
+    ) -> CsrMatrix:
+        """From entries in any order; those at the same place are added."""
+        if len(shape) != 2:
+            raise ShapeError(f"a sparse matrix has two axes, not shape {shape}")
+        gpu = resolve(device)
+        parts = _positions(rows), _positions(columns), narrowed(np.asarray(values), float32)
+        return cls(_core.csr_from_triplets(gpu._handle, integers(shape), *parts), device=gpu)
+
+    @classmethod
+    def from_matrix_market(cls, path: str | os.PathLike[str], *, device: Context | None = None) -> CsrMatrix:
+        """From a Matrix Market file, gzipped or not."""
+        gpu = resolve(device)
+        return cls(_core.read_matrix_market(gpu._handle, os.fspath(path)), device=gpu)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._handle.shape())
+
+    @property
+    def nnz(self) -> int:
+        """The number of stored entries."""
+        return self._handle.parts()[0].shape()[0]
+
+    @property
+    def T(self) -> CsrMatrix:
+        """The transpose, sorted into rows on the GPU."""
+        return CsrMatrix(self._handle.transpose(), device=self.device)
+
+    def diagonal(self) -> Array:
+        return Array(self._handle.diagonal(), self.device)
+
+    def to_dense(self) -> Array:
+        return Array(self._handle.to_dense(), self.device)
+
+    def to_scipy(self) -> Any:
+        """A copy as a scipy.sparse.csr_array."""
+        from scipy.sparse import csr_array
+
+        return csr_array(tuple(Array(part, self.device).to_numpy() for part in self._handle.parts()), self.shape)
+
+    def __matmul__(self, x: Operand) -> Array:
+        x = asarray(x, dtype=float32, device=None if isinstance(x, Array) else self.device)
+        return x._new(self._handle.matmul(x._handle))
+
+    def __repr__(self) -> str:
+        return f"CsrMatrix(shape={self.shape}, nnz={self.nnz})"
