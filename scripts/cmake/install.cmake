@@ -82,6 +82,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libegl1) # It is loaded at run time, where dpkg-shlibdeps cannot see it.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri, zlib1g-dev")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libegl1, zlib1g-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri")
   include(CPack)
 endif()

@@ -1,5 +1,6 @@
 """The main job in an environment with only numpy: train a map, and have the wheel's command use it."""
 
+import importlib.metadata
 import importlib.util
 import json
 import pickle
@@ -12,6 +13,7 @@ import numpy as np
 import texelate as tx
 
 assert importlib.util.find_spec("sklearn") is None
+assert importlib.metadata.version("texelate") == tx.__version__
 assert {"py.typed", "_core.pyi"} <= {file.name for file in Path(tx.__file__).parent.iterdir()}
 
 rows = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1, usecols=range(4))

@@ -68,6 +68,7 @@ def test_numbers_take_the_arrays_type():
     assert (np.float64(2) * tx.asarray([1])).dtype == tx.float32
     with pytest.raises(tx.ArgumentError, match="does not fit"):
         tx.asarray([1]) + 2**31
+    assert (tx.asarray([2**31 - 1]) < 2**31).item()
 
 
 def test_an_array_is_a_value():

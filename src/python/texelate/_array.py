@@ -22,6 +22,7 @@ Axes: TypeAlias = int | Sequence[int] | None
 NUMBERS = (int, float, np.bool_, np.integer, np.floating)
 # These work in float32 whatever they are given, so a number need not fit the array's own type.
 _FLOATING = {"divide", "atan2", "hypot", "copysign", "logical_and", "logical_or", "logical_xor"}
+_COMPARISONS = {"equal_to", "not_equal_to", "less", "less_equal", "greater", "greater_equal"}
 
 
 def _operator(name: str, reflected: bool = False) -> Operator:
@@ -336,9 +337,19 @@ def promoted(operands: Sequence[Operand], device: Context, floating: bool = Fals
     ]
 
 
+def _comparable(x: Operand, dtype: NumpyType) -> Operand:
+    """An integer beyond a 32-bit type compares with its elements as an infinity would."""
+    if isinstance(x, int | np.integer) and dtype in (int32, _dtypes.uint32):
+        limits = np.iinfo(dtype)
+        return -math.inf if int(x) < limits.min else math.inf if int(x) > limits.max else x
+    return x
+
+
 def apply(name: str, *operands: Operand) -> Array:
     """Applies the elementwise operation that the engine knows by this name."""
     if all(isinstance(x, NUMBERS) for x in operands):
         operands = (asarray(operands[0]), *operands[1:])
+    if name in _COMPARISONS and (kinds := [x.dtype for x in operands if isinstance(x, Array)]):
+        operands = tuple(_comparable(x, kinds[0]) for x in operands)
     device = device_of(*operands)
     return Array(_core.apply(name, promoted(operands, device, name in _FLOATING)), device)
