@@ -2,6 +2,7 @@
 add_library(texelate_demo_support STATIC)
 texelate_configure(texelate_demo_support)
 texelate_add_folders(texelate_demo_support support history)
+texelate_use(texelate_demo_support stb)
 target_include_directories(texelate_demo_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(texelate_demo_support PRIVATE ${CMAKE_DL_LIBS})
 texelate_embed(texelate_demo_support NAMESPACE demo FUNCTION embedded_file ROOT ${CMAKE_CURRENT_SOURCE_DIR} GLOB *.glsl *.fp)
@@ -17,3 +18,43 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/glad/src/gl.c ${CMAKE_CU
 add_executable(texelate-time-machine time_machine.cpp)
 texelate_configure(texelate-time-machine)
 target_link_libraries(texelate-time-machine PRIVATE texelate_demo_support)
+
+# Dear ImGui with its GLFW and OpenGL back ends. Debian's package has them all in one library.
+add_library(texelate_imgui INTERFACE)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui)
+endif()
+if(imgui_FOUND AND EXISTS ${imgui_INCLUDEDIR}/backends/imgui_impl_glfw.h)
+  target_link_libraries(texelate_imgui INTERFACE PkgConfig::imgui)
+  target_include_directories(texelate_imgui SYSTEM INTERFACE ${imgui_INCLUDEDIR}/backends)
+else()
+  texelate_fetch(imgui ocornut/imgui v1.86)
+  set(parts imgui imgui_draw imgui_tables imgui_widgets misc/cpp/imgui_stdlib backends/imgui_impl_glfw
+            backends/imgui_impl_opengl3)
+  list(TRANSFORM parts REPLACE "(.+)" "${imgui_SOURCE_DIR}/\\1.cpp")
+  add_library(texelate_imgui_built STATIC ${parts})
+  target_include_directories(texelate_imgui_built SYSTEM PUBLIC ${imgui_SOURCE_DIR} ${imgui_SOURCE_DIR}/backends
+                             ${imgui_SOURCE_DIR}/misc/cpp)
+  target_compile_definitions(texelate_imgui_built PRIVATE GLFW_INCLUDE_NONE)
+  texelate_use(texelate_imgui_built glfw)
+  target_link_libraries(texelate_imgui INTERFACE texelate_imgui_built)
+endif()
+
+# These programs only hand work to the engine, so optimising them would cost build time and gain nothing.
+function(texelate_add_demo_program target)
+  add_executable(${target} ${ARGN})
+  texelate_configure(${target})
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+  target_link_libraries(${target} PRIVATE texelate texelate_demo_support)
+endfunction()
+
+texelate_add_demo_program(texelate-auto-exposure auto_exposure.cpp)
+texelate_add_demo_program(texelate-course course/main.cpp)
+
+texelate_add_demo_program(texelate-demos)
+texelate_add_folders(texelate-demos app scenes)
+texelate_embed(texelate-demos NAMESPACE demo FUNCTION screenshot_file ROOT ${PROJECT_SOURCE_DIR}/docs/images GLOB demo-*.png)
+target_compile_definitions(texelate-demos PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(texelate-demos PRIVATE texelate_imgui ${CMAKE_DL_LIBS})
+texelate_use(texelate-demos glfw glm)

@@ -1,5 +1,6 @@
 !!ARBfp1.0
-# The new node: the weighted samples over their weights.
+# The new node: the weighted samples over their
+# weights.
 OPTION ARB_precision_hint_nicest;
 TEMP sums, inverse;
 TEX sums, fragment.texcoord[0], texture[0], 2D;

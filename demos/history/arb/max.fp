@@ -1,6 +1,6 @@
 !!ARBfp1.0
-# The maximum of 2 x 2 texels.
-# Coordinates run from 0 to 1, and this fragment's centre is the corner that
+# The maximum of 2 x 2 texels. Coordinates run from 0
+# to 1, and this fragment's centre is the corner that
 # the four source texels share.
 OPTION ARB_precision_hint_nicest;
 PARAM args = program.local[0]; # x: half a source texel

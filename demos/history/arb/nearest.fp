@@ -1,6 +1,7 @@
 !!ARBfp1.0
-# Tries one node against every sample. There are no loops, so each node takes
-# a pass. The state is the best node's place (xy) and its distance (z).
+# Tries one node against every sample. There are no
+# loops, so each node takes a pass. The state is the
+# best node's place (xy) and its distance (z).
 OPTION ARB_precision_hint_nicest;
 PARAM args = program.local[0];         # xy: this node's place in the map, 0 to 1
 TEMP sample, node, best, trial, gain;

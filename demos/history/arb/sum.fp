@@ -1,6 +1,7 @@
 !!ARBfp1.0
-# The mean of 2 x 2 texels. Means stay within 0 to 1, which every format can hold.
-# Coordinates run from 0 to 1, and this fragment's centre is the corner that
+# The mean of 2 x 2 texels. Means stay within 0 to 1,
+# which every format can hold. Coordinates run from 0
+# to 1, and this fragment's centre is the corner that
 # the four source texels share.
 OPTION ARB_precision_hint_nicest;
 PARAM args = program.local[0]; # x: half a source texel

@@ -1,6 +1,7 @@
 !!ARBfp1.0
-# The target has a tile for each node, and a tile has a texel for each sample:
-# that sample, weighted by how near its winner is to this node in the map.
+# The target has a tile for each node, and a tile has a
+# texel for each sample: that sample, weighted by how
+# near its winner is to this node in the map.
 OPTION ARB_precision_hint_nicest;
 PARAM args = program.local[0];      # z: falloff
 TEMP node, within, sample, winner, weight;

@@ -1,5 +1,6 @@
 #version 430 core
-// A work group finds the maximum of 64 x 64 texels, through shared memory.
+// A work group finds the maximum of 64 x 64 texels,
+// through shared memory.
 layout(local_size_x = 16, local_size_y = 16) in;
 uniform sampler2D first;
 layout(binding = 0) writeonly uniform image2D result;

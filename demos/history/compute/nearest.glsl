@@ -1,5 +1,6 @@
 #version 430 core
-// Finds each sample's nearest node. A work group fetches the map once, into shared memory.
+// Finds each sample's nearest node. A work group
+// fetches the map once, into shared memory.
 layout(local_size_x = 8, local_size_y = 8) in;
 uniform sampler2D first;  // samples
 uniform sampler2D second; // nodes

@@ -1,6 +1,7 @@
 #version 430 core
-// A work group sums 64 x 64 texels. Its threads meet in shared memory, so the
-// levels of the tree need no passes of their own.
+// A work group sums 64 x 64 texels. Its threads meet in
+// shared memory, so the levels of the tree need no
+// passes of their own.
 layout(local_size_x = 16, local_size_y = 16) in;
 uniform sampler2D first;
 layout(binding = 0) writeonly uniform image2D result;

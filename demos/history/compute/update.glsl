@@ -1,5 +1,6 @@
 #version 430 core
-// A work group moves one node. It weighs, sums and divides with no texture in between.
+// A work group moves one node. It weighs, sums and
+// divides with no texture in between.
 layout(local_size_x = 32, local_size_y = 32) in;
 uniform sampler2D first;  // samples, with 1 in w to sum the weights
 uniform sampler2D second; // winners

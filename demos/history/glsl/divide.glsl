@@ -1,5 +1,6 @@
 #version 410 core
-// The new node: the weighted samples over their weights.
+// The new node: the weighted samples over their
+// weights.
 uniform sampler2D first;
 out vec4 result;
 

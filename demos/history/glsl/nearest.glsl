@@ -1,5 +1,6 @@
 #version 410 core
-// Finds each sample's nearest node. GLSL has loops, so one pass tries them all.
+// Finds each sample's nearest node. GLSL has loops, so
+// one pass tries them all.
 uniform sampler2D first;  // samples
 uniform sampler2D second; // nodes
 out vec4 best;            // the winner's place in the map (xy) and its distance (z)

@@ -1,5 +1,6 @@
 #version 410 core
-// The mean of 2 x 2 texels. Means stay within 0 to 1, which every format can hold.
+// The mean of 2 x 2 texels. Means stay within 0 to 1,
+// which every format can hold.
 uniform sampler2D first;
 out vec4 result;
 

@@ -1,6 +1,7 @@
 #version 410 core
-// The target has a tile for each node, and a tile has a texel for each sample:
-// that sample, weighted by how near its winner is to this node in the map.
+// The target has a tile for each node, and a tile has a
+// texel for each sample: that sample, weighted by how
+// near its winner is to this node in the map.
 uniform sampler2D first;  // samples, with 1 in w to sum the weights
 uniform sampler2D second; // winners
 uniform vec4 args;        // x: 1 / tile side, y: tile side, z: falloff

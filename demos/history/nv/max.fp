@@ -1,7 +1,8 @@
 !!FP1.0
-# The maximum of 2 x 2 texels.
-# Rectangle textures are addressed in texels, so the centre x + 0.5 doubles to
-# the corner that the four source texels share. The suffix R asks for 32 bits.
+# The maximum of 2 x 2 texels. Rectangle textures are
+# addressed in texels, so the centre x + 0.5 doubles to
+# the corner that the four source texels share. The
+# suffix R asks for 32 bits.
 MULR R4, f[TEX0], {2.0, 2.0, 0.0, 0.0};
 ADDR R0, R4, {-0.5, -0.5, 0.0, 0.0};
 ADDR R1, R4, {0.5, -0.5, 0.0, 0.0};

@@ -1,6 +1,7 @@
 !!FP1.0
-# Tries one node against every sample. There are no loops, so each node takes
-# a pass. The state is the best node's place (xy) and its distance (z).
+# Tries one node against every sample. There are no
+# loops, so each node takes a pass. The state is the
+# best node's place (xy) and its distance (z).
 DECLARE args;                      # xy: this node's place in the map, 0 to 1
 TEX R0, f[TEX0], TEX0, RECT;       # the sample
 MOVR R1, args;                     # An instruction may read only one parameter.

@@ -1,7 +1,9 @@
 !!FP1.0
-# The mean of 2 x 2 texels. Means stay within 0 to 1, which every format can hold.
-# Rectangle textures are addressed in texels, so the centre x + 0.5 doubles to
-# the corner that the four source texels share. The suffix R asks for 32 bits.
+# The mean of 2 x 2 texels. Means stay within 0 to 1,
+# which every format can hold. Rectangle textures are
+# addressed in texels, so the centre x + 0.5 doubles to
+# the corner that the four source texels share. The
+# suffix R asks for 32 bits.
 MULR R4, f[TEX0], {2.0, 2.0, 0.0, 0.0};
 ADDR R0, R4, {-0.5, -0.5, 0.0, 0.0};
 ADDR R1, R4, {0.5, -0.5, 0.0, 0.0};

@@ -1,6 +1,7 @@
 !!FP1.0
-# The target has a tile for each node, and a tile has a texel for each sample:
-# that sample, weighted by how near its winner is to this node in the map.
+# The target has a tile for each node, and a tile has a
+# texel for each sample: that sample, weighted by how
+# near its winner is to this node in the map.
 DECLARE args;                          # x: 1 / tile side, y: tile side, z: falloff
 MULR R0, f[TEX0], args.x;
 FRCR R1, R0;

@@ -1,0 +1,187 @@
+"""Every demo with no display: what it computes, against numpy, and what it draws."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from demo_driver import ROOT, pixels, run
+
+NAMES = ["pyramid", "som", "playground", "pi", "reaction-diffusion", "poisson", "time-machine"]
+
+
+@pytest.fixture
+def play(tmp_path):
+    """Runs a demo, and returns its last report and a function that cuts a part from its last frame."""
+
+    def play(name, frames, *arguments, **settings):
+        sets = [f"--set={key.replace('_', '-')}={value}" for key, value in settings.items()]
+        shot = tmp_path / "shot.png"
+        result = run(name, "--headless", "--json", "--frames", frames, "--screenshot", shot, *arguments, *sets)
+        assert result.returncode == 0, result.stderr
+        report = json.loads(result.stdout)
+        return report, lambda place=None: pixels(shot, place and report["places"][place])
+
+    return play
+
+
+def colours(picture):
+    return len(np.unique(picture @ [65536, 256, 1]))
+
+
+def test_list_names_each_demo_first():
+    assert [line.split()[0] for line in run("--list").stdout.splitlines()] == NAMES
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["pie"], "there is no demo 'pie'; choose from pyramid"),
+        (["pi", "--frames", "0"], "--frames needs a whole number from 1"),
+        (["pi", "--frames"], "--frames needs a value"),
+        (["pi", "--size", "big"], "write --size WIDTHxHEIGHT"),
+        (["pi"], "--headless needs no display"),
+        (["pi", "--headless", "--set", "speed=1"], "no setting 'speed' here; choose from batch-bits seed"),
+        (["pi", "--headless", "--set", "seed=nan"], "seed must be a number from 1 to 100"),
+        (["som", "--headless", "--set", "data=cats"], "choose from saddle sphere colours digits"),
+        (["som", "--headless", "--file", "absent.csv"], "absent.csv"),
+        (["pi", "--headless", "--frames", "1", "--screenshot", "absent/a.png"], "cannot write absent/a.png"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, words):
+    result = run(*arguments)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert words in result.stderr
+
+
+def test_gallery_shows_a_picture_of_each_demo(play):
+    _, part = play("--size=1000x600", 2)
+    assert part().shape == (600, 1000, 3)
+    for name in NAMES:
+        assert colours(part(name)[15:100, 15:-15]) > 100, name
+
+
+def test_a_window_with_no_room_still_draws(play):
+    assert play("--size=480x320", 2, "--scale=4")[1]().shape == (320, 480, 3)
+
+
+@pytest.mark.parametrize(("operation", "fan_in", "passes"), [("sum", 2, 5), ("maximum", 3, 4), ("norm", 5, 3)])
+def test_pyramid_reaches_the_answer_of_one_call(play, operation, fan_in, passes):
+    report, part = play("pyramid", 4 * passes + 1, reduce_by=operation, fan_in=fan_in, seconds_a_pass=0.1)
+    assert report["passes"] == f"{passes} of {passes}"
+    assert report["at-the-top"] == pytest.approx(report["in-one-call"], rel=2e-6)
+    assert report["shader-lines"] > 10
+    # The higher hill is in the upper left, and the low ground in the lower left.
+    picture = part("level-0").sum(axis=2)
+    quarter = len(picture) // 4
+    assert picture[quarter : 2 * quarter, quarter : 2 * quarter].mean() > 2 * picture[-quarter:, :quarter].mean()
+
+
+def test_som_unfolds_over_the_saddle(play):
+    report, part = play("som", 17, epochs=16)
+    assert report["epoch"] == 16
+    # 256 nodes on a sheet of area 4 are about 1/8 apart, and the mean distance to a lattice is 0.4 of its step.
+    assert 0.04 < report["quantization"] < 0.09
+    assert report["topographic"] < 0.1
+    assert (part("orbit").min(axis=2) > 170).mean() > 0.005  # the white net
+    assert report["bytes-downloaded"] < 10_000  # Reading the nodes in each epoch would take 49,152.
+
+
+def test_som_learns_digits(play):
+    report, part = play("som", 7, data="digits", epochs=6, side=8)
+    digits = np.loadtxt(ROOT / "assets" / "digits.csv", delimiter=",", skiprows=1)[:, :64] / 16
+    spread = np.linalg.norm(digits - digits.mean(axis=0), axis=1).mean()
+    assert (report["samples"], report["features"]) == (1797, 64)
+    assert 0.5 * spread < report["quantization"] < 0.75 * spread
+    assert colours(part()[100:600, 400:900]) > 300
+
+
+def test_som_takes_a_file_with_a_gap_a_constant_and_text(play, tmp_path):
+    (tmp_path / "small.csv").write_text("a,b,same,name\n1,,7,x\n2,5,7,y\n4,6,7,z\n")
+    report, _ = play("som", 7, "--file", tmp_path / "small.csv", epochs=6, side=4, last_radius=0.2)
+    assert (report["data"], report["samples"], report["epoch"]) == ("file", 3, 6)
+    assert report["quantization"] < 0.01
+
+
+def test_playground_maps_and_reduces(play):
+    report, _ = play("playground", 4, side=50)
+    x = (np.arange(50) + 0.5) / 25 - 1
+    place, t = x + 1j * x[:, None], report["time"]
+    stone = 0.4 * np.exp(1j * t / 4)
+    values = np.sin(28 * abs(place - stone) - 4 * t) + np.sin(28 * abs(place + stone) - 4 * t)
+    assert t == pytest.approx(0.1)
+    shown = [report["least-value"], report["greatest-value"], report["all-reduced"]]
+    assert shown == pytest.approx([values.min(), values.max(), values.mean()], abs=1e-4)
+
+
+@pytest.mark.parametrize(("example", "reducer", "expected"), [("julia", "maximum", 48), ("disc", "range", 4)])
+def test_playground_examples(play, example, reducer, expected):
+    assert play("playground", 1, map=example, reducer=reducer)[0]["all-reduced"] == expected
+
+
+def test_playground_reports_a_reducer_error_at_its_line(play, tmp_path):
+    (tmp_path / "bad.glsl").write_text("// one\n\nfloat combine(float a, float b) {\n    return a + c;\n}\n")
+    report, _ = play("playground", 2, "--file", tmp_path / "bad.glsl")
+    assert (report["reducer-error-line"], report["map-error"]) == (4, "")
+
+
+def test_pi_converges(play):
+    report, part = play("pi", 60, "--size=800x600")
+    assert report["darts"] > 30_000
+    assert report["estimate"] == pytest.approx(4 * report["inside"] / report["darts"])
+    assert abs(report["estimate"] - math.pi) < 4 * 1.64 / math.sqrt(report["darts"])
+    board = part("board")
+    blue, amber = (board[..., 2] > 200) & (board[..., 0] < 130), (board[..., 0] > 200) & (board[..., 2] < 130)
+    assert 4 * blue.sum() / (blue.sum() + amber.sum()) == pytest.approx(math.pi, abs=0.15)
+    assert report["bytes-downloaded"] <= 32 * 60
+
+
+def test_reaction_diffusion_follows_numpy(play):
+    report, part = play("reaction-diffusion", 5, side=64, speed=25)
+    u, v = np.ones((64, 64)), np.zeros((64, 64))
+    centres = np.arange(64) + 0.5
+    for i in range(1, 15):
+        inside = (centres - 0.755 * i % 1 * 64) ** 2 + (centres[:, None] - 0.57 * i % 1 * 64) ** 2 < 9
+        u[inside], v[inside] = 0.4, 0.35
+
+    def laplacian(x):
+        return sum(np.roll(x, shift, axis) for shift in (1, -1) for axis in (0, 1)) - 4 * x
+
+    for _ in range(100):
+        made = u * v * v
+        u, v = u + 0.2 * laplacian(u) - made + 0.0545 * (1 - u), v + 0.1 * laplacian(v) + made - 0.1165 * v
+    assert [report["minimum"], report["mean"], report["maximum"]] == pytest.approx(
+        [v.min(), v.mean(), v.max()], abs=1e-5
+    )
+    dish = part("dish")
+    at = (centres * len(dish) / 64).astype(int)
+    assert np.corrcoef(dish[np.ix_(at, at)].sum(axis=2).ravel(), v.ravel())[0, 1] > 0.99
+    assert dish.sum(axis=2).max() > 700  # The exposure takes the greatest value, about 0.4, to the top of the palette.
+
+
+def test_poisson_matches_a_direct_solve(play):
+    report, part = play("poisson", 4, side=20, charges=3, iterations_a_step=100)
+    centres, density = (np.arange(20) + 0.5) / 20, 0
+    for i in range(3):
+        x, y = map(float, report[f"charge-{i + 1}"].split(","))
+        hill = np.exp(-((centres - x) ** 2 + (centres[:, None] - y) ** 2) / (2 * 0.04**2))
+        density = density + (-1) ** i * hill / (2 * np.pi * 0.04**2 * 20**2)
+    line = 2 * np.eye(20) - np.eye(20, k=1) - np.eye(20, k=-1)
+    potential = np.linalg.solve(np.kron(line, np.eye(20)) + np.kron(np.eye(20), line), density.ravel())
+    assert report["status"] == "converged"
+    assert report["peak-potential"] == pytest.approx(abs(potential).max(), rel=1e-3)
+    field = part("field")
+    at = (centres * len(field)).astype(int)
+    redness = (field[..., 0] - field[..., 2])[np.ix_(at, at)].ravel()
+    assert np.corrcoef(redness, potential)[0, 1] > 0.75
+
+
+def test_time_machine_fills_its_table(play):
+    report, _ = play("time-machine", 58, "--size=480x320", size=4)
+    for job in ["sum", "maximum", "som-step"]:
+        for era in ["arb_fragment_program", "glsl-fragment-passes", "compute-shaders"]:
+            assert report[f"{era}-{job}-error"] < 1e-5
+        # An era that the driver lacks has no figures at all.
+        nv = report.get(f"nv_fragment_program-{job}-error")
+        assert nv is None if report["nv_fragment_program"].startswith("unavailable") else nv < 1e-5
+    assert 1e-5 < report["glsl,-16-bit-targets-som-step-error"] < report["glsl,-8-bit-targets-som-step-error"]
