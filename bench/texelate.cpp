@@ -1,9 +1,9 @@
 // Texelate's side of the benchmarks, and a plain loop on one core. Usage: texelate-bench fragment|compute|loop JOB...
 #include "harness.hpp"
 
-#include <texelate/texelate.hpp>
 #include <texelate/linalg/solvers.hpp>
 #include <texelate/som/trainer.hpp>
+#include <texelate/texelate.hpp>
 
 #include <map>
 #include <numeric>
@@ -157,7 +157,7 @@ void run_linalg(const Run& run) {
         constexpr int iterations = 200;
         const tx::linalg::CsrMatrix matrix = poisson(run.gpu, side);
         const Floats b = tx::matmul(matrix, run.random({side * side}, 1)).evaluate();
-        return run.stored([&] { return tx::linalg::cg(matrix, b, {.rtol = 1e-12, .max_iterations = iterations}).x; },
+        return run.stored([&] { return tx::linalg::cg(matrix, b, {.rtol = 0, .max_iterations = iterations}).x; },
                           iterations);
     }
     const Floats a = run.random({side, side}, 1);
@@ -194,11 +194,10 @@ int main(int argc, char** argv) try {
     std::printf("{\"renderer\": \"%s\", \"version\": \"%s\"}\n", gpu.device().renderer.c_str(),
                 gpu.device().version.c_str());
     const std::map<std::string, void (*)(const bench::Run&)> kinds{
-        {"axis_sum", bench::run_axis},   {"axis_norm", bench::run_axis}, {"nearest", bench::run_som},
-        {"som_epoch", bench::run_som},   {"som_train", bench::run_som},
-        {"matmul", bench::run_linalg},   {"cg", bench::run_linalg},      {"lu", bench::run_linalg},
-        {"cholesky", bench::run_linalg}, {"svd", bench::run_linalg}
-    };
+        {"axis_sum", bench::run_axis}, {"axis_norm", bench::run_axis}, {"nearest", bench::run_som},
+        {"som_epoch", bench::run_som}, {"som_train", bench::run_som},  {"matmul", bench::run_linalg},
+        {"cg", bench::run_linalg},     {"lu", bench::run_linalg},      {"cholesky", bench::run_linalg},
+        {"svd", bench::run_linalg}};
     for (int i = 2; i < argc; ++i) {
         const bench::Run run{gpu, bench::Job(argv[i])};
         const auto kind = kinds.find(run.job.name);

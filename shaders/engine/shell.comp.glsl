@@ -1,5 +1,5 @@
 // Makes a kernel a compute shader. Textures are stored in small tiles, so a work group covers a block and not a row.
-layout(local_size_x = 8, local_size_y = 16) in;
+layout(local_size_x = 4, local_size_y = 32) in;
 
 void main() {
     uvec2 place = (gl_WorkGroupID.xy + uvec2(0u, first_group)) * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy;

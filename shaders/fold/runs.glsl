@@ -6,7 +6,8 @@
 //   COLUMNS  a texel whose four elements go to the four results of this invocation;
 //   or else a single element.
 
-uniform uint units, inner, parts;
+uniform uint units;
+uniform uvec4 inner, parts;             // As axes; x is the length.
 uniform uint run, part_step, unit_step; // Part p takes the units p * part_step + j * unit_step, for j below run.
 uniform uint tail;                      // With ROWS, the elements after the last whole texel.
 uniform uint first_low, first_high;     // The position of this page along the whole axis.
@@ -14,18 +15,32 @@ uniform uint first_low, first_high;     // The position of this page along the w
 uvec2 position(uint element) { return uvec2(first_low + element, first_high); }
 
 void kernel(uint texel) {
-    uvec4 slot = consecutive(4u * texel);
-    uvec4 part = slot / inner % parts;
-    uvec4 origin = slot / inner / parts * units * inner + slot % inner;
+#if defined(COLUMNS)
+    uint outer = 4u * texel, column = coordinate(outer, inner);
+#elif defined(ROWS)
+    uvec4 outer = consecutive(4u * texel), column = uvec4(0u);
+#else
+    uvec4 outer = consecutive(4u * texel), column = coordinate(outer, inner);
+#endif
+    uvec4 part = uvec4(coordinate(outer, parts)), origin = uvec4(outer * units * inner.x + column);
     State states[4], next[4];
     for (int i = 0; i < 4; ++i) states[i] = filled(0.0);
 
-    for (uint j = 0u; j < run; ++j) {
+    uint j = 0u;
+#ifdef FOUR_AT_ONCE
+    // With COLUMNS: four fetches are in flight together, and each column's four values take the reducer's shortcut.
+    for (; j + 4u <= run && part.x * part_step + (j + 3u) * unit_step < units; j += 4u) {
+        uvec4 unit = part * part_step + consecutive(j) * unit_step;
+        items_columns((origin + unit * inner.x) >> 2, position(unit.x), unit_step, next);
+        for (int i = 0; i < 4; ++i) states[i] = j == 0u ? next[i] : combine(states[i], next[i]);
+    }
+#endif
+    for (; j < run; ++j) {
         uvec4 unit = part * part_step + j * unit_step;
-        uvec4 index = origin + unit * inner;
+        uvec4 index = origin + unit * inner.x;
 #if defined(COLUMNS)
         items_lanes(index.x >> 2, position(unit.x), 0u, next);
-        unit = unit.xxxx;
+
 #elif defined(ROWS)
         next[0] = items_texel(index.x, position(4u * unit.x));
         next[1] = items_texel(index.y, position(4u * unit.y));

@@ -43,13 +43,19 @@ uint tx_sign(uint x) { return min(x, 1u); }
 
 float tx_copysign(float a, float b) { return with_sign(a, is_negative(b)); }
 
+// On the H100 and H200, NVIDIA's driver 580 gets nested integer min and max wrong when their operands come straight
+// from comparisons. Mixing in a uniform that nothing ever sets hides where an operand came from.
+uniform uint unset_zero;
+uint hidden(uint x) { return x ^ unset_zero; }
+int hidden(int x) { return x ^ int(unset_zero); }
+
 // The built-in min and max drop NaN.
 float tx_minimum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : min(a, b); }
-int tx_minimum(int a, int b) { return min(a, b); }
-uint tx_minimum(uint a, uint b) { return min(a, b); }
+int tx_minimum(int a, int b) { return min(hidden(a), hidden(b)); }
+uint tx_minimum(uint a, uint b) { return min(hidden(a), hidden(b)); }
 bool tx_minimum(bool a, bool b) { return a && b; }
 
 float tx_maximum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : max(a, b); }
-int tx_maximum(int a, int b) { return max(a, b); }
-uint tx_maximum(uint a, uint b) { return max(a, b); }
+int tx_maximum(int a, int b) { return max(hidden(a), hidden(b)); }
+uint tx_maximum(uint a, uint b) { return max(hidden(a), hidden(b)); }
 bool tx_maximum(bool a, bool b) { return a || b; }

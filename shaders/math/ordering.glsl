@@ -8,7 +8,7 @@ int order_key(float x, int direction, int nan_key) {
 }
 int order_key(int x, int direction, int nan_key) { return direction > 0 ? x : ~x; }
 int order_key(uint x, int direction, int nan_key) { return order_key(int(x ^ SIGN_BIT), direction, nan_key); }
-int order_key(bool x, int direction, int nan_key) { return int(x) * direction; }
+int order_key(bool x, int direction, int nan_key) { return int(x == (direction > 0)); }
 
 // Whether one 64-bit position, held as (low, high), is before another.
 bool comes_first(uvec2 a, uvec2 b) { return a.y < b.y || (a.y == b.y && a.x < b.x); }

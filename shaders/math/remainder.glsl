@@ -23,31 +23,35 @@ uint multiply_mod(uint a, uint b, uint m) {
     return (a * b - estimate * m + 32u * m) % m;
 }
 
-// C's fmod, exactly: with both numbers as 24-bit integers times powers of two, it is top * 2^gap mod bottom.
-float truncated_remainder(float a, float b) {
-    uint top = (magnitude(a) & 0x7fffffu) | 0x800000u, bottom = (magnitude(b) & 0x7fffffu) | 0x800000u;
+// The size of C's fmod, exactly, in units of b's last place: with both numbers as 24-bit integers times powers of two,
+// it is top * 2^gap mod bottom. It holds for |a| >= |b|.
+uint remainder_units(float a, float b, out uint bottom) {
+    bottom = (magnitude(b) & 0x7fffffu) | 0x800000u;
     int gap = max(exponent_of(a) - exponent_of(b), 0);
     uint power = 1u << (gap >> 4);
     power = multiply_mod(power, power, bottom);
     power = multiply_mod(power, power, bottom);
     power = multiply_mod(power, power, bottom);
     power = multiply_mod(power, power, bottom);
-    uint rest = multiply_mod(multiply_mod(power, 1u << (gap & 15), bottom), top, bottom);
-    float size = magnitude(a) < magnitude(b) ? a : times_two_to(float(rest), exponent_of(b) - 23);
-    return !is_finite(a) || is_nan(b) || is_zero(b) ? not_a_number() : with_sign(size, is_negative(a));
+    return multiply_mod(multiply_mod(power, 1u << (gap & 15), bottom), (magnitude(a) & 0x7fffffu) | 0x800000u, bottom);
 }
+
+bool has_no_remainder(float a, float b) { return !is_finite(a) || is_nan(b) || is_zero(b); }
 
 float tx_remainder(float a, float b) {
-    float rest = truncated_remainder(a, b);
-    if (is_zero(rest)) return with_sign(0.0, is_negative(b));
-    return is_negative(rest) != is_negative(b) ? tx_add(rest, b) : rest;
+    uint bottom, units = remainder_units(a, b, bottom);
+    bool opposite = is_negative(a) != is_negative(b) && !is_zero(a);
+    float size = times_two_to(float(opposite && units != 0u ? bottom - units : units), exponent_of(b) - 23);
+    if (magnitude(a) < magnitude(b)) size = opposite ? tx_add(a, b) : a;
+    return has_no_remainder(a, b) ? not_a_number() : with_sign(size, is_negative(b));
 }
 
+// The quotient of the sizes is rounded down, and is one more if the signs differ and something is left over.
 float tx_floor_divide(float a, float b) {
-    float rest = truncated_remainder(a, b);
-    float borrow = !is_zero(rest) && is_negative(rest) != is_negative(b) ? 1.0 : 0.0;
-    float quotient = tx_subtract(tx_divide(tx_subtract(a, rest), b), borrow);
-    float whole =
-        is_finite(quotient) ? tx_add(floor(quotient), float(tx_subtract(quotient, floor(quotient)) > 0.5)) : quotient;
-    return is_zero(b) ? tx_divide(a, b) : with_sign(whole, is_negative(a) != is_negative(b));
+    uint bottom, units = remainder_units(a, b, bottom);
+    bool small = magnitude(a) < magnitude(b), opposite = is_negative(a) != is_negative(b);
+    float left_over = tx_divide(float(units), float(bottom));
+    float size = small ? 0.0 : roundEven(tx_subtract(without_sign(tx_divide(a, b)), left_over));
+    size = tx_add(size, float(opposite && (small ? !is_zero(a) : units != 0u)));
+    return is_zero(b) ? tx_divide(a, b) : has_no_remainder(a, b) ? not_a_number() : with_sign(size, opposite);
 }

@@ -2,7 +2,7 @@
 // score is within twice that bound of the best might be the true winner, and is measured directly.
 #include "pairwise/distance.glsl"
 
-uniform uint chunk_nodes, chunks;
+uniform uint chunk_nodes, chunks, padded_rows;
 
 // The bits of a distance, which order as distances do and put NaN last, and the node at that distance.
 const uvec2 NO_MATCH = uvec2(INFINITY_BITS, 0xffffffffu);
@@ -17,7 +17,7 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
     return is_finite(gap) ? nearer(match, uvec2(magnitude(gap), node)) : match;
 }
 
-uint standing(uint row, uint chunk) { return chunk * ((rows + 3u) & ~3u) + row; }
+uint standing(uint row, uint chunk) { return chunk * padded_rows + row; }
 
 // The worst score that a contender can have; infinite if the screen is of no use, as for a sample with missing values.
 float contender_limit(uint row) {

@@ -10,21 +10,24 @@ void main() {
     uint left_start = (batch * rows + corner.x) * depth, right_start = (batch * columns + corner.y) * depth;
     uint first = matrix % pieces * piece_depth, end = min(first + piece_depth, depth);
 
-    mat4 total[4];
-    for (int i = 0; i < 4; ++i) total[i] = block[i] = mat4(0.0);
-    fetch_slab(left_start, right_start, first, end);
+    mat4 totals[2u * QUADS];
+    for (uint j = 0u; j < QUADS; ++j) totals[j] = totals[j + QUADS] = upper[j] = lower[j] = mat4(0.0);
+    fetch_slab(left_start + first, right_start + first);
     for (uint t = first, slab = 0u; t < end; t += 4u, slab ^= 1u) {
-        store_slab(slab, vec4(0.0));
+        store_slab(slab, end - t, vec4(0.0));
         barrier();
-        fetch_slab(left_start, right_start, t + 4u, end);
+        fetch_slab(left_start + t + 4u, right_start + t + 4u);
         multiply_slab(slab);
-        for (int i = 0; i < 4; ++i) bank(total[i], block[i]);
+        for (uint j = 0u; j < QUADS; ++j) {
+            bank(totals[j], upper[j]);
+            bank(totals[j + QUADS], lower[j]);
+        }
     }
 
-    for (uint i = 0u; i < 4u; ++i) {
-        uvec2 at = corner + 4u * place() + 64u * uvec2(i >> 1, i & 1u);
+    for (uint i = 0u; i < 2u * QUADS; ++i) {
+        uvec2 at = corner + 4u * (place() + uvec2(i / QUADS * 16u, i % QUADS * SPREAD));
         for (uint row = 0u; row < 4u; ++row)
             if (at.x + row < rows && at.y < columns)
-                write0((matrix * rows + at.x + row) * ((columns + 3u) / 4u) + at.y / 4u, total[i][row]);
+                write0((matrix * rows + at.x + row) * ((columns + 3u) / 4u) + at.y / 4u, totals[i][row]);
     }
 }

@@ -4,6 +4,7 @@
 #include "pairwise/pairing.glsl"
 
 uniform uint chunk_nodes, chunks;
+uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
 
 // The standings of four samples.
 struct Standings {
@@ -20,11 +21,12 @@ void enter(inout Standings s, vec4 score, ivec4 node) {
     s.best = min(s.best, score);
 }
 
-// The scores that four samples start from against the four nodes from `node`. Nodes that do not exist cannot win.
-mat4 first_scores(uint node) {
-    vec4 start = mix(vec4(infinity()), bias4(node >> 2), lessThan(consecutive(node), uvec4(columns)));
-    return mat4(start, start, start, start);
+// The scores that a sample starts from against the four nodes from `node`. Nodes that do not exist cannot win.
+vec4 first_scores(uint node) {
+    return mix(vec4(infinity()), bias4(node >> 2), lessThan(consecutive(node), uvec4(columns)));
 }
+
+mat4 four_times(vec4 x) { return mat4(x, x, x, x); }
 
 // Enters the scores of the samples from `row` against the nodes from `node`.
 void enter_block(inout Standings s, mat4 scores, uint row, uint node) {
@@ -38,10 +40,4 @@ void enter_block(inout Standings s, mat4 scores, uint row, uint node) {
     } else {
         for (int i = 0; i < 4; ++i) enter(s, by_node[i], ivec4(node) + i);
     }
-}
-
-void write_standings(uint texel, Standings s) {
-    write0(texel, s.best);
-    write1(texel, s.second);
-    write2(texel, s.winner);
 }

@@ -2,53 +2,52 @@
 #include "pairwise/blocked.comp.glsl"
 #include "pairwise/scores.glsl"
 
-vec4 shift; // The centre, for the features that are in flight.
-
-void fetch_centred(uint row, uint node, uint first) {
-    fetch_slab(row * depth, node * depth, first, depth);
-    uint t = first + (gl_LocalInvocationIndex >> 5);
-    shift = gl_LocalInvocationIndex < 128u && t < depth ? centre4(t) : vec4(0.0);
-}
-
 void main() {
     uint chunk = group_number() % chunks, top = group_number() / chunks * 128u;
     uint first = chunk * chunk_nodes, end = min(first + chunk_nodes, columns);
     uvec2 own = 4u * place();
-    Standings upper = no_standings(), lower = no_standings();
+    Standings above = no_standings(), below = no_standings();
 
-    fetch_centred(top, first, 0u);
+    // Everything is fetched a step before it is needed.
+    fetch_slab(top * depth, first * depth);
+    vec4 centre = centre4(own_texel()), starts[QUADS];
+    for (uint j = 0u; j < QUADS; ++j) starts[j] = first_scores(first + own.y + 4u * j * SPREAD);
     for (uint node = first, slab = 0u; node < end; node += 128u) {
-        block[0] = block[2] = first_scores(node + own.y);
-        block[1] = block[3] = first_scores(node + own.y + 64u);
+        for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(starts[j]);
         for (uint t = 0u; t < depth; t += 4u, slab ^= 1u) {
-            store_slab(slab, shift);
+            store_slab(slab, depth - t, centre);
             barrier();
-            bool more = t + 4u < depth;
-            fetch_centred(top, more ? node : node + 128u, more ? t + 4u : 0u);
+            uint next = t + 4u < depth ? t + 4u : 0u;
+            fetch_slab(top * depth + next, (next > 0u ? node : node + 128u) * depth + next);
+            centre = centre4(next + own_texel());
             multiply_slab(slab);
         }
-        enter_block(upper, block[0], top + own.x, node + own.y);
-        enter_block(upper, block[1], top + own.x, node + own.y + 64u);
-        enter_block(lower, block[2], top + own.x + 64u, node + own.y);
-        enter_block(lower, block[3], top + own.x + 64u, node + own.y + 64u);
+        for (uint j = 0u; j < QUADS; ++j) starts[j] = first_scores(node + 128u + own.y + 4u * j * SPREAD);
+        for (uint j = 0u; j < QUADS; ++j) {
+            enter_block(above, upper[j], top + own.x, node + own.y + 4u * j * SPREAD);
+            enter_block(below, lower[j], top + own.x + 64u, node + own.y + 4u * j * SPREAD);
+        }
     }
 
-    // Sixteen threads have standings for each sample. They meet in shared memory.
+    // Several threads have standings for each sample. They meet in shared memory.
     barrier();
     uint at = place().y * 32u + place().x;
-    slabs[at] = upper.best;
-    slabs[at + 16u] = lower.best;
-    slabs[at + 512u] = upper.second;
-    slabs[at + 528u] = lower.second;
-    slabs[at + 1024u] = vec4(upper.winner - int(first));
-    slabs[at + 1040u] = vec4(lower.winner - int(first));
+    slabs[at] = above.best;
+    slabs[at + 16u] = below.best;
+    slabs[at + 512u] = above.second;
+    slabs[at + 528u] = below.second;
+    slabs[at + 1024u] = vec4(above.winner - int(first));
+    slabs[at + 1040u] = vec4(below.winner - int(first));
     barrier();
     uint quad = gl_LocalInvocationIndex;
     if (quad >= 32u || top + 4u * quad >= rows) return;
     Standings all = no_standings();
-    for (uint other = quad; other < 512u; other += 32u) {
+    for (uint other = quad; other < 32u * SPREAD; other += 32u) {
         enter(all, slabs[other], ivec4(slabs[other + 1024u]) + int(first));
         all.second = min(all.second, slabs[other + 512u]);
     }
-    write_standings(chunk * ((rows + 3u) / 4u) + top / 4u + quad, all);
+    uint texel = (chunk * padded_rows + top) / 4u + quad;
+    write0(texel, all.best);
+    write1(texel, all.second);
+    write2(texel, all.winner);
 }

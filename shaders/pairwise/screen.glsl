@@ -1,25 +1,41 @@
-// The screen on the fragment back end. A fragment takes 4 samples against 16 nodes at a time, so 21 fetches feed 256
-// multiply-adds.
+// The screen on the fragment back end, where fetches are what costs. A fragment takes 8 samples against 16 nodes at a
+// time, so 24 fetches feed 512 multiply-adds. Four of its samples are from the first half of them all and four from the
+// second, and each half has its own three render targets. The samples come centred and transposed, with one feature of
+// four samples in a texel, so that neighbouring fragments fetch neighbouring texels.
 #include "pairwise/scores.glsl"
 
+const uint QUADS = 4u;
+
+// Four features, from the 4 t-th on, of the four samples from `row`.
+mat4 features(uint row, uint t) {
+    uint stride = padded_rows / 4u, texel = 4u * t * stride + row / 4u;
+    return transpose(mat4(left4(texel), left4(texel + stride), left4(texel + 2u * stride), left4(texel + 3u * stride)));
+}
+
 void kernel(uint texel) {
-    uint quads = (rows + 3u) / 4u, row = texel % quads * 4u, first = texel / quads * chunk_nodes;
-    Standings standings = no_standings();
-    for (uint node = first; node < min(first + chunk_nodes, columns); node += 16u) {
-        mat4 a = first_scores(node), b = first_scores(node + 4u), c = first_scores(node + 8u),
-             d = first_scores(node + 12u);
+    uint first = texel / (padded_rows / 8u) * chunk_nodes;
+    uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
+    Standings above = no_standings(), below = no_standings();
+    for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
+        mat4 upper[QUADS], lower[QUADS];
+        for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
         for (uint t = 0u; t < depth; ++t) {
-            vec4 shift = centre4(t);
-            mat4 x = left_rows(row * depth + t) - mat4(shift, shift, shift, shift);
-            a = pair_texels(a, x, right_rows(node * depth + t));
-            b = pair_texels(b, x, right_rows((node + 4u) * depth + t));
-            c = pair_texels(c, x, right_rows((node + 8u) * depth + t));
-            d = pair_texels(d, x, right_rows((node + 12u) * depth + t));
+            mat4 upper_rows = features(top, t), lower_rows = features(bottom, t);
+            for (uint j = 0u; j < QUADS; ++j) {
+                mat4 column_rows = right_rows((node + 4u * j) * depth + t);
+                upper[j] = pair_texels(upper[j], upper_rows, column_rows);
+                lower[j] = pair_texels(lower[j], lower_rows, column_rows);
+            }
         }
-        enter_block(standings, a, row, node);
-        enter_block(standings, b, row, node + 4u);
-        enter_block(standings, c, row, node + 8u);
-        enter_block(standings, d, row, node + 12u);
+        for (uint j = 0u; j < QUADS; ++j) {
+            enter_block(above, upper[j], top, node + 4u * j);
+            enter_block(below, lower[j], bottom, node + 4u * j);
+        }
     }
-    write_standings(texel, standings);
+    write0(texel, above.best);
+    write1(texel, above.second);
+    write2(texel, above.winner);
+    write3(texel, below.best);
+    write4(texel, below.second);
+    write5(texel, below.winner);
 }

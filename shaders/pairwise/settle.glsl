@@ -1,13 +1,9 @@
 // The second half of a nearest-vector search: each sample measures its contenders directly.
+// An invocation has one sample and fills its texel with the answer, as four would use up llvmpipe's loop iterations.
 #include "pairwise/close_calls.glsl"
 
-void kernel(uint texel) {
-    uvec4 distance_bits = uvec4(0u), node = uvec4(0u);
-    for (uint row = 4u * texel; row < min(4u * texel + 4u, rows); ++row) {
-        bool skipped;
-        uvec2 match = search(row, contender_limit(row), false, skipped);
-        distance_bits[row & 3u] = match.x;
-        node[row & 3u] = match.y;
-    }
-    write_matches(texel, distance_bits, node);
+void kernel(uint row) {
+    bool skipped;
+    uvec2 match = search(min(row, rows - 1u), contender_limit(min(row, rows - 1u)), false, skipped);
+    write_matches(row, match.xxxx, match.yyyy);
 }

@@ -10,7 +10,7 @@ State lift(float x, uvec2 position) {
     return State(power, tx_square(tx_multiply(x, two_to(-power))), 0.0);
 }
 
-State lift4(vec4 x, uvec2 position) {
+State lift4(vec4 x, uvec2 position, uint step) {
     // Whether max drops a NaN does not matter, as the sum keeps it.
     int power = clamp(exponent_of(max(max(abs(x.x), abs(x.y)), max(abs(x.z), abs(x.w)))), -126, 126);
     precise vec4 y = x * two_to(-power);

@@ -21,11 +21,23 @@ int order(T x) {
 
 State lift(T x, uvec2 position) { return State(order(x), position.x, position.y); }
 
-State lift4(T4 x, uvec2 position) {
-    ivec4 keys = ivec4(order(x.x), order(x.y), order(x.z), order(x.w));
+State lift4(T4 x, uvec2 position, uint step) {
+#if defined(FLOATS) && !defined(SKIP_NAN)
+    // Only the winner needs a key.
+#ifdef GREATEST
+    float best = max(max(x.x, x.y), max(x.z, x.w));
+#else
+    float best = min(min(x.x, x.y), min(x.z, x.w));
+#endif
+    bvec4 missing = bvec4(is_nan(x.x), is_nan(x.y), is_nan(x.z), is_nan(x.w));
+    bvec3 wins = any(missing) ? missing.xyz : equal(x.xyz, vec3(best));
+    int key = any(missing) ? -0x7fffffff : order(best);
+#else
+    ivec4 keys = ivec4(hidden(order(x.x)), hidden(order(x.y)), hidden(order(x.z)), hidden(order(x.w)));
     int key = min(min(keys.x, keys.y), min(keys.z, keys.w));
-    uint lane = keys.x == key ? 0u : keys.y == key ? 1u : keys.z == key ? 2u : 3u;
-    return State(key, position.x + lane, position.y);
+    bvec3 wins = equal(keys.xyz, ivec3(key));
+#endif
+    return State(key, position.x + step * (wins.x ? 0u : wins.y ? 1u : wins.z ? 2u : 3u), position.y);
 }
 
 State combine(State a, State b) {

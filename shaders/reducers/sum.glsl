@@ -6,7 +6,7 @@ struct State {
 
 State lift(float x, uvec2 position) { return State(x, 0.0); }
 
-State lift4(vec4 x, uvec2 position) {
+State lift4(vec4 x, uvec2 position, uint step) {
     precise float total = (x.x + x.y) + (x.z + x.w);
     return State(total, 0.0);
 }

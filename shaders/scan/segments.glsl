@@ -2,10 +2,12 @@
 // rows. A segment is a few items at its start, whole blocks of 16 in its middle, and a few items at its end; the pass
 // for the level above has already folded the middle.
 //   COLUMNS  the four outputs of a texel belong to one segment
+//   ROWS     there is one column, so a texel holds four rows; an iteration takes STEP rows, 4 or 16
 //   MIDDLES  there is a level above
 //   EARLIER  segments continue from rows in other pages
 
-uniform uint width, segments, level;
+uniform uvec4 width;
+uniform uint segments, level;
 uniform uint first_row, row_count;
 
 #ifdef COLUMNS
@@ -14,6 +16,10 @@ uniform uint first_row, row_count;
 #else
 #define LANES 1
 #define READ(name, index, into) into[0] = name##_at(index, uvec2(0u))
+#endif
+
+#ifndef ROWS
+#define STEP 1u
 #endif
 
 State totals[4];
@@ -25,7 +31,8 @@ void append(State next[4]) {
 }
 
 void fold_segment(uint slot) {
-    uint segment = min(slot / width, segments - 1u), column = slot % width;
+    uint segment = slot, column = coordinate(segment, width);
+    segment = min(segment, segments - 1u);
     ivec2 rows = ivec2(offsets(segment), offsets(segment + 1u)) - int(first_row);
     uvec2 inside = uvec2(clamp(rows, 0, int(row_count)));
     uint first = (inside.x + (1u << 4u * level) - 1u) >> 4u * level, end = inside.y >> 4u * level;
@@ -39,20 +46,35 @@ void fold_segment(uint slot) {
 #endif
 #ifndef MIDDLES
     // The caller's estimate of the longest segment was far too low: give NaN, before a driver's loop limit gives worse.
-    if (end > first + 8000u) {
+    if (end > first + min(STEP, 4u) * 8000u) {
         for (int i = 0; i < 4; ++i) totals[i] = filled(not_a_number());
         return;
     }
 #endif
-    for (uint item = first; item < end; ++item) {
+    for (uint item = first & ~(STEP - 1u); item < end; item += STEP) {
 #ifdef MIDDLES
-        if ((item & 15u) == 0u && item + 16u <= end) {
+        if (item >= first && (item & 15u) == 0u && item + 16u <= end) {
             READ(middles, slot, next);
-            item = (end & ~15u) - 1u;
-        } else
+            append(next);
+            item = (end & ~15u) - STEP;
+            continue;
+        }
 #endif
-            READ(items, item * width + column, next);
+#ifdef ROWS
+        State rows_of[STEP];
+        for (uint t = 0u; t < STEP; t += 4u) {
+            items_lanes((item + t) >> 2, uvec2(0u), 0u, next);
+            for (uint i = 0u; i < 4u; ++i) rows_of[t + i] = next[i];
+        }
+        for (uint i = 0u; i < STEP; ++i) {
+            bool belongs = item + i - first < end - first && first < end;
+            totals[0] = !belongs ? totals[0] : started ? combine(totals[0], rows_of[i]) : rows_of[i];
+            started = started || belongs;
+        }
+#else
+        READ(items, item * width.x + column, next);
         append(next);
+#endif
     }
 }
 

@@ -9,12 +9,8 @@ int main(int argc, char** argv) {
                     "  texelate reduce --help"};
     add_info_command(program);
     add_reduce_command(program);
-#ifdef TEXELATE_HAS_som
     add_som_commands(program);
-#endif
-#ifdef TEXELATE_HAS_bench
     add_bench_command(program);
-#endif
     add_completion_command(program);
     return run(program, argc, argv);
 }

@@ -50,9 +50,18 @@ Host::Host(Profile profile, const Host* shares_with) {
     eglChooseConfig(shared, wanted, &config, 1, &count);
     const bool core = profile == Profile::core;
     const EGLint mask = core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-    const EGLint version[] = {
-        EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1, EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE};
-    context_ = eglCreateContext(shared, config, shares_with ? shares_with->context_ : EGL_NO_CONTEXT, version);
+    // NVIDIA gives exactly the version asked for, and the compute back end needs 4.3.
+    for (EGLint minor : {3, 1}) {
+        const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                  4,
+                                  EGL_CONTEXT_MINOR_VERSION,
+                                  minor,
+                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                  mask,
+                                  EGL_NONE};
+        if (!context_)
+            context_ = eglCreateContext(shared, config, shares_with ? shares_with->context_ : EGL_NO_CONTEXT, version);
+    }
     if (!context_ && !core) return;
     REQUIRE(context_);
     make_current();

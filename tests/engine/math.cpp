@@ -203,6 +203,17 @@ TEST_CASE("integer operations wrap and round as numpy's do") {
     }
     check_equal(gpu().upload({821892087}) * 2, {1643784174});
     check_equal(gpu().upload({-7}) % 3, {2});
+    // One driver gets nested minima and maxima wrong, depending on where their operands come from.
+    const auto x = gpu().upload({9, 1, 1}), y = gpu().upload({2, 8, 2}), z = gpu().upload({3, 3, 7});
+    check_equal(tx::minimum(tx::minimum(-x, -y), -z), {-9, -8, -7});
+    auto flag = [](const auto& v) { return (v > 5).template astype<int>(); };
+    check_equal(tx::maximum(tx::maximum(flag(x), flag(y)), flag(z)), {1, 1, 1});
+    check_equal(tx::minimum(tx::minimum(flag(x + 9), flag(y + 9)), flag(z)), {0, 0, 1});
+    for (int place = 0; place < 16; ++place) {
+        const auto set = tx::arange(gpu(), 16).evaluate() == place;
+        CHECK(tx::max(set.astype<int>()).item() == 1);
+        CHECK(tx::argmin((!set).astype<int>()).item() == place);
+    }
 }
 
 TEST_CASE("types promote and convert") {

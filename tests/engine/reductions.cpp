@@ -77,6 +77,7 @@ TEST_CASE("reductions along axes") {
     for (const Lengths& shape :
          {Lengths{1, 1}, {3, 5}, {64, 64}, {65, 63}, {2, 9001}, {9001, 2}, {1100, 16}, {5, 4100}, {130, 132}})
         for (int axis : {0, 1}) check_along(gpu(), shape, {axis});
+    if (!paged()) check_along(gpu(), {1061, 1000}, {0}); // Large enough for the unrolled pass.
     for (const std::vector<int>& axes : {std::vector{1}, {0, 1}, {1, 2}, {0, 2}, {0, 1, 3}, {3}})
         check_along(gpu(), {7, 40, 9, 8}, axes);
 

@@ -1,6 +1,5 @@
 #include <texelate/algorithm/group.hpp>
 
-#include <texelate/algorithm/select.hpp>
 #include <texelate/algorithm/sort.hpp>
 #include <texelate/array/internal.hpp>
 #include <texelate/plan/scan.hpp>
@@ -18,13 +17,8 @@ AnyArray reduce_segments(const expr::Reducer& reducer, const AnyArray& values, c
                                               shape));
 }
 
-/// Whether each key of a range starts a run; the first always does.
-Array<bool> run_starts(const AnyArray& keys, const dynamic::Binary& same) {
-    const Shape& shape = keys.shape();
-    const expr::View shifted{{{keys.size(), 1}}, -1, {0, 0}, true};
-    const AnyArray previous = detail::beside(keys, plan::view(detail::target_of(keys), keys.node(), shifted, shape));
-    const Array<std::uint32_t> position(keys.engine(), expr::positions(shape));
-    return position == 0 || !Array<bool>(dynamic::astype(same(previous, keys), DType::boolean));
+Array<std::int32_t> lengths_between(const Array<std::int32_t>& offsets) {
+    return slice(offsets, {{.start = 1}}) - slice(offsets, {{.stop = -1}});
 }
 
 } // namespace
@@ -52,11 +46,12 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
     AnyArray open; // The total of the last run so far, which may go on in the next page.
     for (const Range& page : plan::tiles(keys.size(), detail::target_of(keys).page())) {
         const AnyArray own_keys = detail::part_of(keys, page);
-        const Array<std::int32_t> starts = flatnonzero(run_starts(own_keys, same));
-        const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)});
+        const Array<std::int32_t> starts =
+            detail::set_positions(own_keys, detail::trace(same, keys.dtype(), DType::boolean));
+        const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)}).evaluate();
         AnyArray first = take(own_keys, starts, {.bounds = Bounds::clip});
         AnyArray total =
-            reduce_segments(reducer, detail::part_of(values, page), offsets, page.count - starts.size() + 1);
+            reduce_segments(reducer, detail::part_of(values, page), offsets, tx::max(lengths_between(offsets)).item());
         if (page.first > 0) {
             const AnyArray seam =
                 same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));
@@ -84,7 +79,7 @@ Groups::Groups(const Array<std::int32_t>& labels, Index count) {
     offsets_ = dynamic::searchsorted(sorted.values, arange(labels.context(), count.value + 1), false);
 }
 
-Array<std::int32_t> Groups::sizes() const { return slice(offsets_, {{.start = 1}}) - slice(offsets_, {{.stop = -1}}); }
+Array<std::int32_t> Groups::sizes() const { return lengths_between(offsets_); }
 
 AnyArray Groups::sum_any(const AnyArray& values) const {
     if (values.rank() == 0 || values.shape()[0] != order_.size())

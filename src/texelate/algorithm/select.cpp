@@ -8,34 +8,35 @@
 namespace tx {
 namespace {
 
-/// The positions of the set elements of one page. A fragment cannot scatter, so each output looks for its own: it
-/// bisects the running counts to find its word of the packed mask, and then counts along that word's bits.
-Array<std::int32_t> set_positions(const AnyArray& mask) {
-    const Array<std::uint32_t> words(
-        mask.engine(), plan::pack_bits(detail::target_of(mask), dynamic::astype(mask, DType::boolean).node()));
-    auto bit_count = [](const Array<std::uint32_t>& x) {
-        return Array<std::int32_t>(x.engine(), expr::call("bit_count", "bits", DType::int32, {x.node()}));
-    };
-    const Array<std::int32_t> running = inclusive_scan(bit_count(words));
-    const Array<std::int32_t> rank = arange(mask.context(), at(running, -1).item());
-    const Array<std::int32_t> word = searchsorted(running, rank, true);
-    const Array<std::uint32_t> bits = take(words, word, {.bounds = Bounds::clip});
-    const Array<std::int32_t> rank_in_word = rank - take(running, word, {.bounds = Bounds::clip}) + bit_count(bits);
-    const Array<std::int32_t> bit(mask.engine(),
-                                  expr::call("nth_bit", "bits", DType::int32, {bits.node(), rank_in_word.node()}));
-    return (word * 32 + bit).evaluate();
-}
-
 /// Joins what `pick` makes of each page's set positions and the page's range.
 template <class Pick> AnyArray select_by_page(const AnyArray& mask, const AnyArray& nothing, const Pick& pick) {
     const Context::Scope scope(mask.context());
     std::vector<AnyArray> parts{nothing};
     for (const Range& page : plan::tiles(mask.size(), detail::target_of(mask).page()))
-        parts.push_back(pick(set_positions(detail::part_of(mask, page)), page));
+        parts.push_back(pick(detail::set_positions(detail::part_of(mask, page)), page));
     return dynamic::concatenate(parts);
 }
 
 } // namespace
+
+// A fragment cannot scatter, so each output looks for its own: it
+// bisects the running counts to find its word of the packed mask, and then counts along that word's bits.
+Array<std::int32_t> detail::set_positions(const AnyArray& x, const expr::NodePtr& same) {
+    const Array<std::uint32_t> words(
+        x.engine(),
+        plan::pack_bits(detail::target_of(x), (same ? x : dynamic::astype(x, DType::boolean)).node(), same));
+    auto bit_count = [](const Array<std::uint32_t>& some) {
+        return Array<std::int32_t>(some.engine(), expr::call("bit_count", "bits", DType::int32, {some.node()}));
+    };
+    const Array<std::int32_t> running = inclusive_scan(bit_count(words));
+    const Array<std::int32_t> rank = arange(x.context(), at(running, -1).item());
+    const Array<std::int32_t> word = searchsorted(running, rank, true);
+    const Array<std::uint32_t> bits = take(words, word, {.bounds = Bounds::clip});
+    const Array<std::int32_t> rank_in_word = rank - take(running, word, {.bounds = Bounds::clip}) + bit_count(bits);
+    const Array<std::int32_t> bit(x.engine(),
+                                  expr::call("nth_bit", "bits", DType::int32, {bits.node(), rank_in_word.node()}));
+    return (word * 32 + bit).evaluate();
+}
 
 Array<std::int32_t> flatnonzero(const AnyArray& x) {
     detail::expect_int32_length("flatnonzero", x.size());

@@ -56,6 +56,9 @@ std::vector<AnyArray> reduce_axes(std::string_view operation, expr::Reducer redu
 /// The two results of a 64-bit reducer. Where they are known to be below `bound`, a high half of zeros is not stored.
 Int64Array wide(const std::vector<AnyArray>& halves, std::int64_t bound = INT64_MAX);
 
+/// The positions of the non-zero elements of one page; or, given a traced predicate, of the keys that start a run.
+Array<std::int32_t> set_positions(const AnyArray& x, const expr::NodePtr& same = {});
+
 /// Throws a LimitError if positions along so long an axis would not fit in int32.
 void expect_int32_length(std::string_view operation, std::int64_t length);
 

@@ -12,11 +12,8 @@ template <Element T> Array<T> rows_of(const Array<T>& x, const Range& rows) {
 }
 
 /// The half of a job that depends only on the nodes.
-plan::NearestJob prepare(const Array<float>& nodes, Metric metric) {
-    constexpr std::string_view metrics[] = {"EUCLIDEAN", "COSINE", "MANHATTAN", "CHEBYSHEV"};
-    plan::NearestJob job{};
-    job.metric = job.pairing = metrics[static_cast<int>(metric)];
-    job.depth = nodes.shape()[1];
+plan::NearestJob prepare(plan::NearestJob job, const Array<float>& nodes, Metric metric) {
+    job.pairing = job.metric;
     job.nodes = job.screen_nodes = nodes.node();
     if (metric == Metric::manhattan || metric == Metric::chebyshev) {
         job.centre = job.bias = job.reach = expr::constant(0, DType::float32, {1});
@@ -51,10 +48,13 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
 
     const plan::Target& target = detail::target_of(samples);
     const std::int64_t depth = round_up(nodes.shape()[1], 4);
-    const std::vector<Range> groups = plan::tiles(nodes.shape()[0], plan::most_nodes(target, depth));
+    constexpr std::string_view metrics[] = {"EUCLIDEAN", "COSINE", "MANHATTAN", "CHEBYSHEV"};
+    const plan::NearestJob kind{metrics[static_cast<int>(options.metric)], depth};
+    const std::vector<Range> groups = plan::tiles(nodes.shape()[0], plan::most_nodes(target, kind));
     std::vector<plan::NearestJob> jobs;
     jobs.reserve(groups.size());
-    for (const Range& group : groups) jobs.push_back(prepare(detail::pad_rows(rows_of(nodes, group)), options.metric));
+    for (const Range& group : groups)
+        jobs.push_back(prepare(kind, detail::pad_rows(rows_of(nodes, group)), options.metric));
 
     std::vector<Array<std::int32_t>> indices;
     std::vector<Array<float>> distances;

@@ -25,7 +25,7 @@ struct Limits {
     /// Operations that one shader may fuse.
     int fused_operations = 64;
     /// Loop iterations in one invocation, and at least 20,000; llvmpipe silently stops looping after 65,535.
-    std::int64_t loop_iterations = 1 << 20;
+    std::int64_t loop_iterations = 1 << 24;
     /// Multiply-adds in one draw or dispatch, which keeps it far below a desktop driver's watchdog.
     std::int64_t pass_work = std::int64_t{1} << 42;
     /// Bytes of idle textures kept for reuse.

@@ -24,7 +24,8 @@ struct Page {
 using PagePtr = std::shared_ptr<Page>;
 
 /// How a kernel reads an input: NAME(index) gives an element, and NAME4(texel) gives four.
-enum class Access { elements, texels, both };
+/// With `columns`, states are also read down four texels at once.
+enum class Access { elements, texels, both, columns };
 
 /// A kernel with its arguments. Every input and output fits one page; the node's inputs are the arrays.
 struct Launch {

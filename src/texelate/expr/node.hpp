@@ -32,6 +32,7 @@ struct Parameter {
 struct HostTexture {
     unsigned id;
     int width;
+    int height;
     int channels;
 };
 

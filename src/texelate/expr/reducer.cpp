@@ -40,6 +40,7 @@ Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
 Reducer position(DType dtype, bool greatest, bool skip_nan) {
     Reducer reducer{"position", {}, dtype, {{"key", i32}, {"low", u32}, {"high", u32}}, {u32, u32}, true};
     reducer.defines = switches(greatest, skip_nan && dtype == f32);
+    if (dtype == f32) reducer.defines.emplace_back("FLOATS");
     return reducer;
 }
 

@@ -21,7 +21,7 @@ struct Reducer {
     std::vector<Field> state;
     /// What finish() returns: one value, or the two halves of a 64-bit integer.
     std::vector<DType> results;
-    /// Whether the file has lift4(), a shortcut for the four values of a texel.
+    /// Whether the file has lift4(), a shortcut for four values whose positions are a step apart.
     bool lifts_texels = false;
     /// Switches of the file.
     std::vector<std::string_view> defines{};

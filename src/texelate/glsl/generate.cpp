@@ -61,7 +61,9 @@ std::string generate(const plan::Pass& pass) {
         if (!pass.texels[i].empty()) write_function(out, launch.inputs[i].name + '4', pass.texels[i]);
     }
     // A kernel's own traced function compares elements of its first input.
-    if (launch.function) write_traced(out, "user", pass.functions.back(), pass.elements[0].back().dtype);
+    if (launch.function)
+        write_traced(out, "user", pass.functions.back(),
+                     (pass.texels[0].empty() ? pass.elements : pass.texels)[0].back().dtype);
     if (!launch.reducers.empty()) write_states(out, pass);
     for (const std::string& define : launch.defines) out.line("#define ", define);
     out.line("#include \"", launch.shader, '"');

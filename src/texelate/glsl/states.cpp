@@ -60,23 +60,41 @@ void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>&
                  state([&](int input) { return inputs[input].name + "(index)"; }, "position"), "; }");
         return;
     }
-    std::string loads;
-    for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
-         ++input)
-        loads += concat("    ", expr::vector_name(pass.texels[input].back().dtype), " x", input, " = ",
-                        inputs[input].name, "4(texel);\n");
-    out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", loads,
-             "    for (int i = 0; i < 4; ++i) lanes[i] = ",
-             state([](int input) { return concat('x', input, "[i]"); }, "position + uvec2(uint(i) * step, 0u)"),
-             ";\n}");
-    out.line("State ", states.name, "_texel(uint texel, uvec2 position) {\n", loads, "    State s[4];\n",
-             "    for (int i = 0; i < 4; ++i) s[i] = ",
-             state([](int input) { return concat('x', input, "[i]"); }, "position + uvec2(i, 0)"), ";\n",
-             "    State all = combine(combine(s[0], s[1]), combine(s[2], s[3]));");
+    // Each input array gives a vector x0, x1 and so on; `fetch` says how.
+    auto loads = [&](const auto& fetch) {
+        std::string text;
+        for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
+             ++input)
+            text += concat("    ", expr::vector_name(pass.texels[input].back().dtype), " x", input, " = ", fetch(input),
+                           ";\n");
+        return text;
+    };
+    auto lane = [](int input) { return concat('x', input, "[i]"); };
+    const std::string lanes =
+        concat("for (int i = 0; i < 4; ++i) lanes[i] = ", state(lane, "position + uvec2(uint(i) * step, 0u)"), ";\n");
+    const std::string texel = loads([&](int input) { return inputs[input].name + "4(texel)"; });
+    std::string fold_four =
+        concat("    State lanes[4];\n    ", lanes,
+               "    State all = combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));\n");
     for (std::size_t i = 0; i < parts.size() && states.lift; ++i)
         if (parts[i].reducer.lifts_texels)
-            out.line("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[i], ", position);");
-    out.line("    return all;\n}");
+            fold_four +=
+                concat("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[i], ", position, step);\n");
+
+    out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", texel,
+             "    ", lanes, '}');
+    out.line("State ", states.name, "_texel(uint texel, uvec2 position) {\n    const uint step = 1u;\n", texel,
+             fold_four, "    return all;\n}");
+    if (states.access != expr::Access::columns) return;
+    out.line("void ", states.name, "_columns(uvec4 texels, uvec2 position, uint step, out State columns[4]) {");
+    const std::string column = loads([&](int input) {
+        const std::string_view type = expr::vector_name(pass.texels[input].back().dtype);
+        out.line("    ", type, " rows", input, "[4];\n    for (int i = 0; i < 4; ++i) rows", input,
+                 "[i] = ", inputs[input].name, "4(texels[i]);");
+        return concat(type, "(rows", input, "[0][c], rows", input, "[1][c], rows", input, "[2][c], rows", input,
+                      "[3][c])");
+    });
+    out.line("    for (int c = 0; c < 4; ++c) {\n", column, fold_four, "    columns[c] = all;\n    }\n}");
 }
 
 void write_put(Writer& out, const expr::Launch& launch, const std::vector<Part>& parts) {

@@ -32,8 +32,14 @@ Kernel runs(const Target& target, const Items& items, const Extents& e, std::int
     const std::int64_t run = ordered ? block_length / (unit == Unit::rows ? 4 : 1) : ceil_div(units, parts);
     Kernel kernel("fold/runs.glsl", e.outer * parts * e.inner);
     kernel.define("ROWS", unit == Unit::rows).define("COLUMNS", unit == Unit::columns);
-    kernel.states("items", items, unit == Unit::elements ? Access::elements : Access::texels);
-    kernel.uniform("units", units).uniform("inner", e.inner).uniform("parts", parts).uniform("run", run);
+    // The longer shader is worth its compile time only where there is much to read.
+    const bool unrolled = target.compute && unit == Unit::columns && e.size() >= 1 << 20;
+    kernel.define("FOUR_AT_ONCE", unrolled);
+    kernel.states("items", items,
+                  unrolled                 ? Access::columns
+                  : unit == Unit::elements ? Access::elements
+                                           : Access::texels);
+    kernel.uniform("units", units).axis("inner", e.inner).axis("parts", parts).uniform("run", run);
     kernel.uniform("part_step", ordered ? run : 1).uniform("unit_step", ordered ? 1 : parts);
     kernel.uniform("tail", unit == Unit::rows && !ordered ? e.length % 4 : 0);
     // Invocations that are above one another should read texels that are, since textures are stored in tiles.

@@ -66,7 +66,7 @@ private:
             return add({Kind::position, x.dtype, span, {place.index}, argument(first)});
         }
         if (const auto* host = x.as<expr::HostTexture>()) {
-            pass_.samplers.push_back({nullptr, host->id, argument(first, host->width, host->channels / 2, x.size - 1)});
+            pass_.samplers.push_back({nullptr, *host, argument(first, host->width, host->channels / 2, x.size - 1)});
             const int sampler = static_cast<int>(pass_.samplers.size()) - 1;
             return add({Kind::host_fetch, x.dtype, span, {place.index}, pass_.samplers.back().argument, sampler});
         }
@@ -87,7 +87,7 @@ private:
         auto found = std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& s) { return s.page == page; });
         if (found == samplers.end()) {
             const int shift = std::countr_zero(static_cast<unsigned>(page->width));
-            found = samplers.insert(found, {page, 0, argument(page->width - 1, shift, page->texels() - 1)});
+            found = samplers.insert(found, {page, {}, argument(page->width - 1, shift, page->texels() - 1)});
         }
         return add({Kind::fetch,
                     page->dtype,

@@ -1,6 +1,7 @@
 #include <texelate/plan/kernel.hpp>
 
 #include <texelate/core/text.hpp>
+#include <texelate/plan/views.hpp>
 
 #include <algorithm>
 
@@ -49,6 +50,11 @@ Kernel& Kernel::define(std::string text, bool when) {
 
 Kernel& Kernel::uniform(std::string_view name, std::int64_t value) {
     launch.uniforms.push_back({name, {static_cast<std::uint32_t>(value)}});
+    return *this;
+}
+
+Kernel& Kernel::axis(std::string_view name, std::int64_t length) {
+    launch.uniforms.push_back({name, axis_words(length, 0)});
     return *this;
 }
 

@@ -29,6 +29,8 @@ public:
     Kernel& reduce(const Reducers& reducers, bool finishes);
     Kernel& define(std::string text, bool when = true);
     Kernel& uniform(std::string_view name, std::int64_t value);
+    /// A length to divide by, for coordinate() in shaders/engine/index.glsl.
+    Kernel& axis(std::string_view name, std::int64_t length);
     Kernel& outputs(std::vector<DType> dtypes);
 
     /// The lazy 1-D outputs. The builder is spent afterwards.

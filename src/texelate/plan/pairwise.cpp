@@ -21,14 +21,18 @@ std::int64_t piece_depth(const Target& target, const PairwiseJob& job) {
 }
 
 /// The screen reports on chunks of nodes, so that a close call costs a direct search of one chunk only.
-std::int64_t chunk_nodes(std::int64_t depth) { return round_up(ceil_div(32768, depth), tile_side); }
+std::int64_t chunk_nodes(const Target& target, std::int64_t depth) {
+    return target.compute ? round_up(ceil_div(32768, depth), tile_side) : round_up(ceil_div(8192, depth), 16);
+}
 
-/// The loop iterations that a direct distance takes, at most.
-std::int64_t distance_iterations(std::int64_t depth) { return depth / 2 + depth / 64 + 12; }
+/// The loop iterations that a direct distance takes, at most, with the bookkeeping around it.
+std::int64_t distance_iterations(const NearestJob& job) {
+    return job.depth / (job.metric == "COSINE" ? 2 : 4) + job.depth / 64 + 24;
+}
 
 /// Whether a work group shares each direct search. It may have to do one for each of its 128 samples.
-bool settles_together(const Target& target, std::int64_t depth) {
-    return target.compute && (tile_side + 8) * (distance_iterations(depth) + 24) < target.limits.loop_iterations;
+bool settles_together(const Target& target, const NearestJob& job) {
+    return target.compute && (tile_side + 8) * distance_iterations(job) < target.limits.loop_iterations;
 }
 
 } // namespace
@@ -61,53 +65,73 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
                 {job.batches, pieces, job.rows, job.columns});
 }
 
-std::int64_t most_nodes(const Target& target, std::int64_t depth) {
-    const std::int64_t distances = target.limits.loop_iterations / (distance_iterations(depth) + 24);
+std::int64_t most_nodes(const Target& target, const NearestJob& job) {
+    if (const std::int64_t most = std::min(target.page() / 8, target.limits.loop_iterations * 2 / 3); job.depth > most)
+        throw LimitError(concat("nearest: ", job.depth, " features are more than this device's limit of ", most));
+    const std::int64_t distances = target.limits.loop_iterations / distance_iterations(job);
     const std::int64_t by_loops =
-        settles_together(target, depth) ? (distances - 8) / tile_side * tile_side : distances / 4 - 2;
-    if (by_loops < 1 || depth > target.page())
-        throw LimitError(concat("nearest: ", depth, " features are more than this device's limit of ",
-                                std::min(target.page(), target.limits.loop_iterations / 7 / 4 * 4)));
-    return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / depth);
+        settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - 1;
+    return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / job.depth);
 }
 
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes) {
-    return std::min(target.page() / depth, target.page() / ceil_div(nodes, chunk_nodes(depth)) / 4 * 4);
+    return target.page() / std::max(depth, ceil_div(nodes, chunk_nodes(target, depth))) / 8 * 8;
 }
 
 Nodes nearest(const Target& target, const NearestJob& job) {
     const std::int64_t samples = job.samples->size / job.depth;
+    const std::int64_t padded = round_up(samples, 8);
     const std::int64_t nodes = job.nodes->size / job.depth;
-    const std::int64_t chunk = chunk_nodes(job.depth);
+    const std::int64_t chunk = chunk_nodes(target, job.depth);
     const std::int64_t chunks = ceil_div(nodes, chunk);
     auto kernel = [&](std::string_view shader, std::int64_t size) {
         Kernel common(shader, size);
         common.uniform("rows", samples).uniform("columns", nodes).uniform("depth", job.depth / 4);
-        common.uniform("chunk_nodes", chunk).uniform("chunks", chunks).define(std::string(job.pairing));
+        common.uniform("padded_rows", padded)
+            .uniform("chunk_nodes", chunk)
+            .uniform("chunks", chunks)
+            .define(std::string(job.pairing));
         // With few features, keeping score costs as much as the products, so the screen only picks a group of four.
         common.define(job.depth <= 32 ? "GROUP 4u" : "GROUP 1u");
-        common.stored("left", job.screen_samples, Access::texels).stored("centre", job.centre, Access::texels);
+
         if (job.exclude) common.define("EXCLUDE").stored("exclude", job.exclude, Access::both);
         common.launch.work = samples * nodes * job.depth;
         return common;
     };
 
-    Kernel screen =
-        kernel(target.compute ? "pairwise/screen.comp.glsl" : "pairwise/screen.glsl", chunks * round_up(samples, 4));
+    Kernel screen = target.compute ? kernel("pairwise/screen.comp.glsl", chunks * padded)
+                                   : kernel("pairwise/screen.glsl", chunks * padded / 2);
+    if (target.compute) {
+        screen.stored("left", job.screen_samples, Access::texels).stored("centre", job.centre, Access::texels);
+    } else {
+        const Shape shape{job.depth, padded};
+        const NodePtr turned =
+            view(target, job.screen_samples, {{{job.depth, 1}, {padded, job.depth}}, 0, {0, 0}, true}, shape);
+        const NodePtr centre = view(target, job.centre, {{{job.depth, 1}, {padded, 0}}}, shape);
+        screen.stored("left", expr::call("subtract", "arithmetic", DType::float32, {turned, centre}), Access::texels);
+    }
     screen.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
-    screen.outputs({DType::float32, DType::float32, DType::int32});
+    for (int half = 0; half < (target.compute ? 1 : 2); ++half)
+        screen.launch.outputs.insert(screen.launch.outputs.end(), {DType::float32, DType::float32, DType::int32});
     if (target.compute) screen.launch.groups = chunks * ceil_div(samples, tile_side);
-    const Nodes scores = screen.build();
+    Nodes scores = screen.build();
+    if (!target.compute)
+        scores = join_each(target, {{scores.begin(), scores.begin() + 3}, {scores.begin() + 3, scores.end()}}, chunks);
 
-    const bool together = settles_together(target, job.depth);
-    Kernel settle = kernel(together ? "pairwise/settle.comp.glsl" : "pairwise/settle.glsl", samples);
+    const bool together = settles_together(target, job);
+    Kernel settle =
+        together ? kernel("pairwise/settle.comp.glsl", samples) : kernel("pairwise/settle.glsl", 4 * samples);
+    settle.stored("left", job.screen_samples, Access::texels).stored("centre", job.centre, Access::texels);
     settle.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
     settle.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
     settle.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
     settle.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
     settle.launch.work *= 16; // If every sample has a missing value, all the pairs are compared the slow way.
     if (together) settle.launch.groups = ceil_div(samples, tile_side);
-    return settle.build();
+    Nodes found = settle.build();
+    if (!together)
+        for (NodePtr& each : found) each = view(target, each, {{{samples, 4}}}, {samples});
+    return found;
 }
 
 } // namespace tx::plan

@@ -30,22 +30,22 @@ struct NearestJob {
     /// Names a switch of shaders/pairwise/distance.glsl.
     std::string_view metric;
     std::int64_t depth;
-    NodePtr samples;
-    NodePtr nodes;
+    NodePtr samples{};
+    NodePtr nodes{};
     /// The screen scores a pair as bias[node] + pairing(screen_samples[sample] - centre, screen_nodes[node]).
-    std::string_view pairing;
-    NodePtr screen_samples;
-    NodePtr screen_nodes;
-    NodePtr centre;
-    NodePtr bias;
+    std::string_view pairing{};
+    NodePtr screen_samples{};
+    NodePtr screen_nodes{};
+    NodePtr centre{};
+    NodePtr bias{};
     /// The greatest squared length of a centred node.
-    NodePtr reach;
+    NodePtr reach{};
     /// For each sample a node that may not win, or null.
-    NodePtr exclude;
+    NodePtr exclude{};
 };
 
-/// The most nodes that one search may have; throws a LimitError if not even one fits.
-std::int64_t most_nodes(const Target& target, std::int64_t depth);
+/// The most nodes that a search of this metric and depth may have; throws a LimitError if not even one fits.
+std::int64_t most_nodes(const Target& target, const NearestJob& job);
 
 /// The most samples that one search of so many nodes may have.
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes);

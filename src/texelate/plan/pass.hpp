@@ -41,7 +41,7 @@ using Program = std::vector<Instruction>;
 /// A page, or a texture of the host, that a pass reads.
 struct Sampler {
     expr::PagePtr page;
-    unsigned host_texture = 0;
+    expr::HostTexture host{};
     /// Where its layout is in Pass::arguments.
     int argument = 0;
 };

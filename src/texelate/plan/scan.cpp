@@ -37,24 +37,29 @@ Scanned scan_page(const Target& target, const Reducers& reducers, const Items& i
 std::vector<Items> pyramid(const Target& target, const Reducers& reducers, const NodePtr& x, std::int64_t width,
                            std::int64_t longest) {
     std::vector<Items> levels{{{x}, true}};
-    for (std::int64_t rows = x->size / width; std::min(rows, longest) > 4 * block_length;
+    for (std::int64_t rows = x->size / width; std::min(rows, longest) > (width == 1 ? 256 : 64);
          rows /= block_length, longest /= block_length)
         levels.push_back(fold_blocks(target, reducers, levels.back(), {1, rows, width}));
     return levels;
 }
 
 /// Folds the parts of the segments that lie in `rows`, from the top of the pyramid down, after the states in `earlier`.
-Nodes fold_levels(const Reducers& reducers, const std::vector<Items>& levels, std::int64_t width, const Range& rows,
-                  const NodePtr& offsets, const Nodes& earlier, bool finish) {
+Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vector<Items>& levels, std::int64_t width,
+                  const Range& rows, const NodePtr& offsets, const Nodes& earlier, bool finish) {
     Nodes middles;
     for (auto level = std::ssize(levels); level-- > 0;) {
         const bool columns = width % 4 == 0;
         const Access access = columns ? Access::texels : Access::elements;
         Kernel kernel("scan/segments.glsl", (offsets->size - 1) * width);
         kernel.define("COLUMNS", columns)
-            .states("items", levels[level], access)
+            .define("ROWS", width == 1)
+            .states("items", levels[level], width == 1 ? Access::texels : access)
             .stored("offsets", offsets, Access::elements);
-        kernel.uniform("width", width).uniform("first_row", rows.first).uniform("row_count", rows.count);
+        // Long segments are read four texels at a time.
+        const bool unrolled =
+            target.compute && levels[level].arrays[0]->size >= std::max<std::int64_t>(32 * offsets->size, 1 << 15);
+        kernel.define(unrolled ? "STEP 16u" : "STEP 4u", width == 1);
+        kernel.axis("width", width).uniform("first_row", rows.first).uniform("row_count", rows.count);
         kernel.uniform("level", level).uniform("segments", offsets->size - 1).reduce(reducers, finish && level == 0);
         if (!middles.empty()) kernel.define("MIDDLES").states("middles", {middles}, access);
         if (level == 0 && !earlier.empty()) kernel.define("EARLIER").states("earlier", {earlier}, access);
@@ -96,7 +101,8 @@ NodePtr fold_segments(const Target& target, const expr::Reducer& reducer, const 
                 pyramid(target, reducers, block(target, x, width, rows, columns), columns.count, longest);
             const bool last = rows.first + rows.count == x->size / width;
             for (std::size_t i = 0; i < groups.size(); ++i)
-                states[i] = fold_levels(reducers, levels, columns.count, rows, group_offsets[i], states[i], last);
+                states[i] =
+                    fold_levels(target, reducers, levels, columns.count, rows, group_offsets[i], states[i], last);
         }
         strips.push_back(join_each(target, states)[0]);
     }

@@ -198,7 +198,8 @@ private:
         };
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             const Access access = launch->inputs[i].access;
-            pass.elements.push_back(program(access == Access::texels ? nullptr : inputs[i], Span::one));
+            pass.elements.push_back(
+                program(access == Access::elements || access == Access::both ? inputs[i] : nullptr, Span::one));
             pass.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
         }
         for (const auto& reducer : launch->reducers) pass.functions.push_back(program(reducer->function, Span::one));

@@ -90,10 +90,11 @@ NodePtr bisect(const Target& target, const NodePtr& sorted, const NodePtr& value
     return expr::alias(join(target, results), values->shape);
 }
 
-NodePtr pack_bits(const Target& target, const NodePtr& mask) {
-    Kernel kernel("scan/pack_bits.glsl", ceil_div(mask->size, 32));
-    kernel.fused("mask", mask, Access::texels).uniform("size", mask->size).outputs({DType::uint32});
-    kernel.launch.width = ceil_div(target.width(mask->size), 32);
+NodePtr pack_bits(const Target& target, const NodePtr& x, const NodePtr& same) {
+    Kernel kernel("scan/pack_bits.glsl", ceil_div(x->size, 32));
+    kernel.fused(same ? "keys" : "mask", x, Access::texels).uniform("size", x->size).outputs({DType::uint32});
+    if (same) kernel.define("STARTS").define(concat("T4 ", expr::vector_name(x->dtype))).launch.function = same;
+    kernel.launch.width = ceil_div(target.width(x->size), 32);
     return kernel.build()[0];
 }
 

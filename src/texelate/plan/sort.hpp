@@ -12,6 +12,7 @@ Nodes sort(const Target& target, const NodePtr& x, std::int64_t length, const No
 NodePtr bisect(const Target& target, const NodePtr& sorted, const NodePtr& values, const NodePtr& test);
 
 /// The bools of one page packed into uint32 words, with element 32 w + b as bit b of word w.
-NodePtr pack_bits(const Target& target, const NodePtr& mask);
+/// Given a traced predicate, x holds keys instead, and the bits mark those that are not the `same` as the one before.
+NodePtr pack_bits(const Target& target, const NodePtr& x, const NodePtr& same = {});
 
 } // namespace tx::plan

@@ -14,6 +14,13 @@
 
 namespace tx::runtime {
 
+namespace {
+
+/// The engine whose context is current on this thread.
+thread_local Engine* innermost = nullptr;
+
+} // namespace
+
 struct Engine::Parts {
     Parts(const gl::Api& gl, const Limits& limits, Counters& counters, bool debug, bool software)
         : framebuffer(gl), pool(gl, framebuffer, limits, counters, debug),
@@ -70,15 +77,23 @@ void Engine::enter() {
     gl::check_process();
     std::unique_lock lock(mutex_);
     if (lost_) throw ContextLostError("the OpenGL context was lost, as after a driver reset; make a new Context");
-    if (depth_ == 0) platform_->enter();
+    if (depth_ > 0 && innermost != this)
+        throw ContextError("this context cannot be used while another context's scope is open inside its own");
+    if (depth_ == 0) {
+        platform_->enter();
+        outer_ = std::exchange(innermost, this);
+    }
     ++depth_;
     lock.release();
 }
 
 void Engine::leave() noexcept {
     if (!gl::drivers_alive()) return;
-    if (parts_) parts_->pool.trim(target_.limits.pool_bytes);
-    if (--depth_ == 0) platform_->leave();
+    if (parts_ && innermost == this) parts_->pool.trim(target_.limits.pool_bytes);
+    if (--depth_ == 0) {
+        platform_->leave();
+        innermost = outer_;
+    }
     mutex_.unlock();
 }
 
@@ -204,7 +219,7 @@ expr::NodePtr Engine::wrap(unsigned texture) {
     const Shape shape = channels == 1 ? Shape{height, width} : Shape{height, width, channels};
     if (shape.size() > std::int64_t{1} << 32)
         throw LimitError(concat("wrap_texture: ", shape, " has more than 2^32 elements"));
-    return expr::make(expr::HostTexture{texture, width, channels}, DType::float32, shape);
+    return expr::make(expr::HostTexture{texture, width, height, channels}, DType::float32, shape);
 }
 
 unsigned Engine::texture_id(const expr::Page& page) { return texture_of(page).object.id(); }

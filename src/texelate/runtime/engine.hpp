@@ -55,6 +55,8 @@ private:
 
     std::recursive_mutex mutex_;
     int depth_ = 0;
+    /// The engine that was current on this thread before, which is only ever compared.
+    Engine* outer_ = nullptr;
     bool debug_;
     bool profile_;
     bool lost_ = false;

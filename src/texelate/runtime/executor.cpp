@@ -4,6 +4,20 @@
 #include <texelate/core/text.hpp>
 
 namespace tx::runtime {
+namespace {
+
+void bind_host_texture(const gl::Api& gl, const expr::HostTexture& host) {
+    if (!gl.IsTexture(host.id)) throw ArgumentError(concat("the wrapped texture ", host.id, " has been deleted"));
+    gl.BindTexture(GL_TEXTURE_2D, host.id);
+    GLint width = 0;
+    GLint height = 0;
+    gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+    if (width != host.width || height != host.height)
+        throw ArgumentError(concat("the wrapped texture ", host.id, " has changed its size; wrap it again"));
+}
+
+} // namespace
 
 Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
                    Counters& counters)
@@ -31,12 +45,14 @@ void Executor::run(const plan::Pass& pass) {
 void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
     for (GLuint unit = 0; unit < pass.samplers.size(); ++unit) {
         const plan::Sampler& sampler = pass.samplers[unit];
-        if (!sampler.page && !gl_.IsTexture(sampler.host_texture))
-            throw ArgumentError(concat("the wrapped texture ", sampler.host_texture, " has been deleted"));
         gl_.ActiveTexture(GL_TEXTURE0 + unit);
-        gl_.BindTexture(GL_TEXTURE_2D, sampler.page ? texture_of(*sampler.page).object.id() : sampler.host_texture);
         gl_.BindSampler(unit, nearest_.id());
-        if (sampler.page) counters_.bytes_read += 4 * sampler.page->elements;
+        if (sampler.page) {
+            gl_.BindTexture(GL_TEXTURE_2D, texture_of(*sampler.page).object.id());
+            counters_.bytes_read += 4 * sampler.page->elements;
+        } else {
+            bind_host_texture(gl_, sampler.host);
+        }
     }
     if (!pass.arguments.empty())
         gl_.Uniform4uiv(program.location("arguments"), static_cast<GLsizei>(pass.arguments.size()),

@@ -14,7 +14,7 @@ constexpr std::int64_t slot_bytes = 32 << 20;
 
 /// One core cannot copy as fast as the bus to the GPU can.
 void copy_in_parallel(std::byte* to, const std::byte* from, std::int64_t bytes) {
-    static const std::int64_t cores = std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
+    static const std::int64_t cores = std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 1, 16);
     const std::int64_t share = round_up(std::max<std::int64_t>(ceil_div(bytes, cores), 2 << 20), 4096);
     std::vector<std::thread> helpers;
     for (std::int64_t first = share; first < bytes; first += share)

@@ -1,0 +1,106 @@
+// texelate bench: a short measurement of the user's own device on each back end that it has.
+#include "program.hpp"
+
+#include <texelate/core/text.hpp>
+#include <texelate/som/trainer.hpp>
+#include <texelate/texelate.hpp>
+
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+namespace tx::cli {
+namespace {
+
+struct Measurement {
+    std::string job;
+    double seconds;
+    double rate;
+    const char* unit;
+};
+
+/// The median time of a call after one to warm up: of 3 to 25 runs, as many as fit in half a second.
+double median_seconds(const Context& gpu, const std::function<void()>& call) {
+    std::vector<double> times;
+    for (double total = 0; times.size() < 4 || (total < 0.5 && times.size() < 26);) {
+        check_interrupt();
+        const auto start = std::chrono::steady_clock::now();
+        call();
+        gpu.synchronize();
+        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        if (times.size() > 1) total += times.back();
+    }
+    std::sort(times.begin() + 1, times.end());
+    return times[(times.size() + 1) / 2];
+}
+
+std::vector<Measurement> measure_device(const Context& gpu) {
+    const auto scope = gpu.scope();
+    const std::int64_t size = std::int64_t{1} << (gpu.device().software ? 20 : 25);
+    const std::int64_t rows = size / 256;
+    const Array<float> a = random_uniform(gpu, {size}, 1).evaluate();
+    const Array<float> b = random_uniform(gpu, {size}, 2).evaluate();
+    const Array<float> few = slice(a, {{0, 1024}}).evaluate();
+    const Array<float> samples = reshape(slice(a, {{0, rows * 64}}), {rows, 64}).evaluate();
+    const Array<float> nodes = reshape(slice(b, {{0, 256 * 64}}), {256, 64}).evaluate();
+    const std::vector<float> host = a.to_vector();
+
+    // A quick wrong answer is worth nothing.
+    double exact = 0;
+    for (float value : host) exact += value;
+    if (const float total = sum(a).item(); !(std::abs(total - exact) <= 1e-6 * exact))
+        throw Error(concat("the ", gpu.backend(), " back end gave the sum ", total, " where ", exact, " is right"));
+
+    std::vector<Measurement> results;
+    auto add = [&](std::string job, std::int64_t amount, const char* unit, const std::function<void()>& call) {
+        const double seconds = median_seconds(gpu, call);
+        results.push_back({std::move(job), seconds, static_cast<double>(amount) / seconds * 1e-9, unit});
+    };
+    add(concat("sum of ", size, " floats"), 4 * size, "GB/s", [&] { sum(a).item(); });
+    add("sum of 1024 floats", 4096, "GB/s", [&] { sum(few).item(); });
+    add("norm(a - b), fused", 8 * size, "GB/s", [&] { norm(a - b).item(); });
+    add("2a + b, stored", 12 * size, "GB/s", [&] { (2 * a + b).evaluate(); });
+    add("upload", 4 * size, "GB/s", [&] { gpu.upload(host); });
+    som::Trainer trainer(samples, {16, 16}, nodes);
+    add(concat("SOM epoch, ", rows, " x 64, 16x16"), 2 * rows * 256 * 64, "GFLOP/s", [&] { trainer.epoch(1); });
+    return results;
+}
+
+void run_bench(const Common& common) {
+    const Context chosen = Context::headless(common.context);
+    std::vector<Backend> backends{common.context.backend};
+    if (backends[0] == Backend::automatic) backends = {Backend::fragment, Backend::compute};
+    if (!chosen.device().compute) backends.resize(1);
+    if (!common.json) print(chosen.device().renderer);
+    std::vector<Json> rows;
+    for (Backend backend : backends) {
+        ContextOptions options = common.context;
+        options.backend = backend;
+        for (const Measurement& m : measure_device(Context::headless(options))) {
+            rows.push_back(Json()
+                               .set("backend", to_text(backend))
+                               .set("job", m.job)
+                               .set("seconds", m.seconds)
+                               .set("rate", m.rate)
+                               .set("unit", m.unit));
+            std::array<char, 128> line{};
+            std::snprintf(line.data(), line.size(), "%-9s %-34s %10.3f ms %10.2f %s", to_text(backend).c_str(),
+                          m.job.c_str(), 1000 * m.seconds, m.rate, m.unit);
+            if (!common.json) print(line.data());
+        }
+    }
+    if (common.json) print(Json().set("renderer", chosen.device().renderer).set("results", rows).text());
+}
+
+} // namespace
+
+void add_bench_command(Command& program) {
+    const auto common = std::make_shared<Common>();
+    Command& command = program.command("bench", "Measure this device on both back ends");
+    command.examples = "  texelate bench\n  texelate bench --backend fragment --json";
+    add_common_flags(command, *common);
+    command.action = [common] { run_bench(*common); };
+}
+
+} // namespace tx::cli
