@@ -45,6 +45,11 @@ TEST_CASE("one context can be used within another's scope") {
     const auto outer = test::gpu().scope();
     test::check_close(other.upload({3.0f, 4.0f}), {3, 4});
     test::check_close(a, {1, 2});
+    {
+        const auto inner = other.scope();
+        test::check_throws<tx::ContextError>([&] { a.to_vector(); }, "another context's scope");
+    }
+    test::check_close(a, {1, 2});
 }
 
 TEST_CASE("an owned context leaves the host's current") {

@@ -54,6 +54,8 @@ TEST_CASE("a host's texture is an array") {
         CHECK(tx::sum(image).item() == 30);
         test::check_close(kept, {2, 3, 4, 5, 6, 7});
         test::check_close(pending, {7, 6, 5, 4, 3, 11});
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 2, 2, 0, GL_RED, GL_FLOAT, first);
+        test::check_throws<tx::ArgumentError>([&] { tx::sum(image).item(); }, "wrap it again");
         glDeleteTextures(1, &id);
         test::check_throws<tx::ArgumentError>([&] { tx::sum(image).item(); }, "deleted");
     }
