@@ -29,7 +29,7 @@ State lift4(T4 x, uvec2 position, uint step) {
 #else
     float best = min(min(x.x, x.y), min(x.z, x.w));
 #endif
-    bvec4 missing = bvec4(is_nan(x.x), is_nan(x.y), is_nan(x.z), is_nan(x.w));
+    bvec4 missing = isnan(x);
     bvec3 wins = any(missing) ? missing.xyz : equal(x.xyz, vec3(best));
     int key = any(missing) ? -0x7fffffff : order(best);
 #else
@@ -41,6 +41,9 @@ State lift4(T4 x, uvec2 position, uint step) {
 }
 
 State combine(State a, State b) {
+#ifdef SHORT
+    a.high = b.high = 0u; // Positions fit 32 bits, which spares the comparison half its work.
+#endif
     bool b_wins = b.key < a.key || (b.key == a.key && comes_first(uvec2(b.low, b.high), uvec2(a.low, a.high)));
     return b_wins ? b : a;
 }

@@ -3,6 +3,7 @@
 // for the level above has already folded the middle.
 //   COLUMNS  the four outputs of a texel belong to one segment
 //   ROWS     there is one column, so a texel holds four rows; an iteration takes STEP rows, 4 or 16
+//   ALONE    an invocation has one segment, and fills only the first element of its texel
 //   MIDDLES  there is a level above
 //   EARLIER  segments continue from rows in other pages
 
@@ -79,9 +80,14 @@ void fold_segment(uint slot) {
 }
 
 void kernel(uint texel) {
+#ifdef ALONE
+    fold_segment(texel);
+    put(0, totals[0]);
+#else
     for (int lane = 0; lane < 4; lane += LANES) {
         fold_segment(4u * texel + uint(lane));
         for (int i = 0; i < LANES; ++i) put(lane + i, totals[i]);
     }
+#endif
     flush(texel);
 }

@@ -120,3 +120,12 @@ TEST_CASE("peak memory stays flat when the file grows tenfold") {
         CHECK(peak(name, 3'000'000) < small + small / 5);
     }
 }
+
+TEST_CASE("bench measures each job on the back end that it is given") {
+    const test::Scratch folder;
+    const test::Outcome outcome = test::shell(folder, "texelate bench --backend fragment --json");
+    CHECK(outcome.status == 0);
+    for (const char* words : {"sum of 1024 floats", "SOM epoch", "\"seconds\"", "fragment"})
+        CHECK(test::contains(outcome.out, words));
+    CHECK(!test::contains(outcome.out, "compute"));
+}

@@ -8,11 +8,14 @@ namespace tx::glsl {
 /// A file under shaders/, or an empty view. The build embeds them.
 std::string_view shader_file(std::string_view path);
 
-/// The shader of a pass, with its files still as directives, so that it is short enough to be a cache key:
+/// The shader of a pass, with its files still as directives:
 ///     #include "FILE"   the file, unless it is already there
 ///     #paste "FILE"     the file again, under the macros now in force
 ///     #line NAME        the following lines are the user's source NAME; with no name, they no longer are
 std::string generate(const plan::Pass& pass);
+
+/// A cache key: passes with the same signature have the same shader.
+std::string signature(const plan::Pass& pass);
 
 /// GLSL that a driver can compile.
 class Source {

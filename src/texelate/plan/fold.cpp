@@ -24,16 +24,18 @@ Unit unit_of(const Extents& e) {
 /// The number of units along the reduced axis.
 std::int64_t unit_count(const Extents& e) { return unit_of(e) == Unit::rows ? e.length / 4 : e.length; }
 
+/// Whether a fold on the compute back end reads enough to be worth the compile time of a longer shader.
+bool is_large(const Target& target, const Extents& e) { return target.compute && e.size() >= 1 << 20; }
+
 /// One pass that shortens the middle axis to `parts`. Part p takes the units p, p + parts, p + 2 parts and so on, which
 /// keeps neighbouring invocations on neighbouring texels; or, if `ordered`, the p-th block.
-Kernel runs(const Target& target, const Items& items, const Extents& e, std::int64_t parts, bool ordered) {
+Kernel runs(const Target& target, const Items& items, const Extents& e, std::int64_t parts, bool ordered, bool large) {
     const Unit unit = unit_of(e);
     const std::int64_t units = unit_count(e);
     const std::int64_t run = ordered ? block_length / (unit == Unit::rows ? 4 : 1) : ceil_div(units, parts);
     Kernel kernel("fold/runs.glsl", e.outer * parts * e.inner);
     kernel.define("ROWS", unit == Unit::rows).define("COLUMNS", unit == Unit::columns);
-    // The longer shader is worth its compile time only where there is much to read.
-    const bool unrolled = target.compute && unit == Unit::columns && e.size() >= 1 << 20;
+    const bool unrolled = large && unit == Unit::columns;
     kernel.define("FOUR_AT_ONCE", unrolled);
     kernel.states("items", items,
                   unrolled                 ? Access::columns
@@ -69,10 +71,11 @@ Kernel tiles_pass(const Target& target, const Items& items, std::int64_t length,
     return kernel;
 }
 
-std::int64_t choose_parts(const Target& target, const Extents& e) {
-    // The compute back end takes longer runs as long as a million results are left to keep the GPU busy.
+std::int64_t choose_parts(const Extents& e, bool large) {
+    // A large fold takes longer runs, and so fewer passes, as long as a million results are left to keep the GPU busy.
     const std::int64_t units = unit_count(e);
-    const std::int64_t run = target.compute ? std::clamp<std::int64_t>(units * e.outer * e.inner >> 20, 16, 256) : 16;
+    const std::int64_t least = unit_of(e) == Unit::columns ? 32 : 16;
+    const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner >> 20, least, 256) : 16;
     if (units <= 2 * run) return 1;
     return round_up(ceil_div(units, run), 4); // A multiple of 4, so that the next pass can read whole texels.
 }
@@ -80,12 +83,13 @@ std::int64_t choose_parts(const Target& target, const Extents& e) {
 /// Folds items that fit one page; `first` is the position of the first along the whole reduced axis.
 Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Extents e, std::int64_t first,
                 bool finish) {
-    for (;;) {
+    for (const bool large = is_large(target, e);;) {
         const bool tiled = target.compute && e.outer == 1 && e.inner == 1 && e.length >= 4;
         const bool one_group = e.length <= 32768;
-        const std::int64_t parts = tiled ? 0 : choose_parts(target, e);
+        const std::int64_t parts = tiled ? 0 : choose_parts(e, large);
         const bool last = tiled ? one_group : parts == 1;
-        Kernel kernel = tiled ? tiles_pass(target, items, e.length, one_group) : runs(target, items, e, parts, false);
+        Kernel kernel =
+            tiled ? tiles_pass(target, items, e.length, one_group) : runs(target, items, e, parts, false, large);
         kernel.uniform("first_low", first).uniform("first_high", first >> 32).reduce(reducers, last && finish);
         items = {kernel.build()};
         if (last) return items.arrays;
@@ -139,7 +143,9 @@ Nodes fold(const Target& target, const Reducers& reducers, const Items& items, c
 }
 
 Items fold_blocks(const Target& target, const Reducers& reducers, const Items& items, const Extents& extents) {
-    return {runs(target, items, extents, extents.length / block_length, true).reduce(reducers, false).build()};
+    return {runs(target, items, extents, extents.length / block_length, true, is_large(target, extents))
+                .reduce(reducers, false)
+                .build()};
 }
 
 } // namespace tx::plan

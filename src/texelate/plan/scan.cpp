@@ -50,20 +50,26 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
     for (auto level = std::ssize(levels); level-- > 0;) {
         const bool columns = width % 4 == 0;
         const Access access = columns ? Access::texels : Access::elements;
-        Kernel kernel("scan/segments.glsl", (offsets->size - 1) * width);
+        // Long segments are read four texels at a time, and by an invocation each: then the texels that are in use at
+        // once fit the cache, which brings them in tiles that span several rows.
+        const std::int64_t slots = (offsets->size - 1) * width;
+        const bool alone = target.compute && width == 1 &&
+                           levels[level].arrays[0]->size >= std::max<std::int64_t>(32 * slots, 1 << 13);
+
+        Kernel kernel("scan/segments.glsl", alone ? 4 * slots : slots);
+
         kernel.define("COLUMNS", columns)
             .define("ROWS", width == 1)
             .states("items", levels[level], width == 1 ? Access::texels : access)
             .stored("offsets", offsets, Access::elements);
-        // Long segments are read four texels at a time.
-        const bool unrolled =
-            target.compute && levels[level].arrays[0]->size >= std::max<std::int64_t>(32 * offsets->size, 1 << 15);
-        kernel.define(unrolled ? "STEP 16u" : "STEP 4u", width == 1);
+        kernel.define("ALONE", alone).define(alone ? "STEP 16u" : "STEP 4u", width == 1);
         kernel.axis("width", width).uniform("first_row", rows.first).uniform("row_count", rows.count);
         kernel.uniform("level", level).uniform("segments", offsets->size - 1).reduce(reducers, finish && level == 0);
         if (!middles.empty()) kernel.define("MIDDLES").states("middles", {middles}, access);
         if (level == 0 && !earlier.empty()) kernel.define("EARLIER").states("earlier", {earlier}, access);
         middles = kernel.build();
+        if (alone)
+            for (NodePtr& field : middles) field = view(target, field, {{{slots, 4}}}, {slots});
     }
     return middles;
 }

@@ -24,7 +24,7 @@ thread_local Engine* innermost = nullptr;
 struct Engine::Parts {
     Parts(const gl::Api& gl, const Limits& limits, Counters& counters, bool debug, bool software)
         : framebuffer(gl), pool(gl, framebuffer, limits, counters, debug),
-          executor(gl, framebuffer, pool, limits, counters), transfers(gl, framebuffer, debug || !software) {}
+          executor(gl, framebuffer, pool, limits, counters, debug), transfers(gl, framebuffer, debug || !software) {}
 
     gl::Framebuffer framebuffer;
     TexturePool pool;

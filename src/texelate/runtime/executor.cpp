@@ -20,9 +20,10 @@ void bind_host_texture(const gl::Api& gl, const expr::HostTexture& host) {
 } // namespace
 
 Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
-                   Counters& counters)
+                   Counters& counters, bool debug)
     : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
-      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler) {
+      programs_(gl, limits, counters, debug), no_vertices_(gl, gl::Kind::vertex_array),
+      nearest_(gl, gl::Kind::sampler) {
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }

@@ -9,7 +9,7 @@ namespace tx::runtime {
 class Executor {
 public:
     Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
-             Counters& counters);
+             Counters& counters, bool debug);
 
     /// Gives the pass's outputs their textures and fills them. Outputs are always fresh, so no pass reads what it
     /// writes.

@@ -23,8 +23,8 @@ void check_log(GLuint id, GLenum status, Get get, Log read_log, const glsl::Sour
 
 } // namespace
 
-Program::Program(const gl::Api& gl, const std::string& outline, const plan::Pass& pass)
-    : gl_(gl), object_(gl, gl::Kind::program) {
+Program::Program(const gl::Api& gl, const plan::Pass& pass)
+    : outline(glsl::generate(pass)), gl_(gl), object_(gl, gl::Kind::program) {
     const glsl::Source source(outline);
     auto add = [&](GLenum stage, std::string_view text) {
         const gl::Object shader(gl, gl::Kind::shader, stage);
@@ -51,17 +51,19 @@ GLint Program::location(std::string_view name) {
 }
 
 Program& ProgramCache::use(const plan::Pass& pass) {
-    const std::string outline = glsl::generate(pass);
-    auto found = programs_.find(outline);
+    const std::string key = glsl::signature(pass);
+    auto found = programs_.find(key);
     if (found == programs_.end()) {
         if (std::ssize(programs_) >= limits_.programs)
             programs_.erase(std::min_element(programs_.begin(), programs_.end(), [](const auto& a, const auto& b) {
                 return a.second.last_used < b.second.last_used;
             }));
-        found = programs_.try_emplace(outline, gl_, outline, pass).first;
+        found = programs_.try_emplace(key, gl_, pass).first;
         ++counters_.programs_compiled;
         counters_.programs_cached = std::ssize(programs_);
     }
+    if (verify_ && found->second.outline != glsl::generate(pass))
+        throw CompileError(concat("two different shaders for ", pass.launch->shader, " have one signature"));
     found->second.last_used = ++clock_;
     gl_.UseProgram(found->second.id());
     return found->second;

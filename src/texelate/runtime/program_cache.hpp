@@ -1,4 +1,4 @@
-// Compiled programs, kept by their source up to a limit.
+// Compiled programs, kept by their signature up to a limit.
 #pragma once
 
 #include <texelate/gl/api.hpp>
@@ -10,8 +10,8 @@ namespace tx::runtime {
 
 class Program {
 public:
-    /// Compiles and links what glsl::generate() returned; throws a CompileError that names the file and line.
-    Program(const gl::Api& gl, const std::string& outline, const plan::Pass& pass);
+    /// Compiles and links the shader of a pass; throws a CompileError that names the file and line.
+    Program(const gl::Api& gl, const plan::Pass& pass);
 
     GLuint id() const { return object_.id(); }
     /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
@@ -20,6 +20,7 @@ public:
     /// The sides of a compute shader's work group.
     const std::array<GLint, 3>& group_size() const { return group_size_; }
 
+    const std::string outline;
     std::int64_t last_used = 0;
 
 private:
@@ -31,8 +32,9 @@ private:
 
 class ProgramCache {
 public:
-    ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters)
-        : gl_(gl), limits_(limits), counters_(counters) {}
+    /// With `verify`, every hit is checked against the shader that the pass would have had.
+    ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters, bool verify)
+        : gl_(gl), limits_(limits), counters_(counters), verify_(verify) {}
 
     /// The program of a pass, which is now the current one.
     Program& use(const plan::Pass& pass);
@@ -41,6 +43,7 @@ private:
     const gl::Api& gl_;
     const Limits& limits_;
     Counters& counters_;
+    bool verify_;
     std::unordered_map<std::string, Program> programs_;
     std::int64_t clock_ = 0;
 };

@@ -5,23 +5,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
 namespace tx::runtime {
 namespace {
 
 constexpr std::int64_t slot_bytes = 32 << 20;
-
-/// One core cannot copy as fast as the bus to the GPU can.
-void copy_in_parallel(std::byte* to, const std::byte* from, std::int64_t bytes) {
-    static const std::int64_t cores = std::clamp<std::int64_t>(std::thread::hardware_concurrency(), 1, 16);
-    const std::int64_t share = round_up(std::max<std::int64_t>(ceil_div(bytes, cores), 2 << 20), 4096);
-    std::vector<std::thread> helpers;
-    for (std::int64_t first = share; first < bytes; first += share)
-        helpers.emplace_back([=] { std::memcpy(to + first, from + first, std::min(share, bytes - first)); });
-    std::memcpy(to, from, std::min(share, bytes));
-    for (std::thread& helper : helpers) helper.join();
-}
 
 /// A page is some whole rows of its texture, and then part of a row.
 struct Rows {
@@ -74,8 +62,8 @@ void Transfers::upload(const expr::Page& page, const std::byte* data) {
         const int count = std::min(step, page.rows - first);
         Slot& slot = next(up_);
         slot.fence.wait();
-        copy_in_parallel(slot.memory, data + first * rows.bytes,
-                         std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
+        copier_.copy(slot.memory, data + first * rows.bytes,
+                     std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot.buffer.id());
         write(first, page.width, count, nullptr);
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -107,8 +95,8 @@ void Transfers::download(const expr::Page& page, std::byte* data) {
                 filling.back()->fence.set();
             }
             filling.front()->fence.wait();
-            copy_in_parallel(data + copied * rows.bytes, filling.front()->memory,
-                             std::min(step * rows.bytes, 4 * page.elements - copied * rows.bytes));
+            copier_.copy(data + copied * rows.bytes, filling.front()->memory,
+                         std::min(step * rows.bytes, 4 * page.elements - copied * rows.bytes));
             filling.pop_front();
         }
         return;

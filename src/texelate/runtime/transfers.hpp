@@ -1,6 +1,7 @@
 // Moving pages between host memory and textures.
 #pragma once
 
+#include <texelate/runtime/copier.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
 #include <deque>
@@ -41,6 +42,7 @@ private:
     const gl::Api& gl_;
     gl::Framebuffer& framebuffer_;
     bool staged_;
+    Copier copier_;
     Ring up_{GL_MAP_WRITE_BIT, 16};
     Ring down_{GL_MAP_READ_BIT, 3};
 };
