@@ -49,9 +49,10 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
         const Array<std::int32_t> starts =
             detail::set_positions(own_keys, detail::trace(same, keys.dtype(), DType::boolean));
         const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)}).evaluate();
-        AnyArray first = take(own_keys, starts, {.bounds = Bounds::clip});
-        AnyArray total =
-            reduce_segments(reducer, detail::part_of(values, page), offsets, tx::max(lengths_between(offsets)).item());
+        AnyArray first = take(own_keys, slice(offsets, {{.stop = -1}}), {.bounds = Bounds::clip});
+        const std::int64_t longest = tx::max(lengths_between(offsets)).item();
+        evaluate({first}); // The GPU has waited for the host; this gives it work while the rest is planned.
+        AnyArray total = reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
         if (page.first > 0) {
             const AnyArray seam =
                 same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));

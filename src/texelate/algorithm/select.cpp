@@ -13,7 +13,7 @@ template <class Pick> AnyArray select_by_page(const AnyArray& mask, const AnyArr
     const Context::Scope scope(mask.context());
     std::vector<AnyArray> parts{nothing};
     for (const Range& page : plan::tiles(mask.size(), detail::target_of(mask).page()))
-        parts.push_back(pick(detail::set_positions(detail::part_of(mask, page)), page));
+        parts.push_back(pick(detail::set_positions(detail::part_of(mask, page)).evaluate(), page));
     return dynamic::concatenate(parts);
 }
 
@@ -30,12 +30,12 @@ Array<std::int32_t> detail::set_positions(const AnyArray& x, const expr::NodePtr
     };
     const Array<std::int32_t> running = inclusive_scan(bit_count(words));
     const Array<std::int32_t> rank = arange(x.context(), at(running, -1).item());
-    const Array<std::int32_t> word = searchsorted(running, rank, true);
+    const Array<std::int32_t> word = searchsorted(running, rank, true).evaluate();
     const Array<std::uint32_t> bits = take(words, word, {.bounds = Bounds::clip});
     const Array<std::int32_t> rank_in_word = rank - take(running, word, {.bounds = Bounds::clip}) + bit_count(bits);
     const Array<std::int32_t> bit(x.engine(),
                                   expr::call("nth_bit", "bits", DType::int32, {bits.node(), rank_in_word.node()}));
-    return (word * 32 + bit).evaluate();
+    return word * 32 + bit;
 }
 
 Array<std::int32_t> flatnonzero(const AnyArray& x) {

@@ -109,6 +109,7 @@ Nodes nearest(const Target& target, const NearestJob& job) {
             view(target, job.screen_samples, {{{job.depth, 1}, {padded, job.depth}}, 0, {0, 0}, true}, shape);
         const NodePtr centre = view(target, job.centre, {{{job.depth, 1}, {padded, 0}}}, shape);
         screen.stored("left", expr::call("subtract", "arithmetic", DType::float32, {turned, centre}), Access::texels);
+        screen.launch.width = target.width(shape.size());
     }
     screen.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
     for (int half = 0; half < (target.compute ? 1 : 2); ++half)
