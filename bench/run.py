@@ -119,7 +119,7 @@ def print_table(rows: list[Row], backends: list[str]) -> None:
             *[milliseconds(row, backend) for backend in backends],
             row.peer,
             milliseconds(row, row.peer),
-            "" if row.ratio is None else f"{row.ratio:.2f}",
+            "" if row.ratio is None else f"{row.ratio:.3g}",
             "" if row.target is None else f"{row.target:g}" + (", missed" if missed else ""),
         ]
         print("| " + " | ".join(cells) + " |")

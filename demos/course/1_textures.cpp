@@ -9,16 +9,25 @@ constexpr int width = 16, height = 16, count = 4 * width * height;
 
 // Step 1: a context. EGL gives us one with no window, on the first device that will have us.
 void make_context() {
-    if (!gladLoaderLoadEGL(EGL_NO_DISPLAY) || !eglQueryDevicesEXT) throw std::runtime_error("EGL cannot list devices");
+    if (!gladLoaderLoadEGL(EGL_NO_DISPLAY)) throw std::runtime_error("libEGL was not found");
+    // Devices are an extension of EGL, so their two functions are looked up by name.
+    const auto list_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    const auto display_of =
+        reinterpret_cast<PFNEGLGETPLATFORMDISPLAYEXTPROC>(eglGetProcAddress("eglGetPlatformDisplayEXT"));
+    if (!list_devices || !display_of) throw std::runtime_error("EGL cannot list devices");
     EGLDeviceEXT devices[16];
     EGLint found = 0;
-    eglQueryDevicesEXT(16, devices, &found);
+    list_devices(16, devices, &found);
     for (int i = 0; i < found; ++i) {
-        EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr);
+        EGLDisplay display = display_of(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr);
         if (!eglInitialize(display, nullptr, nullptr) || !gladLoaderLoadEGL(display)) continue;
         eglBindAPI(EGL_OPENGL_API);
+        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+        EGLConfig config = nullptr;
+        EGLint configs = 0;
+        eglChooseConfig(display, wanted, &config, 1, &configs);
         const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
-        EGLContext context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, version);
+        EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
         if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) continue;
         gladLoadGL(eglGetProcAddress); // OpenGL's functions are found at run time.
         return;

@@ -1,5 +1,6 @@
-// Makes a kernel a compute shader. Textures are stored in small tiles, so a work group covers a block and not a row.
-layout(local_size_x = 4, local_size_y = 32) in;
+// Makes a kernel a compute shader. Textures are stored in small tiles, two texels wide at their finest, so a work
+// group covers a tall block and not a row.
+layout(local_size_x = 2, local_size_y = 64) in;
 
 void main() {
     uvec2 place = (gl_WorkGroupID.xy + uvec2(0u, first_group)) * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy;

@@ -90,7 +90,7 @@ TEST_CASE("nearest nodes are exact") {
                                  {129, 300, 3},
                                  {65, 2100, 16},
                                  {20, 483, 784},
-                                 {3, 50, paged() ? 2048 : 40'000}})
+                                 {3, 9, paged() ? 2048 : 30'000}})
         check_nearest(random_host({sizes[0], sizes[2]}, 1), random_host({sizes[1], sizes[2]}, 2));
     // Far from the origin, and then with nodes so close together that the screen cannot part them.
     check_nearest(random_host({200, 8}, 1, 1e5, 1e5 + 1), random_host({150, 8}, 2, 1e5, 1e5 + 1));

@@ -68,6 +68,8 @@ public:
 
     /// Marks the end of the commands given so far, and sends them on their way.
     void set();
+    /// Whether the GPU has passed the mark, or there is none.
+    bool passed() const { return !sync_ || gl_.ClientWaitSync(sync_, 0, 0) != GL_TIMEOUT_EXPIRED; }
     /// Returns when the GPU has passed the mark, or at once if there is none.
     void wait();
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 
 namespace tx::runtime {
 namespace {
@@ -41,11 +42,15 @@ int Transfers::staged_rows(const expr::Page& page) const {
     return staged_ && page.elements >= 1 << 18 ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
 }
 
-Transfers::Slot& Transfers::next(Ring& ring) {
-    const std::size_t number = ring.turn % ring.length;
-    if (number == ring.slots.size()) ring.slots.emplace_back(gl_, ring.access);
-    ++ring.turn;
-    return ring.slots[number];
+Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
+    // The ring grows only while the GPU is behind, since its memory is pinned for the life of the context.
+    const bool oldest_is_free = ring.slots.size() > in_use && ring.slots.front().fence.passed();
+    if (oldest_is_free || ring.slots.size() == ring.length) {
+        ring.slots.splice(ring.slots.end(), ring.slots, ring.slots.begin());
+    } else {
+        ring.slots.emplace_back(gl_, ring.access);
+    }
+    return ring.slots.back();
 }
 
 void Transfers::upload(const expr::Page& page, const std::byte* data) {
@@ -60,7 +65,7 @@ void Transfers::upload(const expr::Page& page, const std::byte* data) {
     if (step == 0 && rows.whole > 0) write(0, page.width, rows.whole, data);
     for (int first = 0; step > 0 && first < page.rows; first += step) {
         const int count = std::min(step, page.rows - first);
-        Slot& slot = next(up_);
+        Slot& slot = next(up_, 0);
         slot.fence.wait();
         copier_.copy(slot.memory, data + first * rows.bytes,
                      std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
@@ -88,7 +93,7 @@ void Transfers::download(const expr::Page& page, std::byte* data) {
         std::deque<Slot*> filling;
         for (int asked = 0, copied = 0; copied < page.rows; copied += step) {
             for (; asked < page.rows && filling.size() < down_.length; asked += step) {
-                filling.push_back(&next(down_));
+                filling.push_back(&next(down_, filling.size()));
                 gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, filling.back()->buffer.id());
                 read(asked, page.width, std::min(step, page.rows - asked), nullptr);
                 gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);

@@ -4,7 +4,7 @@
 #include <texelate/runtime/copier.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
-#include <deque>
+#include <list>
 
 namespace tx::runtime {
 
@@ -31,19 +31,20 @@ private:
     struct Ring {
         GLbitfield access;
         std::size_t length;
-        std::deque<Slot> slots{};
-        std::size_t turn = 0;
+        /// The one that was used longest ago comes first.
+        std::list<Slot> slots{};
     };
 
     /// The rows of the page that go through the ring at a time, or 0 if it is not to be used.
     int staged_rows(const expr::Page& page) const;
-    Slot& next(Ring& ring);
+    /// A slot other than the `in_use` newest ones.
+    Slot& next(Ring& ring, std::size_t in_use);
 
     const gl::Api& gl_;
     gl::Framebuffer& framebuffer_;
     bool staged_;
     Copier copier_;
-    Ring up_{GL_MAP_WRITE_BIT, 16};
+    Ring up_{GL_MAP_WRITE_BIT, 8};
     Ring down_{GL_MAP_READ_BIT, 3};
 };
 
