@@ -4,6 +4,7 @@ Most of clang-tidy's time goes into the standard headers, so each folder of a ta
 Usage: tidy.py BUILD_DIR [FOLDER...]
 """
 
+import functools
 import json
 import os
 import re
@@ -17,6 +18,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 Unit = tuple[tuple[str, ...], list[Path]]
+
+
+@functools.cache
+def plain_flags() -> tuple[str, ...]:
+    script = "import nanobind, sysconfig; print(nanobind.include_dir(), sysconfig.get_path('include'), sep='\\n')"
+    python_headers = subprocess.check_output([ROOT / ".venv/bin/python", "-c", script], text=True).splitlines()
+    return (f"-I{ROOT / 'src'}", f"-I{ROOT / 'tests'}", *(f"-isystem{folder}" for folder in python_headers))
 
 
 def find_units(build: Path, folders: list[Path]) -> list[Unit]:
@@ -35,6 +43,13 @@ def find_units(build: Path, folders: list[Path]) -> list[Unit]:
             if wanted and source.suffix == ".cpp" and source not in seen:
                 seen.add(source)
                 groups[target, source.parent, flags].append(source)
+    # What this build leaves out (the Python extension, and programs that tests compile) needs only the headers.
+    listed = subprocess.check_output(["git", "ls-files", "*.cpp"], cwd=ROOT, text=True).splitlines()
+    included = {Path(name).name for file in seen for name in re.findall(r'#include "(.*\.cpp)"', file.read_text())}
+    for source in (ROOT / name for name in listed if Path(name).name not in included):
+        if source not in seen and any(source.is_relative_to(folder) for folder in folders):
+            target = "python" if source.parent.name == "python" else source.name
+            groups[target, source.parent, plain_flags()].append(source)
     units = [(key[2], sources) for key, sources in groups.items()]
     return sorted(units, key=lambda unit: -sum(source.stat().st_size for source in unit[1]))
 

@@ -115,12 +115,4 @@ TEST_CASE("every metric leaves missing values out") {
         check_nearest(samples, nodes, metric);
 }
 
-TEST_CASE("a job too long for one draw is shared among several") {
-    const tx::Context hurried = limited({.pass_work = 50'000});
-    const Host a = random_host({700, 8}, 1), b = random_host({140, 8}, 2);
-    const auto whole = limited({});
-    CHECK((tx::pairwise(upload(a, hurried), upload(b, hurried)).to_vector() ==
-           tx::pairwise(upload(a, whole), upload(b, whole)).to_vector()));
-}
-
 } // namespace test

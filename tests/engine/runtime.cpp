@@ -124,6 +124,24 @@ TEST_CASE("running out of memory trims the pool, retries, and leaves the context
     CHECK(context.counters().peak_texture_bytes <= limits.memory_bytes);
 }
 
+TEST_CASE("a pass too long for one draw is shared among several, with the same result") {
+    tx::Limits limits = options().limits;
+    limits.pass_work = 20'000;
+    const tx::Context hurried = limited(limits);
+    const Host host = random_host({1100, 64}, 1);
+    const std::function<tx::Array<float>(const tx::Array<float>&)> jobs[] = {
+        [](const auto& x) { return x + 1; }, [](const auto& x) { return tx::sum(x); },
+        [](const auto& x) {
+            return tx::pairwise(x, tx::slice(x, {{0, 140}}));
+        }};
+    for (const auto& job : jobs) {
+        const tx::Counters before = hurried.counters();
+        CHECK((job(upload(host, hurried)).to_vector() == job(upload(host)).to_vector()));
+        // A page of the paged runs can be too small to share.
+        if (!paged()) CHECK(hurried.counters().draws - before.draws > hurried.counters().passes - before.passes);
+    }
+}
+
 TEST_CASE("a lost context is reported") {
     const tx::Context context = limited({});
     const auto x = context.upload({1.f});

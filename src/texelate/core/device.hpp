@@ -58,6 +58,8 @@ struct DeviceInfo {
 /// What a context has done so far, and what it holds now.
 struct Counters {
     std::int64_t passes = 0;
+    /// Draws and dispatches: a long pass takes several.
+    std::int64_t draws = 0;
     std::int64_t programs_compiled = 0;
     std::int64_t programs_cached = 0;
     std::int64_t textures_created = 0;

@@ -64,7 +64,7 @@ struct Launch {
     std::int64_t width = 0;
     /// The work groups of a kernel with its own compute main(), or 0 for one invocation an output texel.
     std::int64_t groups = 0;
-    /// Multiply-adds, where there can be enough to trouble a watchdog.
+    /// Multiply-adds, for a kernel that does far more than read its inputs once.
     std::int64_t work = 0;
     /// An image to draw into, in place of new pages.
     PagePtr image{};

@@ -59,6 +59,8 @@ struct Pass {
     /// The shader's `uniform uvec4 arguments[]`.
     std::vector<std::array<std::uint32_t, 4>> arguments{};
     std::vector<expr::PagePtr> outputs{};
+    /// Roughly how many multiply-adds it takes.
+    std::int64_t work = 0;
 };
 
 /// Passes after which a node's result is in `pages`.

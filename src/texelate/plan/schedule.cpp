@@ -47,6 +47,16 @@ int weight(const Node& node) {
     return 6;
 }
 
+/// The work of computing each element of a pass's inputs once, counting a line of a program as 32 multiply-adds.
+std::int64_t reading_work(const Pass& pass, const Nodes& inputs, std::int64_t size, std::int64_t page) {
+    std::int64_t work = 0;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const auto lines = std::max(std::ssize(pass.elements[i]), std::ssize(pass.texels[i]));
+        work += 32 * lines * std::clamp(inputs[i]->size, size, page);
+    }
+    return work;
+}
+
 class Scheduler {
 public:
     explicit Scheduler(const Target& target) : target_(target) {}
@@ -206,6 +216,7 @@ private:
         pass.functions.push_back(program(launch->function, Span::one));
         for (DType dtype : launch->outputs)
             pass.outputs.push_back(launch->image ? launch->image : target_.new_page(dtype, size, launch->width));
+        pass.work = std::max(launch->work, reading_work(pass, inputs, size, target_.page()));
         return pass;
     }
 

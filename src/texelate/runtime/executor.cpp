@@ -70,10 +70,11 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
 
 template <class Run> void Executor::in_shares(const plan::Pass& pass, std::int64_t total, const Run& run) {
     constexpr std::int64_t most_groups = 65535; // All that OpenGL promises along one side of a dispatch.
-    const std::int64_t shares = std::max<std::int64_t>(ceil_div(pass.launch->work, limits_.pass_work), 1);
+    const std::int64_t shares = std::max<std::int64_t>(ceil_div(pass.work, limits_.pass_work), 1);
     const std::int64_t share = std::min(ceil_div(total, shares), most_groups);
     for (std::int64_t first = 0; first < total; first += share) {
         run(static_cast<GLuint>(first), static_cast<GLuint>(std::min(share, total - first)));
+        ++counters_.draws;
         if (shares > 1) gl_.Flush(); // A watchdog times what is submitted together.
     }
 }
