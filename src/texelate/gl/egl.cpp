@@ -71,6 +71,11 @@ const Egl& egl() {
 }
 
 class EglPlatform final : public Platform {
+    struct Request {
+        EGLint minor_version;
+        EGLint reset;
+    };
+
 public:
     explicit EglPlatform(int number) {
         index = number;
@@ -80,21 +85,22 @@ public:
         // The display is shared with the rest of the process, so it is never terminated.
         if (!egl().get<PFNEGLINITIALIZEPROC>("eglInitialize")(display_, nullptr, nullptr))
             throw ContextError(concat("EGL could not open device ", number));
-        const EGLenum host_api = egl().query_api();
-        egl().bind_api(EGL_OPENGL_API);
         // Newer versions bring the compute back end and word of lost contexts.
         for (EGLint minor : {5, 3, 1})
             for (EGLint reset : {EGL_LOSE_CONTEXT_ON_RESET, EGL_NO_RESET_NOTIFICATION})
-                if (!context_) context_ = create(minor, reset);
-        egl().bind_api(host_api);
+                if (!context_) create({minor, reset}, EGL_NO_CONTEXT);
         if (!context_) throw ContextError(concat("device ", number, " does not offer OpenGL 4.1"));
         enter();
         api_.emplace([](const char* name) { return egl().get<void*>(name); });
         leave();
     }
 
+    EglPlatform(EGLDisplay display, Request request, EGLContext sharing) : display_(display) {
+        create(request, sharing);
+    }
+
     ~EglPlatform() override {
-        if (drivers_alive()) egl().get<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
+        if (context_ && drivers_alive()) egl().get<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext")(display_, context_);
     }
 
     void enter() override {
@@ -115,8 +121,15 @@ public:
         if (host_.context) e.make_current(host_.display, host_.draw, host_.read, host_.context);
     }
 
+    std::unique_ptr<Platform> share() override {
+        auto other = std::make_unique<EglPlatform>(display_, request_, context_);
+        return other->context_ ? std::move(other) : nullptr;
+    }
+
 private:
-    EGLContext create(EGLint minor, EGLint reset) const {
+    void create(Request request, EGLContext sharing) {
+        const EGLenum host_api = egl().query_api();
+        egl().bind_api(EGL_OPENGL_API);
         const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
         EGLConfig config = nullptr;
         EGLint count = 0;
@@ -124,16 +137,19 @@ private:
         // clang-format off
         const EGLint attributes[] = {
             EGL_CONTEXT_MAJOR_VERSION, 4,
-            EGL_CONTEXT_MINOR_VERSION, minor,
+            EGL_CONTEXT_MINOR_VERSION, request.minor_version,
             EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, reset,
+            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, request.reset,
             EGL_NONE};
         // clang-format on
-        return egl().get<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display_, config, EGL_NO_CONTEXT, attributes);
+        context_ = egl().get<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display_, config, sharing, attributes);
+        request_ = request;
+        egl().bind_api(host_api);
     }
 
     EGLDisplay display_ = nullptr;
     EGLContext context_ = nullptr;
+    Request request_{};
     /// What was current before enter().
     struct {
         EGLenum api;

@@ -23,6 +23,9 @@ public:
     /// Whether the context is the engine's alone.
     virtual bool owned() const { return true; }
 
+    /// Another context with the same objects, which is called through this one's api(); or null if there can be none.
+    virtual std::unique_ptr<Platform> share() { return nullptr; }
+
     Api& api() { return *api_; }
     /// Its place in the list of devices.
     int index = 0;

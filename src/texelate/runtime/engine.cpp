@@ -22,9 +22,10 @@ thread_local Engine* innermost = nullptr;
 } // namespace
 
 struct Engine::Parts {
-    Parts(const gl::Api& gl, const Limits& limits, Counters& counters, bool debug, bool software)
-        : framebuffer(gl), pool(gl, framebuffer, limits, counters, debug),
-          executor(gl, framebuffer, pool, limits, counters, debug), transfers(gl, framebuffer, debug || !software) {}
+    Parts(gl::Platform& platform, const Limits& limits, Counters& counters, bool debug, bool software)
+        : framebuffer(platform.api()), pool(platform.api(), framebuffer, limits, counters, debug),
+          executor(platform.api(), framebuffer, pool, limits, counters, debug),
+          transfers(platform, framebuffer, pool, debug, software) {}
 
     gl::Framebuffer framebuffer;
     TexturePool pool;
@@ -60,7 +61,7 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
         for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
             gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
     }
-    parts_ = std::make_unique<Parts>(gl, target_.limits, counters_, debug_, device_.software);
+    parts_ = std::make_unique<Parts>(*platform_, target_.limits, counters_, debug_, device_.software);
 }
 
 Engine::~Engine() {
@@ -126,7 +127,6 @@ expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape) 
     for (std::int64_t first = 0; first < node->size; first += target_.page()) {
         expr::Page& page =
             *node->pages.emplace_back(target_.new_page(dtype, std::min(target_.page(), node->size - first)));
-        parts_->pool.allocate(page);
         parts_->transfers.upload(page, static_cast<const std::byte*>(data) + 4 * first);
     }
     counters_.bytes_uploaded += 4 * node->size;
@@ -174,6 +174,13 @@ void Engine::download(const expr::NodePtr& node, void* data) {
         parts_->transfers.download(*page, next);
         next += 4 * page->elements;
     }
+    counters_.bytes_downloaded += 4 * node->size;
+    check("a download", true);
+}
+
+void Engine::download_during(const expr::NodePtr& node, void* data, const plan::Nodes& next) {
+    const Call call(*this);
+    parts_->transfers.download_during(*evaluate({node})[0][0], static_cast<std::byte*>(data), [&] { evaluate(next); });
     counters_.bytes_downloaded += 4 * node->size;
     check("a download", true);
 }

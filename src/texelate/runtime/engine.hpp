@@ -31,6 +31,8 @@ public:
     std::vector<std::vector<expr::PagePtr>> evaluate(const plan::Nodes& nodes);
     /// Evaluates a node and copies its 4-byte elements out.
     void download(const expr::NodePtr& node, void* data);
+    /// The same for a node of a few elements; meanwhile the GPU goes on to evaluate `next`, and so is never idle.
+    void download_during(const expr::NodePtr& node, void* data, const plan::Nodes& next);
     std::string explain(const plan::Nodes& nodes);
     bool evaluated(const expr::Node& node);
 

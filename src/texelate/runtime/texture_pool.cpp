@@ -12,9 +12,12 @@ namespace tx::runtime {
 namespace {
 
 /// Rounds up by at most a sixteenth, so that arrays of similar sizes can share textures.
-int size_class(int rows) {
-    return static_cast<int>(round_up(rows, std::max(std::bit_floor(static_cast<unsigned>(rows)) / 16, 1u)));
+int texture_rows(const expr::Page& page) {
+    const unsigned step = std::max(std::bit_floor(static_cast<unsigned>(page.rows)) / 16, 1u);
+    return page.image ? page.rows : static_cast<int>(round_up(page.rows, step));
 }
+
+std::int64_t texture_bytes(const expr::Page& page) { return gl::texel_bytes * page.width * texture_rows(page); }
 
 } // namespace
 
@@ -28,55 +31,79 @@ TexturePool::~TexturePool() {
     idle_->open = false;
 }
 
-void TexturePool::allocate(expr::Page& page) {
-    gl::Texture texture = take(gl::format_of(page.dtype), page.width, page.image ? page.rows : size_class(page.rows));
+void TexturePool::allocate(expr::Page& page, bool spare) {
+    gl::Texture texture{};
+    if (spare && texture_bytes(page) <=
+                     std::min(limits_.memory_bytes - counters_.texture_bytes, limits_.pool_bytes - idle_bytes()))
+        texture = create(page);
+    if (texture.object.id() == 0) texture = take(page);
     if (poison_) poison(texture);
+    lend(std::move(texture), page);
+}
+
+void TexturePool::start_period() {
+    const std::lock_guard lock(idle_->mutex);
+    ++idle_->period;
+}
+
+bool TexturePool::allocate_rested(expr::Page& page) {
+    gl::Texture texture = reuse(page, 2);
+    if (texture.object.id() == 0) return false;
+    lend(std::move(texture), page);
+    return true;
+}
+
+void TexturePool::lend(gl::Texture texture, expr::Page& page) {
     page.texture = std::shared_ptr<gl::Texture>(new gl::Texture(std::move(texture)), [idle = idle_](gl::Texture* dead) {
         // After a fork the mutex may be held for ever, and after the pool there is no context to delete from.
         if (!gl::drivers_alive()) return;
         const std::lock_guard lock(idle->mutex);
         if (!idle->open) return;
         idle->bytes += dead->bytes();
-        idle->textures.push_front(std::move(*dead));
+        idle->textures.push_front({std::move(*dead), idle->period});
         delete dead;
     });
 }
 
-gl::Texture TexturePool::take(gl::Format format, int width, int height) {
-    if (staged_failures == 0) {
-        const std::lock_guard lock(idle_->mutex);
-        const auto found = std::find_if(idle_->textures.begin(), idle_->textures.end(), [&](const gl::Texture& other) {
-            return other.format.internal == format.internal && other.width == width && other.height == height;
-        });
-        if (found != idle_->textures.end()) {
-            gl::Texture texture = std::move(*found);
-            idle_->textures.erase(found);
-            idle_->bytes -= texture.bytes();
-            return texture;
-        }
-    }
-    const std::int64_t bytes = gl::texel_bytes * width * height;
+gl::Texture TexturePool::reuse(const expr::Page& page, std::int64_t periods_idle) {
+    const std::lock_guard lock(idle_->mutex);
+    const GLenum format = gl::format_of(page.dtype).internal;
+    const int height = texture_rows(page);
+    const auto found = std::ranges::find_if(idle_->textures, [&](const Idle::Entry& other) {
+        return other.texture.format.internal == format && other.texture.width == page.width &&
+               other.texture.height == height && idle_->period - other.since >= periods_idle;
+    });
+    if (found == idle_->textures.end() || staged_failures > 0) return {};
+    gl::Texture texture = std::move(found->texture);
+    idle_->textures.erase(found);
+    idle_->bytes -= texture.bytes();
+    return texture;
+}
+
+gl::Texture TexturePool::take(const expr::Page& page) {
+    if (gl::Texture idle = reuse(page, 0); idle.object.id() != 0) return idle;
+    const std::int64_t bytes = texture_bytes(page);
     const std::int64_t in_use = counters_.texture_bytes - idle_bytes();
     if (bytes > limits_.memory_bytes - in_use)
         throw OutOfMemoryError(concat("out of GPU memory: ", bytes_text(bytes), " more would pass the limit of ",
                                       bytes_text(limits_.memory_bytes), ", with ", bytes_text(in_use), " in use"));
     trim(std::min(limits_.pool_bytes, limits_.memory_bytes - in_use - bytes));
-    gl::Texture texture = create(format, width, height);
+    gl::Texture texture = create(page);
     if (texture.object.id() != 0) return texture;
     trim(0);
     gl_.Finish(); // Drivers free a texture only when the passes that use it are done.
-    texture = create(format, width, height);
+    texture = create(page);
     if (texture.object.id() != 0) return texture;
     throw OutOfMemoryError(
         concat("out of GPU memory: the driver refused ", bytes_text(bytes), ", with ", bytes_text(in_use), " in use"));
 }
 
-gl::Texture TexturePool::create(gl::Format format, int width, int height) {
+gl::Texture TexturePool::create(const expr::Page& page) {
     if (staged_failures > 0) {
         --staged_failures;
         return {};
     }
-    gl::Texture texture = gl::make_texture(gl_, format, width, height);
+    gl::Texture texture = gl::make_texture(gl_, gl::format_of(page.dtype), page.width, texture_rows(page));
     if (texture.object.id() == 0) return texture;
     ++counters_.textures_created;
     ++counters_.textures;
@@ -90,7 +117,7 @@ void TexturePool::trim(std::int64_t bytes) {
     const std::lock_guard lock(idle_->mutex);
     if (idle_->bytes > bytes) framebuffer_.attach({}); // An attachment would keep its texture alive.
     while (idle_->bytes > std::max<std::int64_t>(bytes, 0) || idle_->textures.size() > most_idle) {
-        const std::int64_t freed = idle_->textures.back().bytes();
+        const std::int64_t freed = idle_->textures.back().texture.bytes();
         idle_->textures.pop_back();
         idle_->bytes -= freed;
         counters_.texture_bytes -= freed;

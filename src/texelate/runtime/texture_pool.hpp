@@ -16,8 +16,13 @@ public:
     ~TexturePool();
 
     /// Gives a page a texture with undefined contents. If memory is short it frees the idle ones and tries again, and
-    /// then throws an OutOfMemoryError.
-    void allocate(expr::Page& page);
+    /// then throws an OutOfMemoryError. With `spare` it makes a new one if there is room, and leaves the idle ones be.
+    void allocate(expr::Page& page, bool spare = false);
+    /// Textures remember the period in which they fell idle.
+    void start_period();
+    /// Gives a page a texture that fell idle before the previous period started, if there is one. No pass that was
+    /// given since then uses it.
+    bool allocate_rested(expr::Page& page);
     /// Frees the textures that have been idle longest, until at most `bytes` of them are left.
     void trim(std::int64_t bytes);
     std::int64_t idle_bytes() const;
@@ -28,14 +33,24 @@ public:
 private:
     /// Pages die on any thread, and with no context current; all that they do is put their texture here.
     struct Idle {
+        struct Entry {
+            gl::Texture texture;
+            /// The period in which it fell idle.
+            std::int64_t since;
+        };
         std::mutex mutex;
-        std::list<gl::Texture> textures;
+        /// The newest comes first.
+        std::list<Entry> textures;
         std::int64_t bytes = 0;
+        std::int64_t period = 0;
         bool open = true;
     };
 
-    gl::Texture take(gl::Format format, int width, int height);
-    gl::Texture create(gl::Format format, int width, int height);
+    // Each of these gives a texture that suits the page; the first two give one whose id is 0 if they cannot.
+    gl::Texture reuse(const expr::Page& page, std::int64_t periods_idle);
+    gl::Texture create(const expr::Page& page);
+    gl::Texture take(const expr::Page& page);
+    void lend(gl::Texture texture, expr::Page& page);
     void poison(const gl::Texture& texture);
 
     const gl::Api& gl_;

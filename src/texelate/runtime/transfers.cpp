@@ -12,17 +12,32 @@ namespace {
 
 constexpr std::int64_t slot_bytes = 32 << 20;
 
+bool is_small(const expr::Page& page) { return page.elements < 1 << 18; }
+
 /// A page is some whole rows of its texture, and then part of a row.
 struct Rows {
     explicit Rows(const expr::Page& page)
         : bytes(gl::texel_bytes * page.width), whole(static_cast<int>(4 * page.elements / bytes)),
-          rest(4 * page.elements % bytes), rest_texels(static_cast<int>(ceil_div(rest, gl::texel_bytes))) {}
+          rest(4 * page.elements % bytes) {}
 
     std::int64_t bytes;
     int whole;
     std::int64_t rest;
-    int rest_texels;
 };
+
+void write_rows(const gl::Api& gl, const expr::Page& page, int first, int count, const std::byte* from) {
+    const gl::Texture& texture = texture_of(page);
+    gl.ActiveTexture(GL_TEXTURE0);
+    gl.BindTexture(GL_TEXTURE_2D, texture.object.id());
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, first, page.width, count, texture.format.channels, texture.format.type, from);
+    gl.BindTexture(GL_TEXTURE_2D, 0); // In an idle context, a binding would keep a deleted texture alive.
+}
+
+/// The page must be attached to the framebuffer.
+void read_rows(const gl::Api& gl, const expr::Page& page, int first, int count, std::byte* to) {
+    const gl::Format& format = texture_of(page).format;
+    gl.ReadPixels(0, first, page.width, count, format.channels, format.type, to);
+}
 
 } // namespace
 
@@ -35,11 +50,12 @@ Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kin
     if (!memory) throw OutOfMemoryError("out of memory for the buffers that carry data to and from the GPU");
 }
 
-Transfers::Transfers(const gl::Api& gl, gl::Framebuffer& framebuffer, bool staged)
-    : gl_(gl), framebuffer_(framebuffer), staged_(staged && (gl.VERSION_4_4 || gl.ARB_buffer_storage)) {}
+Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool debug, bool software)
+    : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool), debug_(debug),
+      staged_((debug || !software) && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
 
 int Transfers::staged_rows(const expr::Page& page) const {
-    return staged_ && page.elements >= 1 << 18 ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
+    return staged_ && !is_small(page) ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
 }
 
 Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
@@ -53,51 +69,101 @@ Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
     return ring.slots.back();
 }
 
-void Transfers::upload(const expr::Page& page, const std::byte* data) {
-    const gl::Texture& texture = texture_of(page);
+gl::SideContext* Transfers::allocate_large(expr::Page& page) {
+    if (!platform_.owned() || (side_ && !*side_)) {
+        pool_.allocate(page);
+        return nullptr;
+    }
+    periods_.emplace_front(gl_).set();
+    if (periods_.size() > 2) periods_.pop_back();
+    pool_.start_period();
+    // Another texture and another context cost memory and time, so they are made only if this upload would have to
+    // wait.
+    const auto busy = [&] { return debug_ || !periods_.front().passed(std::chrono::microseconds(100)); };
+    if (!pool_.allocate_rested(page)) {
+        pool_.allocate(page, busy());
+        return nullptr;
+    }
+    if (!side_ && busy()) side_ = gl::SideContext::open(platform_);
+    return side_ ? side_->get() : nullptr;
+}
+
+void Transfers::upload_large(expr::Page& page, const std::byte* data) {
+    gl::SideContext* const side = allocate_large(page);
     const Rows rows(page);
-    auto write = [&](int first, int width, int count, const std::byte* from) {
-        gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, first, width, count, texture.format.channels, texture.format.type, from);
-    };
-    gl_.ActiveTexture(GL_TEXTURE0);
-    gl_.BindTexture(GL_TEXTURE_2D, texture.object.id());
     const int step = staged_rows(page);
-    if (step == 0 && rows.whole > 0) write(0, page.width, rows.whole, data);
-    for (int first = 0; step > 0 && first < page.rows; first += step) {
-        const int count = std::min(step, page.rows - first);
-        Slot& slot = next(up_, 0);
-        slot.fence.wait();
-        copier_.copy(slot.memory, data + first * rows.bytes,
-                     std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
+    const auto send = [this, &page](Slot& slot, int first, int count) {
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot.buffer.id());
-        write(first, page.width, count, nullptr);
+        write_rows(gl_, page, first, count, nullptr);
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         slot.fence.set();
+    };
+    // However this ends, the side context must be done with the page, and the passes that follow must wait for its
+    // work.
+    const auto join = [&] {
+        if (!side) return;
+        side->finish();
+        for (const Slot& slot : up_.slots) slot.fence.follow();
+    };
+    try {
+        for (int first = 0; first < page.rows; first += step) {
+            const int count = std::min(step, page.rows - first);
+            Slot& slot = next(up_, side && first > 0 ? 1 : 0);
+            slot.fence.wait();
+            copier_.copy(slot.memory, data + first * rows.bytes,
+                         std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
+            if (!side) {
+                send(slot, first, count);
+                continue;
+            }
+            side->start([=, this, &slot] {
+                periods_.back().follow();
+                send(slot, first, count);
+                if (gl_.GetError() == GL_OUT_OF_MEMORY) throw OutOfMemoryError("out of GPU memory during an upload");
+            });
+        }
+    } catch (const Error&) {
+        join();
+        throw;
     }
-    if (step > 0 || rows.rest == 0) return;
-    std::vector<std::byte> padded(rows.rest_texels * gl::texel_bytes);
-    std::memcpy(padded.data(), data + rows.whole * rows.bytes, rows.rest);
-    write(rows.whole, rows.rest_texels, 1, padded.data());
+    join();
+}
+
+void Transfers::upload(expr::Page& page, const std::byte* data) {
+    if (staged_rows(page) > 0) return upload_large(page, data);
+    pool_.allocate(page);
+    const Rows rows(page);
+    // A second write to a texture can wait for the first, and so for every pass before it; a small page gets only one.
+    const int first = is_small(page) && rows.rest > 0 ? 0 : rows.whole;
+    if (first > 0) write_rows(gl_, page, 0, first, data);
+    if (first == page.rows) return;
+    std::vector<std::byte> padded((page.rows - first) * rows.bytes);
+    std::memcpy(padded.data(), data + first * rows.bytes, 4 * page.elements - first * rows.bytes);
+    write_rows(gl_, page, first, page.rows - first, padded.data());
+}
+
+void Transfers::request_rows(Slot& slot, const expr::Page& page, int first, int count) {
+    attach(page);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, slot.buffer.id());
+    read_rows(gl_, page, first, count, nullptr);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    slot.fence.set();
+}
+
+void Transfers::attach(const expr::Page& page) {
+    const GLuint id = texture_of(page).object.id();
+    framebuffer_.attach({&id, 1});
 }
 
 void Transfers::download(const expr::Page& page, std::byte* data) {
-    const gl::Texture& texture = texture_of(page);
     const Rows rows(page);
-    auto read = [&](int first, int width, int count, std::byte* to) {
-        gl_.ReadPixels(0, first, width, count, texture.format.channels, texture.format.type, to);
-    };
-    const GLuint id = texture.object.id();
-    framebuffer_.attach({&id, 1});
     if (const int step = staged_rows(page); step > 0) {
         // The GPU fills the next slots while the host empties the oldest.
         std::deque<Slot*> filling;
         for (int asked = 0, copied = 0; copied < page.rows; copied += step) {
             for (; asked < page.rows && filling.size() < down_.length; asked += step) {
                 filling.push_back(&next(down_, filling.size()));
-                gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, filling.back()->buffer.id());
-                read(asked, page.width, std::min(step, page.rows - asked), nullptr);
-                gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-                filling.back()->fence.set();
+                request_rows(*filling.back(), page, asked, std::min(step, page.rows - asked));
             }
             filling.front()->fence.wait();
             copier_.copy(data + copied * rows.bytes, filling.front()->memory,
@@ -106,13 +172,27 @@ void Transfers::download(const expr::Page& page, std::byte* data) {
         }
         return;
     }
+    attach(page);
     // Each read waits for the GPU, so a small page is read whole, padding and all.
-    const int first = page.elements < 1 << 18 ? 0 : rows.whole;
-    if (first > 0) read(0, page.width, first, data);
+    const int first = is_small(page) ? 0 : rows.whole;
+    if (first > 0) read_rows(gl_, page, 0, first, data);
     if (first == page.rows) return;
     std::vector<std::byte> padded((page.rows - first) * rows.bytes);
-    read(first, page.width, page.rows - first, padded.data());
+    read_rows(gl_, page, first, page.rows - first, padded.data());
     std::memcpy(data + first * rows.bytes, padded.data(), 4 * page.elements - first * rows.bytes);
+}
+
+void Transfers::download_during(const expr::Page& page, std::byte* data, const std::function<void()>& work) {
+    if (!staged_) {
+        download(page, data);
+        return work();
+    }
+    Slot& slot = next(down_, 0);
+    request_rows(slot, page, 0, page.rows);
+    work();
+    gl_.Flush();
+    slot.fence.wait();
+    std::memcpy(data, slot.memory, 4 * page.elements);
 }
 
 } // namespace tx::runtime

@@ -1,6 +1,7 @@
 // Moving pages between host memory and textures.
 #pragma once
 
+#include <texelate/gl/side_context.hpp>
 #include <texelate/runtime/copier.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
@@ -9,16 +10,20 @@
 namespace tx::runtime {
 
 /// A driver copies from ordinary memory slowly, on one thread. So large transfers go through a ring of mapped pixel
-/// buffers, which several threads fill or empty while the GPU moves the others.
+/// buffers, which several threads fill or empty while the GPU moves the others. Where large uploads follow one another,
+/// as the tiles of a stream do, a second context moves each while the passes on the one before it run.
 class Transfers {
 public:
-    /// `staged` is whether the ring is worth having, which it is not for a software renderer.
-    Transfers(const gl::Api& gl, gl::Framebuffer& framebuffer, bool staged);
+    /// A software renderer gains nothing from the ring or the second context; `debug` uses them wherever it can.
+    Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool debug, bool software);
 
-    /// Fills a page that has a texture. The data may be reused as soon as this returns.
-    void upload(const expr::Page& page, const std::byte* data);
+    /// Gives a page a texture and fills it. The data may be reused as soon as this returns.
+    void upload(expr::Page& page, const std::byte* data);
     /// Waits for a page, and copies its elements out.
     void download(const expr::Page& page, std::byte* data);
+    /// The same for a small page, but it calls `work` before it waits, if it can. That may give passes and no
+    /// transfers.
+    void download_during(const expr::Page& page, std::byte* data, const std::function<void()>& work);
 
 private:
     struct Slot {
@@ -39,13 +44,26 @@ private:
     int staged_rows(const expr::Page& page) const;
     /// A slot other than the `in_use` newest ones.
     Slot& next(Ring& ring, std::size_t in_use);
+    /// Gives a large page its texture, and returns the side context if that may fill it.
+    gl::SideContext* allocate_large(expr::Page& page);
+    void upload_large(expr::Page& page, const std::byte* data);
+    void attach(const expr::Page& page);
+    /// Has the GPU copy rows of a page into a slot, whose fence tells when they are there.
+    void request_rows(Slot& slot, const expr::Page& page, int first, int count);
 
+    gl::Platform& platform_;
     const gl::Api& gl_;
     gl::Framebuffer& framebuffer_;
+    TexturePool& pool_;
+    bool debug_;
     bool staged_;
     Copier copier_;
     Ring up_{GL_MAP_WRITE_BIT, 8};
     Ring down_{GL_MAP_READ_BIT, 3};
+    /// Where the engine's commands stood as the pool's last two periods began, the later first.
+    std::list<gl::Fence> periods_;
+    /// Opened when it is first wanted; null if that failed.
+    std::optional<std::unique_ptr<gl::SideContext>> side_;
 };
 
 } // namespace tx::runtime

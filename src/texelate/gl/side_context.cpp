@@ -1,0 +1,79 @@
+#include <texelate/gl/side_context.hpp>
+
+#include <texelate/core/error.hpp>
+
+#include <condition_variable>
+#include <future>
+#include <mutex>
+#include <thread>
+
+namespace tx::gl {
+
+struct SideContext::State {
+    /// An empty job ends the thread.
+    void give(std::packaged_task<void()> next) {
+        const std::lock_guard lock(mutex);
+        job = std::move(next);
+        given = true;
+        wanted.notify_one();
+    }
+
+    std::packaged_task<void()> take() {
+        std::unique_lock lock(mutex);
+        wanted.wait(lock, [&] { return given; });
+        given = false;
+        return std::move(job);
+    }
+
+    std::unique_ptr<Platform> platform;
+    std::mutex mutex{};
+    std::condition_variable wanted{};
+    std::packaged_task<void()> job{};
+    bool given = false;
+    std::future<void> done{};
+    std::thread thread{};
+};
+
+std::unique_ptr<SideContext> SideContext::open(Platform& platform) {
+    std::unique_ptr<Platform> sharing = platform.share();
+    if (!sharing) return nullptr;
+    std::unique_ptr<SideContext> side(new SideContext(std::move(sharing)));
+    try {
+        side->start([&own = *side->state_->platform] { own.enter(); });
+        side->finish();
+        return side;
+    } catch (const ContextError&) {
+        return nullptr;
+    }
+}
+
+SideContext::SideContext(std::unique_ptr<Platform> platform) : state_(new State{std::move(platform)}) {
+    state_->thread = std::thread([&state = *state_] {
+        for (auto job = state.take(); job.valid(); job = state.take()) job();
+        state.platform->leave();
+    });
+}
+
+SideContext::~SideContext() {
+    if (!drivers_alive()) {
+        // A forked child does not have the thread, and at exit it must not wake.
+        [[maybe_unused]] const State* const left_alone = state_.release();
+        return;
+    }
+    if (state_->done.valid()) state_->done.wait();
+    state_->give({});
+    state_->thread.join();
+}
+
+void SideContext::start(std::function<void()> job) {
+    finish();
+    std::packaged_task<void()> task(std::move(job));
+    state_->done = task.get_future();
+    state_->give(std::move(task));
+}
+
+void SideContext::finish() {
+    if (state_->done.valid()) state_->done.get();
+}
+
+} // namespace tx::gl
