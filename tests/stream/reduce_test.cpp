@@ -19,6 +19,7 @@ const tx::Context& small_gpu() {
     static const tx::Context context = [] {
         tx::ContextOptions options = test::options();
         options.limits.memory_bytes = small_limit;
+        if (test::paged()) options.limits.texture_side = 16; // Even so small a tile then has two pages.
         return tx::Context::headless(options);
     }();
     return context;
