@@ -2,7 +2,7 @@
 // rows. A segment is a few items at its start, whole blocks of 16 in its middle, and a few items at its end; the pass
 // for the level above has already folded the middle.
 //   COLUMNS  the four outputs of a texel belong to one segment
-//   ROWS     there is one column, so a texel holds four rows; an iteration takes STEP rows, 4 or 16
+//   ROWS     there is one column, so a texel holds four rows; an iteration takes STEP rows, at most 16 with MIDDLES
 //   ALONE    an invocation has one segment, and fills only the first element of its texel
 //   MIDDLES  there is a level above
 //   EARLIER  segments continue from rows in other pages
@@ -21,6 +21,11 @@ uniform uint first_row, row_count;
 
 #ifndef ROWS
 #define STEP 1u
+#endif
+#ifdef MIDDLES
+#define ALIGN STEP
+#else
+#define ALIGN min(STEP, 4u)
 #endif
 
 State totals[4];
@@ -52,7 +57,7 @@ void fold_segment(uint slot) {
         return;
     }
 #endif
-    for (uint item = first & ~(STEP - 1u); item < end; item += STEP) {
+    for (uint item = first & ~(ALIGN - 1u); item < end; item += STEP) {
 #ifdef MIDDLES
         if (item >= first && (item & 15u) == 0u && item + 16u <= end) {
             READ(middles, slot, next);
@@ -64,7 +69,7 @@ void fold_segment(uint slot) {
 #ifdef ROWS
         State rows_of[STEP];
         for (uint t = 0u; t < STEP; t += 4u) {
-            items_lanes((item + t) >> 2, uvec2(0u), 0u, next);
+            items_lanes(min(item + t, end - 1u) >> 2, uvec2(0u), 0u, next);
             for (uint i = 0u; i < 4u; ++i) rows_of[t + i] = next[i];
         }
         for (uint i = 0u; i < STEP; ++i) {

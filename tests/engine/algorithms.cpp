@@ -117,7 +117,7 @@ TEST_CASE("scans keep their order and their accuracy") {
 }
 
 TEST_CASE("sorting is stable") {
-    for (const tx::Shape& shape : {tx::Shape{1}, {2}, {7}, {9}, {257}, {4097}, {50'003}, {5, 3}, {300, 61}}) {
+    for (const tx::Shape& shape : {tx::Shape{1}, {2}, {7}, {9}, {257}, {2049}, {4097}, {50'003}, {5, 3}, {300, 61}}) {
         INFO("shape ", to_text(shape));
         const std::vector<int> keys = random_integers(static_cast<int>(shape.size()), 1, -300, 300);
         const auto by_tens = [](auto a, auto b) { return (a >> 3) > (b >> 3); };
@@ -166,7 +166,7 @@ TEST_CASE("reduce_by_key with short, long and mixed runs") {
 }
 
 TEST_CASE("sums by group") {
-    for (const Lengths& shape : {Lengths{1, 1}, {20'001, 3}, {3000, 8}, {70, 1030}}) {
+    for (const Lengths& shape : {Lengths{1, 1}, {20'001, 3}, {3000, 8}, {70, 1030}, {2003, 524}}) {
         INFO("shape ", to_text(tx::Shape(shape)));
         const int count = 40;
         const Host host = random_host(shape, 1);

@@ -85,7 +85,16 @@ Array<std::int32_t> Groups::sizes() const { return lengths_between(offsets_); }
 AnyArray Groups::sum_any(const AnyArray& values) const {
     if (values.rank() == 0 || values.shape()[0] != order_.size())
         throw ShapeError(concat("Groups::sum: shape ", values.shape(), " does not have ", order_.size(), " rows"));
-    return dynamic::segment_sum(dynamic::take(values, order_, {0, Bounds::clip}), offsets_, {});
+    const AnyArray sorted = dynamic::take(values, order_, {0, Bounds::clip});
+    const std::int64_t groups = offsets_.size() - 1;
+    if (values.size() < 1 << 20 || order_.size() > 64 * groups) return dynamic::segment_sum(sorted, offsets_, {});
+    // Of short groups segment_sum would read most rows twice, in its blocks of 16 and again at the groups' ends. So the
+    // rows are first summed in pieces, cut wherever a block or a group ends.
+    const Array<std::int32_t> first_pieces = ((offsets_ >> 4) + arange(values.context(), groups + 1)).evaluate();
+    const Array<std::int32_t> piece = arange(values.context(), order_.size() / 16 + groups + 1);
+    const Array<std::int32_t> group = searchsorted(first_pieces, piece, true) - 1;
+    const Array<std::int32_t> starts = maximum(take(offsets_, group, {.bounds = Bounds::clip}), (piece - group) * 16);
+    return dynamic::segment_sum(dynamic::segment_sum(sorted, starts, 16), first_pieces, {});
 }
 
 } // namespace tx

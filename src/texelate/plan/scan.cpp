@@ -50,8 +50,9 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
     for (auto level = std::ssize(levels); level-- > 0;) {
         const bool columns = width % 4 == 0;
         const Access access = columns ? Access::texels : Access::elements;
-        // Long segments are read four texels at a time, and by an invocation each: then the texels that are in use at
-        // once fit the cache, which brings them in tiles that span several rows.
+        // A texture is stored in tiles that span several rows, so the cache helps only if segments that lie above one
+        // another are read at about the same time. Long ones therefore get an invocation each, which has many fetches
+        // in flight, and a narrow output starts the invocations in order.
         const std::int64_t slots = (offsets->size - 1) * width;
         const bool alone = target.compute && width == 1 &&
                            levels[level].arrays[0]->size >= std::max<std::int64_t>(32 * slots, 1 << 13);
@@ -62,7 +63,12 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
             .define("ROWS", width == 1)
             .states("items", levels[level], width == 1 ? Access::texels : access)
             .stored("offsets", offsets, Access::elements);
-        kernel.define("ALONE", alone).define(alone ? "STEP 16u" : "STEP 4u", width == 1);
+        kernel.define("ALONE", alone)
+            .define(!alone            ? "STEP 4u"
+                    : middles.empty() ? "STEP 32u"
+                                      : "STEP 16u",
+                    width == 1);
+        if (alone) kernel.launch.width = 8;
         kernel.axis("width", width).uniform("first_row", rows.first).uniform("row_count", rows.count);
         kernel.uniform("level", level).uniform("segments", offsets->size - 1).reduce(reducers, finish && level == 0);
         if (!middles.empty()) kernel.define("MIDDLES").states("middles", {middles}, access);

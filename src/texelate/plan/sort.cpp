@@ -16,18 +16,29 @@ Kernel sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t
 }
 
 /// Merges neighbouring sorted runs. Ties go to the left run, or with `by_origin` to the key that came first.
-Nodes merge(const Nodes& pairs, std::int64_t length, std::int64_t run, const NodePtr& before, bool by_origin) {
-    Kernel kernel = sorting_kernel("sort/merge.glsl", pairs[0], length, before);
+/// `tiled` is for one row, with runs that are a multiple of 1,024 long.
+Nodes merge(const Nodes& pairs, std::int64_t length, std::int64_t run, const NodePtr& before, bool by_origin,
+            bool tiled = false) {
+    Kernel kernel = sorting_kernel(tiled ? "sort/merge.comp.glsl" : "sort/merge.glsl", pairs[0], length, before);
+    if (tiled) kernel.launch.groups = ceil_div(length, 1024);
     return kernel.stored("origins", pairs[1], Access::elements)
         .uniform("run", run)
         .define("BY_ORIGIN", by_origin)
         .build();
 }
 
-Nodes sort_page(const NodePtr& keys, std::int64_t length, std::int64_t first, const NodePtr& before) {
-    constexpr std::int64_t first_run = 8; // RUN in the shader.
-    Nodes pairs = sorting_kernel("sort/rank.glsl", keys, length, before).uniform("first_origin", first).build();
-    for (std::int64_t run = first_run; run < length; run *= 2) pairs = merge(pairs, length, run, before, false);
+Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, std::int64_t first,
+                const NodePtr& before) {
+    // The two first passes leave sorted runs of these lengths.
+    const bool tiled = target.compute && length == keys->size && length > 2048;
+    const std::int64_t first_run = tiled ? 2048 : 8;
+    Kernel kernel = sorting_kernel(tiled ? "sort/tile.comp.glsl" : "sort/rank.glsl", keys, length, before);
+    if (tiled) {
+        kernel.launch.inputs[0].access = Access::texels;
+        kernel.launch.groups = ceil_div(length, first_run);
+    }
+    Nodes pairs = kernel.uniform("first_origin", first).build();
+    for (std::int64_t run = first_run; run < length; run *= 2) pairs = merge(pairs, length, run, before, false, tiled);
     return pairs;
 }
 
@@ -37,7 +48,7 @@ Nodes sort_long_row(const Target& target, const NodePtr& row, const NodePtr& bef
     const std::int64_t half = target.page() / 2;
     std::vector<Nodes> blocks;
     for (const Range& part : tiles(row->size, half))
-        blocks.push_back(sort_page(range(target, row, part.first, part.count), part.count, part.first, before));
+        blocks.push_back(sort_page(target, range(target, row, part.first, part.count), part.count, part.first, before));
     auto exchange = [&](Nodes& low, Nodes& high) {
         const std::int64_t rest = high[0]->size;
         const Nodes merged = merge(join_each(target, {low, high}), half + rest, half, before, true);
@@ -62,7 +73,7 @@ Nodes sort(const Target& target, const NodePtr& x, std::int64_t length, const No
     for (const Range& rows : tiles(x->size / length, std::max<std::int64_t>(target.page() / length, 1))) {
         const NodePtr keys = block(target, x, length, rows, {0, length});
         results.push_back(length > target.page() ? sort_long_row(target, keys, before)
-                                                 : sort_page(keys, length, 0, before));
+                                                 : sort_page(target, keys, length, 0, before));
     }
     return join_each(target, results);
 }
