@@ -8,8 +8,11 @@ layout(local_size_x = 256) in;
 // The groups of four columns that a thread has, and how far apart they are. With more, its registers would spill.
 const uint QUADS = 2u, SPREAD = 16u;
 
-// [buffer][operand][texel of the slab][row of a group of four][group]
-shared vec4 slabs[2 * 2 * 4 * 4 * 32];
+// [buffer][operand][feature][row]. With rows innermost, the operands of a multiply-add can lie in different banks of
+// the register file; with features innermost they collide, which costs a tenth of the speed.
+shared float slabs[2 * 2 * 16 * 128];
+
+vec4 shared4(uint i) { return vec4(slabs[4u * i], slabs[4u * i + 1u], slabs[4u * i + 2u], slabs[4u * i + 3u]); }
 
 // A thread has the groups of rows place.x and place.x + 16, and the groups of columns place.y + j * SPREAD. The bits
 // are dealt out in turn, so that the threads of a warp share as many reads as they can.
@@ -18,47 +21,75 @@ uvec2 place() {
     return uvec2((t & 1u) | (t >> 3 & 14u), (t >> 1 & 7u) | (t >> 4 & 8u));
 }
 
-// Flipping bits of the group keeps the threads that store one row's four texels off each other's memory banks.
-uint slab_index(uint slab, uint operand, uint texel, uint member, uint group) {
-    return slab * 1024u + operand * 512u + texel * 128u + member * 32u + (group ^ 2u * texel);
+// Where a group of four rows has the first feature of a texel; the other three follow 32 apart. Flipping bits of the
+// group keeps the threads that store one row's four texels off each other's memory banks.
+uint slab_index(uint slab, uint operand, uint texel, uint group) {
+    return slab * 1024u + operand * 512u + texel * 128u + (group ^ 2u * texel);
 }
 
+// Column i of each holds the totals of a group's i-th column.
 mat4 upper[QUADS], lower[QUADS];
-vec4 left_in_flight[QUADS], right_in_flight[QUADS];
+vec4 left_in_flight[2], right_in_flight[2];
 
-// The texel of each slab that this thread loads.
+// This thread loads one texel of the slab, from this row and the 64th after it.
 uint own_texel() { return gl_LocalInvocationIndex & 3u; }
-uint own_group() { return gl_LocalInvocationIndex >> 2 & 31u; }
-uint own_member(uint i) { return (gl_LocalInvocationIndex >> 7) * QUADS + i; }
+uint own_row() { return gl_LocalInvocationIndex >> 2; }
 
 void fetch_slab(uint left_start, uint right_start) {
-    for (uint i = 0u; i < QUADS; ++i) {
-        uint offset = (4u * own_group() + own_member(i)) * depth + own_texel();
+    for (uint i = 0u; i < 2u; ++i) {
+        uint offset = (own_row() + 64u * i) * depth + own_texel();
         left_in_flight[i] = left4(left_start + offset);
         right_in_flight[i] = right4(right_start + offset);
     }
 }
 
-// Only the first `count` texels of the slab exist; the others count as zero.
+// Only the first `count` texels of the slab exist. With FILL, the others count as zero.
 void store_slab(uint slab, uint count, vec4 centre) {
+#ifdef FILL
     bool exists = own_texel() < count;
-    for (uint i = 0u; i < QUADS; ++i) {
-        slabs[slab_index(slab, 0u, own_texel(), own_member(i), own_group())] =
-            exists ? left_in_flight[i] - centre : vec4(0.0);
-        slabs[slab_index(slab, 1u, own_texel(), own_member(i), own_group())] = exists ? right_in_flight[i] : vec4(0.0);
+#else
+    const bool exists = true;
+#endif
+    uint first = 4u * slab_index(slab, 0u, own_texel(), own_row() / 4u) + own_row() % 4u;
+    for (uint i = 0u; i < 2u; ++i) {
+        vec4 left = exists ? left_in_flight[i] - centre : vec4(0.0), right = exists ? right_in_flight[i] : vec4(0.0);
+        for (uint feature = 0u; feature < 4u; ++feature) {
+            slabs[first + 64u * i + 128u * feature] = left[feature];
+            slabs[first + 64u * i + 128u * feature + 2048u] = right[feature];
+        }
     }
 }
 
-mat4 slab_rows(uint first) { return mat4(slabs[first], slabs[first + 32u], slabs[first + 64u], slabs[first + 96u]); }
+// Going down one column and up the next lets each multiply-add reuse an operand of the one before, which spares the
+// register file a read. These are macros because NVIDIA's compiler takes minutes over the same as loops and functions.
+#define CELL(side, q, j, i) side[q][j][i] = PAIR(side[q][j][i], column_rows##q[j], side##_rows[i]);
+#define DOWN(side, q, j) CELL(side, q, j, 0) CELL(side, q, j, 1) CELL(side, q, j, 2) CELL(side, q, j, 3)
+#define UP(side, q, j) CELL(side, q, j, 3) CELL(side, q, j, 2) CELL(side, q, j, 1) CELL(side, q, j, 0)
+#define TWO_COLUMNS(q, j) DOWN(upper, q, j) DOWN(lower, q, j) UP(lower, q, j + 1) UP(upper, q, j + 1)
 
-void multiply_slab(uint slab) {
-    for (uint t = 0u; t < 4u; ++t) {
-        uint a = slab_index(slab, 0u, t, 0u, place().x), b = slab_index(slab, 1u, t, 0u, place().y);
-        mat4 upper_rows = slab_rows(a), lower_rows = slab_rows(a + 16u);
-        for (uint j = 0u; j < QUADS; ++j) {
-            mat4 column_rows = slab_rows(b + j * SPREAD);
-            upper[j] = pair_texels(upper[j], upper_rows, column_rows);
-            lower[j] = pair_texels(lower[j], lower_rows, column_rows);
-        }
-    }
+void multiply_feature(uint a, uint b) {
+    vec4 upper_rows = shared4(a), lower_rows = shared4(a + 16u);
+    vec4 column_rows0 = shared4(b), column_rows1 = shared4(b + SPREAD);
+    TWO_COLUMNS(0, 0) TWO_COLUMNS(0, 2) TWO_COLUMNS(1, 0) TWO_COLUMNS(1, 2)
+}
+
+void multiply_texel(uint slab, uint texel) {
+    uint a = slab_index(slab, 0u, texel, place().x), b = slab_index(slab, 1u, texel, place().y);
+    multiply_feature(a, b);
+    multiply_feature(a + 32u, b + 32u);
+    multiply_feature(a + 64u, b + 64u);
+    multiply_feature(a + 96u, b + 96u);
+}
+
+// Multiplies the slab's first `count` texels. Compilers leave so long a loop rolled, and then cannot read ahead; so a
+// job that is large enough to pay for the compile time has it written out. That always takes four texels.
+void multiply_slab(uint slab, uint count) {
+#ifdef UNROLLED
+    multiply_texel(slab, 0u);
+    multiply_texel(slab, 1u);
+    multiply_texel(slab, 2u);
+    multiply_texel(slab, 3u);
+#else
+    for (uint texel = 0u; texel < min(count, 4u); ++texel) multiply_texel(slab, texel);
+#endif
 }

@@ -1,7 +1,6 @@
 // A matrix product on the compute back end.
 #include "pairwise/blocked.comp.glsl"
-
-uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
+#include "pairwise/pieces.glsl"
 
 void main() {
     uint across = (columns + 127u) / 128u, down = (rows + 127u) / 128u;
@@ -13,11 +12,15 @@ void main() {
     mat4 totals[2u * QUADS];
     for (uint j = 0u; j < QUADS; ++j) totals[j] = totals[j + QUADS] = upper[j] = lower[j] = mat4(0.0);
     fetch_slab(left_start + first, right_start + first);
-    for (uint t = first, slab = 0u; t < end; t += 4u, slab ^= 1u) {
-        store_slab(slab, end - t, vec4(0.0));
-        barrier();
-        fetch_slab(left_start + t + 4u, right_start + t + 4u);
-        multiply_slab(slab);
+    vec4 centre = centre_at(first + own_texel());
+    for (uint t = first, slab = 0u; t < end;) {
+        for (uint stop = min(t + run, end); t < stop; t += 4u, slab ^= 1u) {
+            store_slab(slab, end - t, centre);
+            barrier();
+            fetch_slab(left_start + t + 4u, right_start + t + 4u);
+            centre = centre_at(t + 4u + own_texel());
+            multiply_slab(slab, end - t);
+        }
         for (uint j = 0u; j < QUADS; ++j) {
             bank(totals[j], upper[j]);
             bank(totals[j + QUADS], lower[j]);
@@ -28,6 +31,6 @@ void main() {
         uvec2 at = corner + 4u * (place() + uvec2(i / QUADS * 16u, i % QUADS * SPREAD));
         for (uint row = 0u; row < 4u; ++row)
             if (at.x + row < rows && at.y < columns)
-                write0((matrix * rows + at.x + row) * ((columns + 3u) / 4u) + at.y / 4u, totals[i][row]);
+                write0((matrix * rows + at.x + row) * ((columns + 3u) / 4u) + at.y / 4u, transpose(totals[i])[row]);
     }
 }

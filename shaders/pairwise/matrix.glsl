@@ -1,8 +1,7 @@
 // A matrix product on the fragment back end. Each fragment makes a 4 x 4 block, so 8 fetches feed 64 multiply-adds, and
 // sends the block's rows to four render targets.
 #include "pairwise/pairing.glsl"
-
-uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
+#include "pairwise/pieces.glsl"
 
 void kernel(uint texel) {
     uint across = (columns + 3u) / 4u, down = (rows + 3u) / 4u;
@@ -13,8 +12,10 @@ void kernel(uint texel) {
 
     mat4 total = mat4(0.0), recent = mat4(0.0);
     for (uint t = first; t < end; ++t) {
-        recent = pair_texels(recent, left_rows(left_start + t), right_rows(right_start + t));
-        if ((t & 3u) == 3u || t + 1u == end) bank(total, recent);
+        vec4 centre = centre_at(t);
+        mat4 centred = left_rows(left_start + t) - mat4(centre, centre, centre, centre);
+        recent = pair_texels(recent, centred, right_rows(right_start + t));
+        if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent);
     }
     write0(texel, total[0]);
     write1(texel, total[1]);

@@ -1,20 +1,21 @@
-// How one feature of a left row and of four right rows adds to their four totals.
+// How one feature of a left row and of a right row adds to their total.
 #include "math/float.glsl"
 
 uniform uint rows, columns; // Of the result: the rows of the left and of the right operand.
 uniform uint depth;         // The texels in a row of either operand.
 
-vec4 pair(vec4 total, float a, vec4 b) {
 #if defined(DOT)
-    return fma(vec4(a), b, total);
+#define PAIR(total, a, b) fma(a, b, total)
 #elif defined(SQUARED_DISTANCE)
-    return fma(a - b, a - b, total);
+#define PAIR(total, a, b) fma(a - b, a - b, total)
 #elif defined(MANHATTAN)
-    return total + abs(a - b);
+#define PAIR(total, a, b) (total + abs(a - b))
 #else // Chebyshev. Comparing bits keeps a NaN, which max would drop.
-    return uintBitsToFloat(max(floatBitsToUint(total), floatBitsToUint(a - b) & ~SIGN_BIT));
+#define PAIR(total, a, b) uintBitsToFloat(max(floatBitsToUint(total), floatBitsToUint(a - b) & ~SIGN_BIT))
 #endif
-}
+
+// The same for four right rows.
+vec4 pair(vec4 total, float a, vec4 b) { return PAIR(total, vec4(a), b); }
 
 // The same for four left rows. Column i of the matrix holds the totals of left row i.
 mat4 pair(mat4 total, vec4 a, vec4 b) {

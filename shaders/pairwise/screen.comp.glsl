@@ -2,49 +2,52 @@
 #include "pairwise/blocked.comp.glsl"
 #include "pairwise/scores.glsl"
 
+void share(uint quad, Standings s, uint first_node) {
+    for (uint i = 0u; i < 4u; ++i) {
+        slabs[4u * quad + i] = s.best[i];
+        slabs[4u * quad + i + 2048u] = s.second[i];
+        slabs[4u * quad + i + 4096u] = float(s.winner[i] - int(first_node));
+    }
+}
+
 void main() {
     uint chunk = group_number() % chunks, top = group_number() / chunks * 128u;
     uint first = chunk * chunk_nodes, end = min(first + chunk_nodes, columns);
     uvec2 own = 4u * place();
-    Standings above = no_standings(), below = no_standings();
+    Contest above = no_contest(), below = no_contest();
 
     // Everything is fetched a step before it is needed.
     fetch_slab(top * depth, first * depth);
     vec4 centre = centre4(own_texel()), starts[QUADS];
     for (uint j = 0u; j < QUADS; ++j) starts[j] = first_scores(first + own.y + 4u * j * SPREAD);
     for (uint node = first, slab = 0u; node < end; node += 128u) {
-        for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(starts[j]);
+        for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = transpose(four_times(starts[j]));
         for (uint t = 0u; t < depth; t += 4u, slab ^= 1u) {
             store_slab(slab, depth - t, centre);
             barrier();
             uint next = t + 4u < depth ? t + 4u : 0u;
             fetch_slab(top * depth + next, (next > 0u ? node : node + 128u) * depth + next);
             centre = centre4(next + own_texel());
-            multiply_slab(slab);
+            multiply_slab(slab, depth - t);
         }
         for (uint j = 0u; j < QUADS; ++j) starts[j] = first_scores(node + 128u + own.y + 4u * j * SPREAD);
         for (uint j = 0u; j < QUADS; ++j) {
-            enter_block(above, upper[j], top + own.x, node + own.y + 4u * j * SPREAD);
-            enter_block(below, lower[j], top + own.x + 64u, node + own.y + 4u * j * SPREAD);
+            enter_block(above, transpose(upper[j]), top + own.x, node + own.y + 4u * j * SPREAD);
+            enter_block(below, transpose(lower[j]), top + own.x + 64u, node + own.y + 4u * j * SPREAD);
         }
     }
 
     // Several threads have standings for each sample. They meet in shared memory.
     barrier();
-    uint at = place().y * 32u + place().x;
-    slabs[at] = above.best;
-    slabs[at + 16u] = below.best;
-    slabs[at + 512u] = above.second;
-    slabs[at + 528u] = below.second;
-    slabs[at + 1024u] = vec4(above.winner - int(first));
-    slabs[at + 1040u] = vec4(below.winner - int(first));
+    share(place().y * 32u + place().x, outcome(above), first);
+    share(place().y * 32u + place().x + 16u, outcome(below), first);
     barrier();
     uint quad = gl_LocalInvocationIndex;
     if (quad >= 32u || top + 4u * quad >= rows) return;
     Standings all = no_standings();
     for (uint other = quad; other < 32u * SPREAD; other += 32u) {
-        enter(all, slabs[other], ivec4(slabs[other + 1024u]) + int(first));
-        all.second = min(all.second, slabs[other + 512u]);
+        enter(all, shared4(other), ivec4(shared4(other + 1024u)) + int(first));
+        all.second = min(all.second, shared4(other + 512u));
     }
     uint texel = (chunk * padded_rows + top) / 4u + quad;
     write0(texel, all.best);

@@ -15,7 +15,7 @@ mat4 features(uint row, uint t) {
 void kernel(uint texel) {
     uint first = texel / (padded_rows / 8u) * chunk_nodes;
     uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
-    Standings above = no_standings(), below = no_standings();
+    Contest above = no_contest(), below = no_contest();
     for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
         mat4 upper[QUADS], lower[QUADS];
         for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
@@ -32,10 +32,11 @@ void kernel(uint texel) {
             enter_block(below, lower[j], bottom, node + 4u * j);
         }
     }
-    write0(texel, above.best);
-    write1(texel, above.second);
-    write2(texel, above.winner);
-    write3(texel, below.best);
-    write4(texel, below.second);
-    write5(texel, below.winner);
+    Standings first_half = outcome(above), second_half = outcome(below);
+    write0(texel, first_half.best);
+    write1(texel, first_half.second);
+    write2(texel, first_half.winner);
+    write3(texel, second_half.best);
+    write4(texel, second_half.second);
+    write5(texel, second_half.winner);
 }

@@ -4,31 +4,43 @@
 
 layout(local_size_x = 128) in;
 
-shared uvec2 matches[128], found[128];
-shared float limits[128];
-shared uint queue[128], queued;
+// PARTS threads share each sample's first distance, which is all that most samples need.
+const uint SAMPLES = 128u / uint(PARTS);
+
+shared uvec2 matches[SAMPLES], crowds[SAMPLES], found[128];
+shared float limits[SAMPLES], partial[128];
+shared uint queue[SAMPLES], queued;
 
 void main() {
-    uint thread = gl_LocalInvocationIndex, top = 128u * group_number();
+    uint thread = gl_LocalInvocationIndex, top = SAMPLES * group_number(), count = min(SAMPLES, rows - top);
+    uint own = thread / PARTS, row = min(top + own, rows - 1u);
     if (thread == 0u) queued = 0u;
-    matches[thread] = NO_MATCH;
+    Lead lead = lead_of(row);
+#if PARTS > 1
+    partial[thread] = distance_to(row, lead.span.x, thread % PARTS, PARTS);
     barrier();
-    if (top + thread < rows) {
-        bool skipped;
-        limits[thread] = contender_limit(top + thread);
-        matches[thread] = search(top + thread, limits[thread], true, skipped);
-        if (skipped) queue[atomicAdd(queued, 1u)] = thread; // The order of the queue cannot change any result.
+    precise float sum = 0.0;
+    for (uint i = 0u; i < PARTS; ++i) sum += partial[own * PARTS + i];
+    uvec2 leader = uvec2(magnitude(sum), lead.span.x);
+#else
+    uvec2 leader = measure(row, lead.span);
+    barrier();
+#endif
+    if (thread % PARTS == 0u) {
+        float limit;
+        uvec2 skipped;
+        matches[own] = search(row, lead, leader, true, limit, skipped);
+        limits[own] = limit;
+        crowds[own] = skipped;
+        if (skipped.y > 0u && own < count) queue[atomicAdd(queued, 1u)] = own; // Their order cannot change any result.
     }
     barrier();
 
     for (uint i = 0u; i < queued; ++i) {
         uint owner = queue[i];
         uvec2 match = NO_MATCH;
-        for (uint chunk = 0u; chunk < chunks; ++chunk) {
-            uint end = crowded(top + owner, chunk, limits[owner]) ? min((chunk + 1u) * chunk_nodes, columns) : 0u;
-            for (uint node = chunk * chunk_nodes + thread; node < end; node += 128u)
-                match = try_node(match, top + owner, node);
-        }
+        for (uint node = crowds[owner].x + thread; node < crowds[owner].y; node += 128u)
+            if (crowded(top + owner, node / chunk_nodes, limits[owner])) match = try_node(match, top + owner, node);
         found[thread] = match;
         for (uint gap = 64u; gap > 0u; gap >>= 1) {
             barrier();
@@ -38,7 +50,7 @@ void main() {
         barrier();
     }
 
-    if (thread < 32u && top + 4u * thread < rows) {
+    if (4u * thread < count) {
         uvec2 a = matches[4u * thread], b = matches[4u * thread + 1u], c = matches[4u * thread + 2u],
               d = matches[4u * thread + 3u];
         write_matches(top / 4u + thread, uvec4(a.x, b.x, c.x, d.x), uvec4(a.y, b.y, c.y, d.y));

@@ -2,8 +2,10 @@
 // An invocation has one sample and fills its texel with the answer, as four would use up llvmpipe's loop iterations.
 #include "pairwise/close_calls.glsl"
 
-void kernel(uint row) {
-    bool skipped;
-    uvec2 match = search(min(row, rows - 1u), contender_limit(min(row, rows - 1u)), false, skipped);
-    write_matches(row, match.xxxx, match.yyyy);
+void kernel(uint texel) {
+    uint row = min(texel, rows - 1u);
+    Lead lead = lead_of(row);
+    float limit;
+    uvec2 skipped, match = search(row, lead, measure(row, lead.span), false, limit, skipped);
+    write_matches(texel, match.xxxx, match.yyyy);
 }

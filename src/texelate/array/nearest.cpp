@@ -1,6 +1,6 @@
 #include <texelate/array/internal.hpp>
 #include <texelate/array/pairwise.hpp>
-#include <texelate/plan/pairwise.hpp>
+#include <texelate/plan/nearest.hpp>
 
 namespace tx {
 namespace {

@@ -28,6 +28,8 @@ struct Limits {
     std::int64_t loop_iterations = 1 << 24;
     /// Multiply-adds in one draw or dispatch, which keeps it far below a desktop driver's watchdog.
     std::int64_t pass_work = std::int64_t{1} << 42;
+    /// Multiply-adds from which a product or a search takes ways that are quicker, but cost more to compile or set up.
+    std::int64_t large_work = std::int64_t{1} << 32;
     /// Bytes of idle textures kept for reuse.
     std::int64_t pool_bytes = std::int64_t{4} << 30;
     /// Compiled programs kept for reuse.

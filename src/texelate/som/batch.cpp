@@ -4,6 +4,7 @@
 #include <texelate/array/creation.hpp>
 #include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/som/detail/shortcut.hpp>
 
 #include <cmath>
 #include <limits>
@@ -118,8 +119,10 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     feed.retrying([&] {
         sums = distances = placed_rows = {};
         all_rows = 0;
+        auto smooth = shortcut(*this, feed.rows());
         feed.each([&](const Block& block) {
-            const Nearest best = search(block);
+            const std::optional<Nearest> quick = smooth ? smooth->nearest(block.values) : std::nullopt;
+            const Nearest best = quick ? *quick : search(block);
             sums.add(node_sums(*this, block, best.index));
             distances.add(nansum(best.distance));
             if (gaps) placed_rows.add(nansum((best.index >= 0).astype<float>().evaluate()));
@@ -131,6 +134,7 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     smoothed = neighbourhood.smooth(smoothed, kernel, sigma);
     const Array<float> weight = slice(smoothed, {{}, {.start = width}});
     nodes = where(weight < 1e-20f, nodes, centre + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
+    smoothing = {sigma, slice(weight, {{}, {0, 1}}).evaluate()};
     const Array<float> rows = gaps ? placed_rows.total(gpu, {}) : full(gpu, {}, all_rows);
     return team_sum(distances.total(gpu, {}), team) / team_sum(rows, team);
 }

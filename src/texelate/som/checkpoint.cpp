@@ -1,4 +1,5 @@
-// The file is a line of text; then as float32 the finished epochs, the errors, the nodes and the means; then a CRC.
+// The file is a line of text; then as float32 the finished epochs, the errors, the nodes, their weights and the
+// features' means; then a CRC.
 #include <texelate/som/detail/checkpoint.hpp>
 
 #include <texelate/core/text.hpp>
@@ -26,15 +27,15 @@ void Checkpoint::check_writable(const std::string& path) {
 }
 
 Checkpoint::Checkpoint(std::string path, const Model& model, const Survey& survey, std::span<const float> start)
-    : path_(std::move(path)), features_(survey.features), epochs_(model.options.epochs),
-      node_values_(model.grid().nodes() * padded_width(std::ssize(features_))) {
+    : path_(std::move(path)), features_(survey.features), epochs_(model.options.epochs), nodes_(model.grid().nodes()),
+      node_values_(nodes_ * (padded_width(std::ssize(features_)) + 1)) {
     std::vector<float> traits = survey.picked;
     for (const Moments& m : features_)
         traits.insert(traits.end(), {static_cast<float>(m.lowest), static_cast<float>(m.highest)});
     // Summing over a team loses the sign of a zero, and may change the bits of a NaN.
     for (float& trait : traits) trait = std::isnan(trait) || trait == 0 ? 0 : trait;
     const Options& o = model.options;
-    heading_ = concat("texelate checkpoint 1: ", model.samples, " x ", features_.size(), " data ",
+    heading_ = concat("texelate checkpoint 2: ", model.samples, " x ", features_.size(), " data ",
                       crc_of<float>(traits), ", ", o.grid.rows, " x ", o.grid.cols, ' ', name_of(o.grid.lattice),
                       o.grid.toroid ? " toroid, " : ", ", o.epochs, " epochs, sigma ", o.sigma(0), ':', o.sigma_end,
                       ' ', name_of(o.cooling), ' ', name_of(o.kernel), ' ', name_of(o.metric), ' ', name_of(o.scaling),
@@ -46,6 +47,7 @@ void Checkpoint::save(const State& state) const {
     values[0] = state.history.size();
     std::copy(state.history.begin(), state.history.end(), values.begin() + 1);
     values.insert(values.end(), state.nodes.begin(), state.nodes.end());
+    values.insert(values.end(), state.weights.begin(), state.weights.end());
     for (const Moments& m : features_) values.push_back(m.mean);
     io::FileWriter file(path_);
     file.write(heading_);
@@ -81,7 +83,8 @@ std::optional<Checkpoint::State> Checkpoint::load(const Team& team) const {
     if (team.size > 1) team.sum(values);
     if (values[0] == 0) return std::nullopt;
     const auto errors = values.begin() + 1;
-    return State{{errors, errors + static_cast<int>(values[0])}, {errors + epochs_, values.end()}};
+    const auto weights = values.end() - nodes_;
+    return State{{errors, errors + static_cast<int>(values[0])}, {errors + epochs_, weights}, {weights, values.end()}};
 }
 
 } // namespace tx::som::detail

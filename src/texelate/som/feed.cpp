@@ -48,6 +48,7 @@ Feed::Feed(const Array<float>& samples, const std::optional<Array<float>>& weigh
     const std::int64_t rows = samples.shape()[0];
     if (weights && weights->shape() != Shape{rows})
         throw ShapeError(concat("som: ", rows, " samples cannot have weights of shape ", weights->shape()));
+    rows_ = rows;
     features_ = samples.shape()[1];
     block_rows_ = page_rows(gpu_, features_);
     for (std::int64_t first = 0; first < rows; first += block_rows_) {
@@ -75,7 +76,8 @@ Feed::Feed(Context gpu, io::TileSource& source, FeedPlan plan)
                                   std::max(work / (width * plan_.nodes), 4096.0)});
     block_rows_ = std::clamp<std::int64_t>(most, 1, page_rows(gpu_, features_));
     if (plan_.keep) {
-        const double rows = source.rows();
+        rows_ = source.rows();
+        const double rows = rows_;
         const double stored = 1.15 * sizeof(float) * rows * (width + source.weighted()); // Textures are rounded up.
         keep_ = stored + 1.5 * row_bytes * std::min<double>(rows, block_rows_) <= room;
     } else {

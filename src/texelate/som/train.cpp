@@ -94,7 +94,9 @@ public:
         for (int epoch = static_cast<int>(model_.history.size()); epoch < options.epochs; ++epoch) {
             watch(Stage::training, 1 + epoch, 1);
             model_.history.push_back(net_->epoch(*feed_, options.sigma(epoch), team_).item());
-            if (checkpoint && team_.rank == 0) checkpoint->save({model_.history, net_->nodes.to_vector()});
+            if (checkpoint && team_.rank == 0)
+                checkpoint->save(
+                    {model_.history, net_->nodes.to_vector(), net_->smoothing.value().weights.to_vector()});
             detail::tell(control_, {Stage::training, epoch + 1, options.epochs, (epoch + 2.0) / passes()});
         }
         model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
@@ -193,6 +195,8 @@ private:
         if (saved) {
             model_.history = saved->history;
             net_->nodes = gpu_.upload(saved->nodes, {nodes, net_->centre.size()});
+            net_->smoothing = {options.sigma(static_cast<int>(saved->history.size()) - 1),
+                               gpu_.upload(saved->weights, {nodes, 1})};
         } else if (options.start == Start::codebook) {
             net_->nodes = scaler_.apply(detail::padded(gpu_.upload(start_.values, {nodes, net_->features}))).evaluate();
         } else {

@@ -74,6 +74,7 @@ void Trainer::set_codebook(const Array<float>& codebook) {
     const Array<float> nodes = detail::padded(reshape(codebook, flat)).evaluate();
     if (!all(isfinite(nodes)).item()) throw ArgumentError("som: the codebook holds a value that is not finite");
     state_->net.nodes = nodes;
+    state_->net.smoothing.reset();
 }
 
 Array<float> Trainer::umatrix() const { return state_->net.neighbourhood.umatrix(state_->net.nodes); }

@@ -41,8 +41,8 @@ public:
     Trainer& operator=(Trainer&&) noexcept;
     ~Trainer();
 
-    /// Gives the GPU one epoch to run, and does not wait for it. Returns the quantization error that the codebook
-    /// had before, as a single lazy value.
+    /// Gives the GPU one epoch to run, and does not wait for it, though a large job may wait for the epoch before.
+    /// Returns the quantization error that the codebook had before, as a single lazy value.
     Array<float> epoch(double sigma);
 
     const Grid& grid() const;

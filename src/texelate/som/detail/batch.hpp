@@ -6,6 +6,13 @@
 
 namespace tx::som::detail {
 
+/// How an epoch made its nodes.
+struct Smoothing {
+    double sigma;
+    /// A column of the smoothed weights by which the first feature's sums were divided.
+    Array<float> weights;
+};
+
 /// A codebook on the GPU, and the rules by which it meets rows.
 struct Net {
     Neighbourhood neighbourhood;
@@ -18,10 +25,12 @@ struct Net {
     Array<float> nodes{};
     /// A padded row near the middle of the data. Differences from it are summed, so a large offset costs no accuracy.
     Array<float> centre{};
+    /// Nothing, unless the nodes come from an epoch.
+    std::optional<Smoothing> smoothing{};
 
     /// Each row's nearest node and the distance to it; -1 and NaN for a row with no known value.
     Nearest search(const Block& block) const;
-    /// Runs an epoch, and returns the quantization error from before it. Alone, a rank never waits for the GPU.
+    /// Runs an epoch, and returns the quantization error from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
 };
 

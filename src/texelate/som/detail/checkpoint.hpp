@@ -12,6 +12,8 @@ public:
         std::vector<double> history;
         /// As the GPU holds them: turning them into the data's units and back would round them.
         std::vector<float> nodes;
+        /// Smoothing::weights, on which the next search depends.
+        std::vector<float> weights;
     };
 
     /// Throws a FileError now if the file could not be written later.
@@ -32,6 +34,8 @@ private:
     std::string heading_;
     std::vector<Moments> features_;
     std::size_t epochs_;
+    std::size_t nodes_;
+    /// The nodes' features and their weights.
     std::size_t node_values_;
 };
 

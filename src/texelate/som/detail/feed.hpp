@@ -60,6 +60,8 @@ public:
     Feed(Context gpu, io::TileSource& source, FeedPlan plan);
 
     const Context& gpu() const { return gpu_; }
+    /// How many rows there are, if there is to be more than one pass.
+    std::int64_t rows() const { return rows_; }
     std::int64_t features() const { return features_; }
     bool streamed() const { return !keep_; }
 
@@ -77,6 +79,7 @@ private:
     Context gpu_;
     io::TileSource* source_ = nullptr;
     FeedPlan plan_;
+    std::int64_t rows_ = 0;
     std::int64_t features_ = 0;
     std::int64_t block_rows_ = 0;
     bool keep_ = true;

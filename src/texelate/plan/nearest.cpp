@@ -1,0 +1,146 @@
+#include <texelate/plan/nearest.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/plan/kernel.hpp>
+#include <texelate/plan/pairwise.hpp>
+#include <texelate/plan/views.hpp>
+
+#include <algorithm>
+
+namespace tx::plan {
+namespace {
+
+/// The screen reports on chunks of nodes, so that a close call costs a direct search of one chunk only.
+std::int64_t chunk_nodes(const Target& target, std::int64_t depth) {
+    return target.compute ? round_up(ceil_div(65536, depth), tile_side) : round_up(ceil_div(8192, depth), 16);
+}
+
+/// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes.
+int group_size(const NearestJob& job) { return job.depth <= 32 ? 4 : 1; }
+
+/// The loop iterations that a direct distance takes, at most, with the bookkeeping around it.
+std::int64_t distance_iterations(const NearestJob& job) {
+    return job.depth / (job.metric == "COSINE" ? 2 : 4) + job.depth / 32 + 24;
+}
+
+/// Whether a work group shares each direct search. It may have to do one for each of its 128 samples.
+bool settles_together(const Target& target, const NearestJob& job) {
+    return target.compute && (tile_side + 8) * distance_iterations(job) < target.limits.loop_iterations;
+}
+
+/// How a job's scores are divided up.
+struct Contests {
+    Contests(const NearestJob& job, std::int64_t nodes_in_chunk, int nodes_in_group)
+        : samples(job.samples->size / job.depth), padded(round_up(samples, 8)), nodes(job.nodes->size / job.depth),
+          chunk(nodes_in_chunk), chunks(ceil_div(nodes, chunk)), group(nodes_in_group),
+          work(samples * nodes * job.depth) {}
+
+    std::int64_t samples;
+    std::int64_t padded;
+    std::int64_t nodes;
+    std::int64_t chunk;
+    std::int64_t chunks;
+    int group;
+    std::int64_t work;
+};
+
+Kernel search_kernel(std::string_view shader, std::int64_t size, const NearestJob& job, const Contests& c) {
+    Kernel kernel(shader, size);
+    kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
+    kernel.uniform("padded_rows", c.padded).uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks);
+    kernel.define(std::string(job.pairing)).define(concat("GROUP ", c.group, 'u'));
+    if (job.exclude) kernel.define("EXCLUDE").stored("exclude", job.exclude, Access::both);
+    kernel.launch.work = c.work;
+    return kernel;
+}
+
+/// The best scores, the second best, and the winners.
+Nodes screen(const Target& target, const NearestJob& job, const Contests& c) {
+    Kernel kernel = target.compute ? search_kernel("pairwise/screen.comp.glsl", c.chunks * c.padded, job, c)
+                                   : search_kernel("pairwise/screen.glsl", c.chunks * c.padded / 2, job, c);
+    if (target.compute) {
+        kernel.stored("left", job.screen_samples, Access::texels).stored("centre", job.centre, Access::texels);
+        tune_blocked(target, kernel, job.depth);
+        kernel.launch.groups = c.chunks * ceil_div(c.samples, tile_side);
+    } else {
+        const Shape shape{job.depth, c.padded};
+        const NodePtr turned =
+            view(target, job.screen_samples, {{{job.depth, 1}, {c.padded, job.depth}}, 0, {0, 0}, true}, shape);
+        const NodePtr centre = view(target, job.centre, {{{job.depth, 1}, {c.padded, 0}}}, shape);
+        kernel.stored("left", expr::call("subtract", "arithmetic", DType::float32, {turned, centre}), Access::texels);
+        kernel.launch.width = target.width(shape.size());
+    }
+    kernel.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
+    for (int half = 0; half < (target.compute ? 1 : 2); ++half)
+        kernel.launch.outputs.insert(kernel.launch.outputs.end(), {DType::float32, DType::float32, DType::int32});
+    const Nodes scores = kernel.build();
+    if (target.compute) return scores;
+    return join_each(target, {{scores.begin(), scores.begin() + 3}, {scores.begin() + 3, scores.end()}}, c.chunks);
+}
+
+/// `drift` is given if the scores are interpolated.
+Nodes settle(const Target& target, const NearestJob& job, const Contests& c, const Nodes& scores,
+             const NodePtr& drift) {
+    const bool together = settles_together(target, job);
+    Kernel kernel = together ? search_kernel("pairwise/settle.comp.glsl", c.samples, job, c)
+                             : search_kernel("pairwise/settle.glsl", 4 * c.samples, job, c);
+    kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
+    kernel.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
+    kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
+    if (drift) kernel.define("INTERPOLATED").stored("drift", drift, Access::elements);
+    kernel.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
+    const bool large = together && c.work >= target.limits.large_work;
+    kernel.define(large ? "AT_ONCE 4u" : "AT_ONCE 1u");
+    kernel.launch.work *= 16; // If every sample has a missing value, all the pairs are compared the slow way.
+    if (together) {
+        const int parts = large && job.metric == "EUCLIDEAN" && job.depth >= 256 ? 8 : 1;
+        kernel.define(concat("PARTS ", parts)).launch.groups = ceil_div(c.samples, tile_side / parts);
+    }
+    Nodes found = kernel.build();
+    if (!together)
+        for (NodePtr& each : found) each = view(target, each, {{{c.samples, 4}}}, {c.samples});
+    return found;
+}
+
+} // namespace
+
+std::int64_t most_nodes(const Target& target, const NearestJob& job) {
+    if (const std::int64_t most = std::min(target.page() / 8, target.limits.loop_iterations * 2 / 3); job.depth > most)
+        throw LimitError(concat("nearest: ", job.depth, " features are more than this device's limit of ", most));
+    // The group that leads the screen is measured once more than the others.
+    const std::int64_t distances = target.limits.loop_iterations / distance_iterations(job);
+    const std::int64_t by_loops =
+        settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - (group_size(job) + 1);
+    return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / job.depth);
+}
+
+std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes) {
+    return target.page() / std::max(depth, ceil_div(nodes, chunk_nodes(target, depth))) / 8 * 8;
+}
+
+Nodes nearest(const Target& target, const NearestJob& job) {
+    const Contests contests(job, chunk_nodes(target, job.depth), group_size(job));
+    return settle(target, job, contests, screen(target, job, contests), nullptr);
+}
+
+Nodes nearest(const Target& target, const NearestJob& job, const Interpolation& grid) {
+    const Contests contests(job, grid.columns, 1);
+    const std::int64_t bands = ceil_div(grid.rows, 4);
+    const std::int64_t term_rows = grid.down->size / (4 * bands);
+    const std::int64_t term_columns = grid.across->size / grid.columns;
+    // The compute kernel keeps at least a column of the bands in shared memory.
+    const bool shares = target.compute && bands <= 256;
+    Kernel kernel(shares ? "pairwise/interpolate.comp.glsl" : "pairwise/interpolate.glsl",
+                  contests.samples * 4 * bands);
+    kernel.stored("products", grid.products, Access::texels).stored("down", grid.down, Access::texels);
+    kernel.stored("across", grid.across, Access::texels).stored("bias", grid.bias, Access::texels);
+    kernel.stored("factor", grid.factor, Access::texels).define(concat("ACROSS ", term_columns / 4, 'u'));
+    kernel.axis("bands", bands).uniform("chunk_nodes", grid.columns).uniform("term_rows", term_rows);
+    kernel.outputs({DType::float32, DType::float32, DType::int32});
+    kernel.launch.work = contests.samples * grid.rows * (term_rows + grid.columns) * term_columns;
+    if (shares) kernel.launch.groups = ceil_div(contests.samples * bands, 128);
+    return settle(target, job, contests, kernel.build(), grid.drift);
+}
+
+} // namespace tx::plan
