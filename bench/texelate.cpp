@@ -7,6 +7,7 @@
 
 #include <map>
 #include <numeric>
+#include <optional>
 
 namespace bench {
 namespace {
@@ -112,24 +113,24 @@ void run_som(const Run& run) {
         for (int epoch = 0; epoch < 10; ++epoch) trainer.epoch(side / 4.0 + (0.5 - side / 4.0) * epoch / 9);
         return trainer.codebook();
     };
-    tx::som::Trainer trainer(samples, grid, start);
+    std::optional<tx::som::Trainer> trainer(std::in_place, samples, grid, start);
     double seconds = 0;
     if (run.job.name == "som_epoch") {
         // The cost of an epoch depends on the codebook, so this is the mean over a whole cooling schedule.
         seconds = median_seconds([&] {
-                      trainer.set_codebook(start);
-                      train(trainer).evaluate();
+                      trainer->set_codebook(start);
+                      train(*trainer).evaluate();
                       run.gpu.synchronize();
                   }) /
                   10;
     } else {
         const std::vector<float> host = samples.to_vector();
         seconds = median_seconds([&] {
-            trainer = tx::som::Trainer(run.gpu.upload(host, samples.shape()), grid, start);
-            train(trainer).to_vector();
+            trainer.reset(); // The peers drop their last result too.
+            train(trainer.emplace(run.gpu.upload(host, samples.shape()), grid, start)).to_vector();
         });
     }
-    report(to_text(run.gpu.backend()), run.job.text, seconds, trainer.errors().quantization);
+    report(to_text(run.gpu.backend()), run.job.text, seconds, trainer->errors().quantization);
 }
 
 /// The five-point Laplacian of a square grid.

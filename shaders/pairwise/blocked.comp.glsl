@@ -61,7 +61,7 @@ void store_slab(uint slab, uint count, vec4 centre) {
 }
 
 // Going down one column and up the next lets each multiply-add reuse an operand of the one before, which spares the
-// register file a read. These are macros because NVIDIA's compiler takes minutes over the same as loops and functions.
+// register file a read. These are macros because NVIDIA's compiler stalls on the same as loops and functions.
 #define CELL(side, q, j, i) side[q][j][i] = PAIR(side[q][j][i], column_rows##q[j], side##_rows[i]);
 #define DOWN(side, q, j) CELL(side, q, j, 0) CELL(side, q, j, 1) CELL(side, q, j, 2) CELL(side, q, j, 3)
 #define UP(side, q, j) CELL(side, q, j, 3) CELL(side, q, j, 2) CELL(side, q, j, 1) CELL(side, q, j, 0)

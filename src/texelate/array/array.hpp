@@ -3,6 +3,7 @@
 
 #include <texelate/core/dtype.hpp>
 #include <texelate/core/error.hpp>
+#include <texelate/core/memory.hpp>
 #include <texelate/core/shape.hpp>
 #include <texelate/runtime/context.hpp>
 
@@ -91,7 +92,10 @@ public:
 
     /// The elements in row-major order.
     std::vector<T> to_vector() const {
-        std::vector<std::conditional_t<std::same_as<T, bool>, unsigned char, T>> values(size());
+        std::vector<std::conditional_t<std::same_as<T, bool>, unsigned char, T>> values;
+        values.reserve(size());
+        detail::prefer_huge_pages(values.data(), size() * sizeof(values[0]));
+        values.resize(size());
         read_bytes(values.data());
         if constexpr (std::same_as<T, bool>) {
             return {values.begin(), values.end()};

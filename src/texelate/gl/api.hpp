@@ -3,7 +3,6 @@
 
 #include <glad/gl.h>
 
-#include <chrono>
 #include <functional>
 #include <utility>
 
@@ -69,10 +68,8 @@ public:
 
     /// Marks the end of the commands given so far, and sends them on their way.
     void set();
-    /// Whether the GPU has passed the mark, or does within the time, or there is none.
-    bool passed(std::chrono::nanoseconds within = {}) const {
-        return !sync_ || gl_.ClientWaitSync(sync_, 0, within.count()) != GL_TIMEOUT_EXPIRED;
-    }
+    /// Whether the GPU has passed the mark, or there is none.
+    bool passed() const { return !sync_ || gl_.ClientWaitSync(sync_, 0, 0) != GL_TIMEOUT_EXPIRED; }
     /// Returns when the GPU has passed the mark, or at once if there is none.
     void wait();
     /// Makes the later commands of the current context wait for the mark, which may be another context's.

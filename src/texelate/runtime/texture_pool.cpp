@@ -31,13 +31,21 @@ TexturePool::~TexturePool() {
     idle_->open = false;
 }
 
-void TexturePool::allocate(expr::Page& page, bool spare) {
+void TexturePool::allocate(expr::Page& page) {
+    gl::Texture texture = take(page);
+    if (poison_) poison(texture);
+    lend(std::move(texture), page);
+}
+
+void TexturePool::allocate_for_upload(expr::Page& page, bool spare) {
+    const std::int64_t created = counters_.textures_created;
     gl::Texture texture{};
     if (spare && texture_bytes(page) <=
                      std::min(limits_.memory_bytes - counters_.texture_bytes, limits_.pool_bytes - idle_bytes()))
         texture = create(page);
     if (texture.object.id() == 0) texture = take(page);
-    if (poison_) poison(texture);
+    // NVIDIA's driver fills a texture that the GPU has never touched at a tenth of the usual speed.
+    if (poison_ || counters_.textures_created > created) poison(texture);
     lend(std::move(texture), page);
 }
 

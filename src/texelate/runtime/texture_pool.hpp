@@ -16,8 +16,10 @@ public:
     ~TexturePool();
 
     /// Gives a page a texture with undefined contents. If memory is short it frees the idle ones and tries again, and
-    /// then throws an OutOfMemoryError. With `spare` it makes a new one if there is room, and leaves the idle ones be.
-    void allocate(expr::Page& page, bool spare = false);
+    /// then throws an OutOfMemoryError.
+    void allocate(expr::Page& page);
+    /// The same for a large upload. With `spare` it makes a new texture if there is room, and leaves the idle ones be.
+    void allocate_for_upload(expr::Page& page, bool spare);
     /// Textures remember the period in which they fell idle.
     void start_period();
     /// Gives a page a texture that fell idle before the previous period started, if there is one. No pass that was
@@ -46,10 +48,11 @@ private:
         bool open = true;
     };
 
-    // Each of these gives a texture that suits the page; the first two give one whose id is 0 if they cannot.
+    // Each of these three gives a texture for the page; the first two give one whose id is 0 if they cannot.
     gl::Texture reuse(const expr::Page& page, std::int64_t periods_idle);
     gl::Texture create(const expr::Page& page);
     gl::Texture take(const expr::Page& page);
+
     void lend(gl::Texture texture, expr::Page& page);
     void poison(const gl::Texture& texture);
 

@@ -71,21 +71,19 @@ Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
 
 gl::SideContext* Transfers::allocate_large(expr::Page& page) {
     if (!platform_.owned() || (side_ && !*side_)) {
-        pool_.allocate(page);
+        pool_.allocate_for_upload(page, false);
         return nullptr;
     }
     periods_.emplace_front(gl_).set();
     if (periods_.size() > 2) periods_.pop_back();
     pool_.start_period();
-    // Another texture and another context cost memory and time, so they are made only if this upload would have to
-    // wait.
-    const auto busy = [&] { return debug_ || !periods_.front().passed(std::chrono::microseconds(100)); };
+    // Another texture and another context cost memory and time, so they are made only once an upload has had to queue.
     if (!pool_.allocate_rested(page)) {
-        pool_.allocate(page, busy());
+        pool_.allocate_for_upload(page, queued_);
         return nullptr;
     }
-    if (!side_ && busy()) side_ = gl::SideContext::open(platform_);
-    return side_ ? side_->get() : nullptr;
+    if (!side_ && queued_) side_ = gl::SideContext::open(platform_);
+    return side_ && queued_ ? side_->get() : nullptr;
 }
 
 void Transfers::upload_large(expr::Page& page, const std::byte* data) {
@@ -98,8 +96,7 @@ void Transfers::upload_large(expr::Page& page, const std::byte* data) {
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         slot.fence.set();
     };
-    // However this ends, the side context must be done with the page, and the passes that follow must wait for its
-    // work.
+    // However this ends, the side context must be done with the page, and later passes must wait for its work.
     const auto join = [&] {
         if (!side) return;
         side->finish();
@@ -112,6 +109,7 @@ void Transfers::upload_large(expr::Page& page, const std::byte* data) {
             slot.fence.wait();
             copier_.copy(slot.memory, data + first * rows.bytes,
                          std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
+            if (first == 0) queued_ = debug_ || (!periods_.empty() && !periods_.front().passed());
             if (!side) {
                 send(slot, first, count);
                 continue;

@@ -62,6 +62,8 @@ private:
     Ring down_{GL_MAP_READ_BIT, 3};
     /// Where the engine's commands stood as the pool's last two periods began, the later first.
     std::list<gl::Fence> periods_;
+    /// Whether the GPU was still busy with earlier passes when the last large upload had its first slot ready.
+    bool queued_ = false;
     /// Opened when it is first wanted; null if that failed.
     std::optional<std::unique_ptr<gl::SideContext>> side_;
 };
