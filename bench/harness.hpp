@@ -28,6 +28,8 @@ BENCH_ANYWHERE inline float random_value(std::uint32_t i, std::uint32_t seed) {
 template <class F> double median_seconds(const F& call) {
     using Clock = std::chrono::steady_clock;
     call();
+    // A GPU's clock drops while the first call compiles, and the host's heap takes a few calls to settle.
+    for (const auto start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(300);) call();
     std::vector<double> times;
     for (double total = 0; times.size() < 3 || (total < 0.4 && times.size() < 200); total += times.back()) {
         const auto start = Clock::now();

@@ -28,15 +28,20 @@ def random(xp: Any, shape: tuple[int, ...], seed: int) -> Any:
 
 def timed(call: Callable[[], Any], wait: Callable[[], None] = lambda: None) -> tuple[float, Any]:
     """The median seconds of a call after warming up, and its last result."""
+    call()
+    warming = time.perf_counter()
+    while time.perf_counter() - warming < 0.3:
+        call()
+        wait()
     times: list[float] = []
-    while len(times) < 4 or (sum(times[1:]) < 0.4 and len(times) <= 200):
+    while len(times) < 3 or (sum(times) < 0.4 and len(times) < 200):
         result = None
         wait()
         start = time.perf_counter()
         result = call()
         wait()
         times.append(time.perf_counter() - start)
-    return statistics.median(times[1:]), result
+    return statistics.median(times), result
 
 
 def sigmas(side: int) -> list[float]:

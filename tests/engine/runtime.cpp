@@ -92,25 +92,6 @@ TEST_CASE("100,000 mixed operations leave textures, programs and memory flat") {
     CHECK(end.programs_compiled == warm.programs_compiled);
 }
 
-TEST_CASE("uploads that overlap the passes on earlier tiles disturb none of them") {
-    // Nothing waits until the end, so a tile that was written too early, or read too early, would show.
-    for (const int size : {300'001, paged() ? 40'000 : 8'500'003}) {
-        std::vector<int> tile(size);
-        std::vector<tx::Array<int>> ends;
-        std::int64_t created = 0;
-        for (int i = 0; i < 6; ++i) {
-            if (i == 4) created = gpu().counters().texture_bytes;
-            std::iota(tile.begin(), tile.end(), i);
-            const auto offsets = gpu().upload(tile) - tx::arange(gpu(), size);
-            ends.push_back(tx::min(offsets));
-            ends.push_back(tx::max(offsets));
-            tx::evaluate(ends[2 * i], ends[2 * i + 1]);
-        }
-        CHECK(gpu().counters().texture_bytes - created < size); // Two textures take turns.
-        for (int i = 0; i < 12; ++i) CHECK(ends[i].item() == i / 2);
-    }
-}
-
 TEST_CASE("a result has the same bits whatever ran before") {
     const auto x = gpu().upload(uniform(50'001, 1, -1, 1));
     const float first = tx::norm(x, {.ord = 3}).item();

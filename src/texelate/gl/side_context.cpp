@@ -3,7 +3,6 @@
 #include <texelate/core/error.hpp>
 
 #include <condition_variable>
-#include <future>
 #include <mutex>
 #include <thread>
 
@@ -30,7 +29,6 @@ struct SideContext::State {
     std::condition_variable wanted{};
     std::packaged_task<void()> job{};
     bool given = false;
-    std::future<void> done{};
     std::thread thread{};
 };
 
@@ -39,8 +37,7 @@ std::unique_ptr<SideContext> SideContext::open(Platform& platform) {
     if (!sharing) return nullptr;
     std::unique_ptr<SideContext> side(new SideContext(std::move(sharing)));
     try {
-        side->start([&own = *side->state_->platform] { own.enter(); });
-        side->finish();
+        side->start([&own = *side->state_->platform] { own.enter(); }).get();
         return side;
     } catch (const ContextError&) {
         return nullptr;
@@ -60,20 +57,15 @@ SideContext::~SideContext() {
         [[maybe_unused]] const State* const left_alone = state_.release();
         return;
     }
-    if (state_->done.valid()) state_->done.wait();
     state_->give({});
     state_->thread.join();
 }
 
-void SideContext::start(std::function<void()> job) {
-    finish();
+std::future<void> SideContext::start(std::function<void()> job) {
     std::packaged_task<void()> task(std::move(job));
-    state_->done = task.get_future();
+    std::future<void> done = task.get_future();
     state_->give(std::move(task));
-}
-
-void SideContext::finish() {
-    if (state_->done.valid()) state_->done.get();
+    return done;
 }
 
 } // namespace tx::gl

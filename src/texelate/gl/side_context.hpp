@@ -3,6 +3,8 @@
 
 #include <texelate/gl/platform.hpp>
 
+#include <future>
+
 namespace tx::gl {
 
 /// A GPU runs the commands of one context in turn, and NVIDIA's driver those of one thread. Commands that are given
@@ -13,10 +15,8 @@ public:
     static std::unique_ptr<SideContext> open(Platform& platform);
     ~SideContext();
 
-    /// Waits for the job before, and has the thread start this one.
-    void start(std::function<void()> job);
-    /// Returns when the last job has given its commands, or throws what it threw.
-    void finish();
+    /// Has the thread start a job. The one before it must have ended.
+    std::future<void> start(std::function<void()> job);
 
 private:
     struct State;

@@ -47,14 +47,14 @@ Context Context::adopt_loader(const Loader& load, const ContextOptions& options)
     return Context(std::make_shared<runtime::Engine>(gl::adopt_current(load), chosen));
 }
 
-std::shared_ptr<expr::Node> Context::upload_bytes(DType dtype, const void* data, std::int64_t count,
-                                                  const Shape& shape) const {
+std::shared_ptr<expr::Node> Context::upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
+                                                  const std::function<void()>& work) const {
     if (count != shape.size()) throw ShapeError(concat("upload: ", count, " values do not fill shape ", shape));
-    if (dtype != DType::boolean) return engine_->upload(dtype, data, shape);
+    if (dtype != DType::boolean) return engine_->upload(dtype, data, shape, work);
     const auto* bytes = static_cast<const unsigned char*>(data);
     std::vector<std::uint32_t> words(count);
     std::transform(bytes, bytes + count, words.begin(), [](unsigned char byte) { return byte != 0; });
-    return engine_->upload(dtype, words.data(), shape);
+    return engine_->upload(dtype, words.data(), shape, work);
 }
 
 void Context::reject_integer(const std::string& value) {

@@ -113,8 +113,8 @@ public:
     // For the library's own layers.
     explicit Context(std::shared_ptr<runtime::Engine> engine) : engine_(std::move(engine)) {}
     const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
-    std::shared_ptr<expr::Node> upload_bytes(DType dtype, const void* data, std::int64_t count,
-                                             const Shape& shape) const;
+    std::shared_ptr<expr::Node> upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
+                                             const std::function<void()>& work = {}) const;
 
 private:
     static Context adopt_loader(const Loader& load, const ContextOptions& options);

@@ -25,7 +25,7 @@ struct Engine::Parts {
     Parts(gl::Platform& platform, const Limits& limits, Counters& counters, bool debug, bool software)
         : framebuffer(platform.api()), pool(platform.api(), framebuffer, limits, counters, debug),
           executor(platform.api(), framebuffer, pool, limits, counters, debug),
-          transfers(platform, framebuffer, pool, debug, software) {}
+          transfers(platform, framebuffer, pool, debug || !software) {}
 
     gl::Framebuffer framebuffer;
     TexturePool pool;
@@ -121,14 +121,20 @@ Counters Engine::counters() {
     return counters_;
 }
 
-expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape) {
+expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work) {
     const Call call(*this);
     expr::NodePtr node = expr::make(expr::Upload{}, dtype, shape);
     for (std::int64_t first = 0; first < node->size; first += target_.page()) {
         expr::Page& page =
             *node->pages.emplace_back(target_.new_page(dtype, std::min(target_.page(), node->size - first)));
-        parts_->transfers.upload(page, static_cast<const std::byte*>(data) + 4 * first);
+        const std::byte* const from = static_cast<const std::byte*>(data) + 4 * first;
+        if (work && first == 0) {
+            parts_->transfers.upload_during(page, from, work);
+        } else {
+            parts_->transfers.upload(page, from);
+        }
     }
+    if (work && node->size == 0) work();
     counters_.bytes_uploaded += 4 * node->size;
     check("an upload", true);
     return node;

@@ -25,8 +25,8 @@ public:
     const DeviceInfo& device() const { return device_; }
     Counters counters();
 
-    /// Copies 4-byte elements to new pages.
-    expr::NodePtr upload(DType dtype, const void* data, const Shape& shape);
+    /// Copies 4-byte elements to new pages. With `work`, they are a tile of a stream, and that is called meanwhile.
+    expr::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
     /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
     std::vector<std::vector<expr::PagePtr>> evaluate(const plan::Nodes& nodes);
     /// Evaluates a node and copies its 4-byte elements out.

@@ -44,7 +44,7 @@ void TexturePool::allocate_for_upload(expr::Page& page, bool spare) {
                      std::min(limits_.memory_bytes - counters_.texture_bytes, limits_.pool_bytes - idle_bytes()))
         texture = create(page);
     if (texture.object.id() == 0) texture = take(page);
-    // NVIDIA's driver fills a texture that the GPU has never touched at a tenth of the usual speed.
+    // NVIDIA's driver takes twice as long to fill a texture that the GPU has never touched.
     if (poison_ || counters_.textures_created > created) poison(texture);
     lend(std::move(texture), page);
 }

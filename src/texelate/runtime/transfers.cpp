@@ -50,9 +50,9 @@ Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kin
     if (!memory) throw OutOfMemoryError("out of memory for the buffers that carry data to and from the GPU");
 }
 
-Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool debug, bool software)
-    : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool), debug_(debug),
-      staged_((debug || !software) && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
+Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged)
+    : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
+      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
 
 int Transfers::staged_rows(const expr::Page& page) const {
     return staged_ && !is_small(page) ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
@@ -69,66 +69,69 @@ Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
     return ring.slots.back();
 }
 
-gl::SideContext* Transfers::allocate_large(expr::Page& page) {
-    if (!platform_.owned() || (side_ && !*side_)) {
-        pool_.allocate_for_upload(page, false);
-        return nullptr;
-    }
-    periods_.emplace_front(gl_).set();
-    if (periods_.size() > 2) periods_.pop_back();
-    pool_.start_period();
-    // Another texture and another context cost memory and time, so they are made only once an upload has had to queue.
-    if (!pool_.allocate_rested(page)) {
-        pool_.allocate_for_upload(page, queued_);
-        return nullptr;
-    }
-    if (!side_ && queued_) side_ = gl::SideContext::open(platform_);
-    return side_ && queued_ ? side_->get() : nullptr;
-}
-
-void Transfers::upload_large(expr::Page& page, const std::byte* data) {
-    gl::SideContext* const side = allocate_large(page);
+void Transfers::send(const expr::Page& page, const std::byte* data) {
     const Rows rows(page);
-    const int step = staged_rows(page);
-    const auto send = [this, &page](Slot& slot, int first, int count) {
+    for (int first = 0, step = staged_rows(page); first < page.rows; first += step) {
+        const int count = std::min(step, page.rows - first);
+        Slot& slot = next(up_, 0);
+        slot.fence.wait();
+        copier_.copy(slot.memory, data + first * rows.bytes,
+                     std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot.buffer.id());
         write_rows(gl_, page, first, count, nullptr);
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         slot.fence.set();
-    };
-    // However this ends, the side context must be done with the page, and later passes must wait for its work.
-    const auto join = [&] {
-        if (!side) return;
-        side->finish();
-        for (const Slot& slot : up_.slots) slot.fence.follow();
-    };
+    }
+}
+
+void Transfers::join() {
+    if (!sending_.valid()) return;
+    std::exchange(sending_, {}).wait();
+    for (const Slot& slot : up_.slots) slot.fence.follow();
+}
+
+void Transfers::upload_during(expr::Page& page, const std::byte* data, const std::function<void()>& work) {
+    if (staged_rows(page) == 0 || !platform_.owned() || (side_ && !*side_)) {
+        work();
+        return upload(page, data);
+    }
+    join();
+    periods_.emplace_front(gl_).set();
+    if (periods_.size() > 2) periods_.pop_back();
+    pool_.start_period();
+    // The side context must wait for the passes that last used the texture, so that should be long ago. Until there is
+    // such a texture, each tile gets a new one.
+    if (!pool_.allocate_rested(page)) {
+        work();
+        pool_.allocate_for_upload(page, true);
+        return send(page, data);
+    }
+    if (!side_) side_ = gl::SideContext::open(platform_);
+    if (!*side_) {
+        send(page, data);
+        return work();
+    }
+    const std::shared_future<void> sent = sending_ = (*side_)->start([this, &page, data] {
+        periods_.back().follow();
+        send(page, data);
+        if (gl_.GetError() == GL_OUT_OF_MEMORY) throw OutOfMemoryError("out of GPU memory during an upload");
+    });
     try {
-        for (int first = 0; first < page.rows; first += step) {
-            const int count = std::min(step, page.rows - first);
-            Slot& slot = next(up_, side && first > 0 ? 1 : 0);
-            slot.fence.wait();
-            copier_.copy(slot.memory, data + first * rows.bytes,
-                         std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
-            if (first == 0) queued_ = debug_ || (!periods_.empty() && !periods_.front().passed());
-            if (!side) {
-                send(slot, first, count);
-                continue;
-            }
-            side->start([=, this, &slot] {
-                periods_.back().follow();
-                send(slot, first, count);
-                if (gl_.GetError() == GL_OUT_OF_MEMORY) throw OutOfMemoryError("out of GPU memory during an upload");
-            });
-        }
-    } catch (const Error&) {
+        work();
+    } catch (...) {
         join();
         throw;
     }
     join();
+    sent.get();
 }
 
 void Transfers::upload(expr::Page& page, const std::byte* data) {
-    if (staged_rows(page) > 0) return upload_large(page, data);
+    if (staged_rows(page) > 0) {
+        join();
+        pool_.allocate_for_upload(page, false);
+        return send(page, data);
+    }
     pool_.allocate(page);
     const Rows rows(page);
     // A second write to a texture can wait for the first, and so for every pass before it; a small page gets only one.
@@ -156,6 +159,7 @@ void Transfers::attach(const expr::Page& page) {
 void Transfers::download(const expr::Page& page, std::byte* data) {
     const Rows rows(page);
     if (const int step = staged_rows(page); step > 0) {
+        join();
         // The GPU fills the next slots while the host empties the oldest.
         std::deque<Slot*> filling;
         for (int asked = 0, copied = 0; copied < page.rows; copied += step) {

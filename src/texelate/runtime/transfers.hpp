@@ -10,19 +10,21 @@
 namespace tx::runtime {
 
 /// A driver copies from ordinary memory slowly, on one thread. So large transfers go through a ring of mapped pixel
-/// buffers, which several threads fill or empty while the GPU moves the others. Where large uploads follow one another,
-/// as the tiles of a stream do, a second context moves each while the passes on the one before it run.
+/// buffers, which several threads fill or empty while the GPU moves the others. The tiles of a stream go through a
+/// second context, so that neither the host nor the GPU has to stop work on one tile while the next arrives.
 class Transfers {
 public:
-    /// A software renderer gains nothing from the ring or the second context; `debug` uses them wherever it can.
-    Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool debug, bool software);
+    /// `staged` is whether the ring and the second context are worth having, which they are not for a software
+    /// renderer.
+    Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged);
 
     /// Gives a page a texture and fills it. The data may be reused as soon as this returns.
     void upload(expr::Page& page, const std::byte* data);
+    /// The same for a tile of a stream. It calls `work` while the tile is on its way if it can, and else before.
+    void upload_during(expr::Page& page, const std::byte* data, const std::function<void()>& work);
     /// Waits for a page, and copies its elements out.
     void download(const expr::Page& page, std::byte* data);
-    /// The same for a small page, but it calls `work` before it waits, if it can. That may give passes and no
-    /// transfers.
+    /// The same for a small page. It calls `work`, which may only give passes, before it waits if it can.
     void download_during(const expr::Page& page, std::byte* data, const std::function<void()>& work);
 
 private:
@@ -44,9 +46,10 @@ private:
     int staged_rows(const expr::Page& page) const;
     /// A slot other than the `in_use` newest ones.
     Slot& next(Ring& ring, std::size_t in_use);
-    /// Gives a large page its texture, and returns the side context if that may fill it.
-    gl::SideContext* allocate_large(expr::Page& page);
-    void upload_large(expr::Page& page, const std::byte* data);
+    /// Fills a page's texture through the ring, in whichever context is current.
+    void send(const expr::Page& page, const std::byte* data);
+    /// Waits until the side context is done with the ring and the copier, and makes later passes wait for its upload.
+    void join();
     void attach(const expr::Page& page);
     /// Has the GPU copy rows of a page into a slot, whose fence tells when they are there.
     void request_rows(Slot& slot, const expr::Page& page, int first, int count);
@@ -55,17 +58,16 @@ private:
     const gl::Api& gl_;
     gl::Framebuffer& framebuffer_;
     TexturePool& pool_;
-    bool debug_;
     bool staged_;
     Copier copier_;
     Ring up_{GL_MAP_WRITE_BIT, 8};
     Ring down_{GL_MAP_READ_BIT, 3};
     /// Where the engine's commands stood as the pool's last two periods began, the later first.
     std::list<gl::Fence> periods_;
-    /// Whether the GPU was still busy with earlier passes when the last large upload had its first slot ready.
-    bool queued_ = false;
     /// Opened when it is first wanted; null if that failed.
     std::optional<std::unique_ptr<gl::SideContext>> side_;
+    /// Valid while the side context has an upload.
+    std::shared_future<void> sending_;
 };
 
 } // namespace tx::runtime

@@ -5,6 +5,8 @@
 #include <texelate/core/text.hpp>
 #include <texelate/stream/tiles.hpp>
 
+#include <utility>
+
 namespace tx::som::detail {
 namespace {
 
@@ -96,17 +98,26 @@ void Feed::each(const std::function<void(const Block&)>& visit) {
     }
     const Array<std::int32_t> columns = plan_.columns.empty() ? Array<std::int32_t>() : gpu_.upload(plan_.columns);
     std::vector<Block> blocks;
-    const auto prepare = [&](const Array<float>& values, const io::Tile& tile, std::int64_t first) {
-        const Array<float> chosen = columns.has_value() ? take(values, columns, {1, Bounds::clip}) : values;
-        Block block{first, scaler_.apply(padded(chosen)).evaluate(),
+    // A block waits as it was uploaded, and is visited while the next is on its way.
+    std::optional<Block> waiting;
+    const auto visit_waiting = [&] {
+        if (!waiting) return;
+        Block block = *std::exchange(waiting, std::nullopt);
+        if (columns.has_value()) block.values = take(block.values, columns, {1, Bounds::clip});
+        block.values = scaler_.apply(padded(block.values)).evaluate();
+        pass_on(block);
+        if (keep_) blocks.push_back(std::move(block));
+    };
+    const std::int64_t width = source_->columns();
+    stream::read_ahead(*source_, block_rows_, [&](const io::Tile& tile, std::int64_t first) {
+        Block block{first, stream::upload_during(gpu_, tile.values, {tile.rows, width}, visit_waiting),
                     tile.weights.empty() ? Array<float>() : gpu_.upload(tile.weights, {tile.rows, 1}),
                     plan_.text ? tile.text.at(*plan_.text) : std::vector<std::string>()};
         if (plan_.text && std::ssize(block.text) != tile.rows)
             throw ShapeError(concat("som: ", tile.rows, " rows came with ", block.text.size(), " labels"));
-        pass_on(block);
-        if (keep_) blocks.push_back(std::move(block));
-    };
-    stream::for_each_tile(gpu_, *source_, block_rows_, prepare);
+        waiting = std::move(block);
+    });
+    visit_waiting();
     kept_ = std::move(blocks);
 }
 

@@ -37,11 +37,16 @@ void read_ahead(io::TileSource& source, std::int64_t rows_per_tile,
                               });
 }
 
+Array<float> upload_during(const Context& gpu, std::span<const float> values, const Shape& shape,
+                           const std::function<void()>& work) {
+    return {gpu.engine(), gpu.upload_bytes(DType::float32, values.data(), std::ssize(values), shape, work)};
+}
+
 void for_each_tile(const Context& gpu, io::TileSource& source, std::int64_t rows_per_tile,
                    const std::function<void(const Array<float>&, const io::Tile&, std::int64_t)>& visit) {
     const std::int64_t columns = source.columns();
     read_ahead(source, rows_per_tile, [&](const io::Tile& tile, std::int64_t first_row) {
-        visit(gpu.upload(tile.values, {tile.rows, columns}), tile, first_row);
+        visit(upload_during(gpu, tile.values, {tile.rows, columns}, [] {}), tile, first_row);
     });
 }
 
