@@ -2,6 +2,29 @@
 #include "pairwise/blocked.comp.glsl"
 #include "pairwise/scores.glsl"
 
+// The contests of four samples. Nodes compete in groups of four, which costs half as much as one by one. Which member
+// won shows in the least score at each place in a group; and since any other node differs from the winner in its group
+// or in its place, the second best of all is the second best group or the second best place.
+struct Contest {
+    Standings groups;
+    mat4 by_place;
+};
+
+Contest no_contest() { return Contest(no_standings(), four_times(vec4(infinity()))); }
+
+void enter_block(inout Contest c, mat4 scores, uint row, uint node) {
+    mat4 turned = by_node(scores, row, node);
+    enter(c.groups, least_of(turned), ivec4(node));
+    for (int i = 0; i < 4; ++i) c.by_place[i] = min(c.by_place[i], turned[i]);
+}
+
+Standings outcome(Contest c) {
+    if (GROUP == 4u) return c.groups;
+    Standings places = no_standings();
+    for (int i = 0; i < 4; ++i) enter(places, c.by_place[i], ivec4(i));
+    return Standings(c.groups.best, min(c.groups.second, places.second), c.groups.winner + places.winner);
+}
+
 void share(uint quad, Standings s, uint first_node) {
     for (uint i = 0u; i < 4u; ++i) {
         slabs[4u * quad + i] = s.best[i];

@@ -12,10 +12,19 @@ mat4 features(uint row, uint t) {
     return transpose(mat4(left4(texel), left4(texel + stride), left4(texel + 2u * stride), left4(texel + 3u * stride)));
 }
 
+void enter_block(inout Standings s, mat4 scores, uint row, uint node) {
+    mat4 turned = by_node(scores, row, node);
+    if (GROUP == 4u) {
+        enter(s, least_of(turned), ivec4(node));
+    } else {
+        for (int i = 0; i < 4; ++i) enter(s, turned[i], ivec4(node) + i);
+    }
+}
+
 void kernel(uint texel) {
     uint first = texel / (padded_rows / 8u) * chunk_nodes;
     uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
-    Contest above = no_contest(), below = no_contest();
+    Standings above = no_standings(), below = no_standings();
     for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
         mat4 upper[QUADS], lower[QUADS];
         for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
@@ -32,11 +41,10 @@ void kernel(uint texel) {
             enter_block(below, lower[j], bottom, node + 4u * j);
         }
     }
-    Standings first_half = outcome(above), second_half = outcome(below);
-    write0(texel, first_half.best);
-    write1(texel, first_half.second);
-    write2(texel, first_half.winner);
-    write3(texel, second_half.best);
-    write4(texel, second_half.second);
-    write5(texel, second_half.winner);
+    write0(texel, above.best);
+    write1(texel, above.second);
+    write2(texel, above.winner);
+    write3(texel, below.best);
+    write4(texel, below.second);
+    write5(texel, below.winner);
 }

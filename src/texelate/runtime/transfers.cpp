@@ -118,6 +118,7 @@ void Transfers::upload_during(expr::Page& page, const std::byte* data, const std
     });
     try {
         work();
+        gl_.Flush(); // Or the last of its passes would not start until the upload ends.
     } catch (...) {
         join();
         throw;
