@@ -22,6 +22,7 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
             {"fused_operations", limits.fused_operations, "operations that one shader may fuse"},
             {"loop_iterations", limits.loop_iterations, "loop iterations in one invocation"},
             {"pass_work", limits.pass_work, "multiply-adds in one draw or dispatch"},
+            {"large_work", limits.large_work, "multiply-adds from which a job is tuned for speed"},
             {"pool_bytes", limits.pool_bytes, "bytes of idle textures kept for reuse"},
             {"programs", limits.programs, "compiled programs kept for reuse"},
             {"memory_budget", stream::memory_budget(gpu), "bytes of textures before data is streamed"}};

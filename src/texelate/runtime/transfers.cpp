@@ -145,7 +145,6 @@ void Transfers::upload(expr::Page& page, const std::byte* data) {
 }
 
 void Transfers::request_rows(Slot& slot, const expr::Page& page, int first, int count) {
-    attach(page);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, slot.buffer.id());
     read_rows(gl_, page, first, count, nullptr);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -159,6 +158,7 @@ void Transfers::attach(const expr::Page& page) {
 
 void Transfers::download(const expr::Page& page, std::byte* data) {
     const Rows rows(page);
+    attach(page);
     if (const int step = staged_rows(page); step > 0) {
         join();
         // The GPU fills the next slots while the host empties the oldest.
@@ -175,7 +175,6 @@ void Transfers::download(const expr::Page& page, std::byte* data) {
         }
         return;
     }
-    attach(page);
     // Each read waits for the GPU, so a small page is read whole, padding and all.
     const int first = is_small(page) ? 0 : rows.whole;
     if (first > 0) read_rows(gl_, page, 0, first, data);
@@ -191,6 +190,7 @@ void Transfers::download_during(const expr::Page& page, std::byte* data, const s
         return work();
     }
     Slot& slot = next(down_, 0);
+    attach(page);
     request_rows(slot, page, 0, page.rows);
     work();
     gl_.Flush();

@@ -51,7 +51,7 @@ private:
     /// Waits until the side context is done with the ring and the copier, and makes later passes wait for its upload.
     void join();
     void attach(const expr::Page& page);
-    /// Has the GPU copy rows of a page into a slot, whose fence tells when they are there.
+    /// Has the GPU copy rows of the attached page into a slot, whose fence tells when they are there.
     void request_rows(Slot& slot, const expr::Page& page, int first, int count);
 
     gl::Platform& platform_;
