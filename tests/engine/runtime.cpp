@@ -73,7 +73,7 @@ TEST_CASE("the pool and the program cache stay within their limits") {
     CHECK(forgetful.counters().programs_cached == 2);
 }
 
-TEST_CASE("100,000 mixed operations leave textures, programs and memory flat") {
+TEST_CASE("100,000 mixed operations leave textures, programs and memory flat" * unless_sanitized()) {
     const tx::Context context = tx::Context::headless({.limits = options().limits});
     const auto scope = context.scope();
     auto x = context.upload(uniform(64, 1));

@@ -81,7 +81,7 @@ la::CsrMatrix diagonal_matrix(const std::vector<float>& values) {
 
 } // namespace
 
-TEST_CASE("every solver keeps within 1.5 times scipy's iterations") {
+TEST_CASE("every solver keeps within 1.5 times scipy's iterations" * unless_sanitized()) {
     struct Count {
         int side;
         std::string problem;

@@ -17,6 +17,15 @@ inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 /// Whether this run shrinks textures, so that small arrays cross pages and big ones are slow.
 inline bool paged() { return std::getenv("TEXELATE_TEST_TEXTURE_SIDE") != nullptr; }
 
+/// For a case that only repeats, many thousand times, what others do once: too slow to be worth it under a sanitizer.
+inline doctest::skip unless_sanitized() {
+#ifdef __SANITIZE_ADDRESS__
+    return doctest::skip(true);
+#else
+    return doctest::skip(false);
+#endif
+}
+
 /// The options of this run: the back end comes from TEXELATE_BACKEND, and reused textures are poisoned.
 inline tx::ContextOptions options() {
     tx::ContextOptions result{.debug = true};

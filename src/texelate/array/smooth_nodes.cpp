@@ -37,14 +37,16 @@ bool SmoothNodes::fits(const Array<float>& nodes, std::int64_t terms) {
 SmoothNodes::SmoothNodes(Parts parts, double tolerance) : parts_(std::move(parts)) {
     const auto& [nodes, centre, scale, down, across, terms] = parts_;
     const ReduceOptions each_row{.axis = -1, .keepdims = true};
-    const auto at_nodes = [&](const Array<float>& blended) { return reshape(blended, {scale.size(), -1}) * scale; };
+    const auto at_nodes = [&](const Array<float>& blended) {
+        return reshape(blended, {parts_.scale.size(), -1}) * parts_.scale;
+    };
     const Array<float> squares = sum(square(nodes - centre), each_row);
     const Array<float> missed = sqrt(sum(square(nodes - centre - at_nodes(blend(down, across, terms))), each_row));
     // The products, the blend above and the kernel's two sums each round in proportion to the sizes of what they add.
     const double rounding = static_cast<double>(plain_run + 52 + terms.shape()[0] + terms.shape()[1]) * 0x1p-24;
     const Array<float> sizes = at_nodes(blend(abs(down), abs(across), sqrt(sum(square(terms), each_row))));
     const auto by_column = [&](const Array<float>& x) {
-        return pad_rows(transpose(reshape(x, {down.shape()[0], -1})));
+        return pad_rows(transpose(reshape(x, {parts_.down.shape()[0], -1})));
     };
     down_ = by_column(down);
     bias_ = by_column(squares);
