@@ -92,6 +92,8 @@ TEST_CASE("nearest nodes are exact") {
                                  {20, 483, 784},
                                  {3, 9, paged() ? 2048 : 30'000}})
         check_nearest(random_host({sizes[0], sizes[2]}, 1), random_host({sizes[1], sizes[2]}, 2));
+    // The most features that llvmpipe takes, where a pass has time for only two cosines.
+    if (!paged()) check_nearest(random_host({2, 40'000}, 1), random_host({2, 40'000}, 2), tx::Metric::cosine);
     // Far from the origin, and then with nodes so close together that the screen cannot part them.
     check_nearest(random_host({200, 8}, 1, 1e5, 1e5 + 1), random_host({150, 8}, 2, 1e5, 1e5 + 1));
     Host clustered = random_host({150, 40}, 2, 100, 100.001f);

@@ -111,7 +111,7 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job) {
     // The group that leads the screen is measured once more than the others.
     const std::int64_t distances = target.limits.loop_iterations / distance_iterations(job);
     const std::int64_t by_loops =
-        settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - (group_size(job) + 1);
+        settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - group_size(job);
     return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / job.depth);
 }
 

@@ -78,6 +78,9 @@ std::optional<tx::detail::SmoothNodes> shortcut(const Net& net, std::int64_t row
         grid.lattice != Lattice::rect || grid.toroid || direct * static_cast<double>(rows) < large)
         return std::nullopt;
 
+    // Each row of the grid may add a direct distance to a search, and the loop limit has room for one in twelve.
+    if (grid.cols < 12) return std::nullopt;
+
     const Curves down = curves_for(grid.rows, net.smoothing->sigma, 1, SmoothNodes::most_terms);
     const Curves across = curves_for(grid.cols, net.smoothing->sigma, 4, SmoothNodes::most_terms);
     const std::int64_t terms = down.size() * across.size();
