@@ -40,6 +40,11 @@ inline AnyArray part_of(const AnyArray& x, const Range& part) {
     return beside(x, plan::range(target_of(x), x.node(), part.first, part.count));
 }
 
+/// A range of the first axis.
+template <Element T> Array<T> rows_of(const Array<T>& x, const Range& rows) {
+    return slice(x, {{rows.first, rows.first + rows.count}});
+}
+
 /// The array with one axis moved to another place.
 AnyArray move_axis(const AnyArray& x, int from, int to);
 

@@ -7,10 +7,6 @@ namespace {
 
 Array<float> unit_rows(const Array<float>& x) { return x / norm(x, {.axis = 1, .keepdims = true}); }
 
-template <Element T> Array<T> rows_of(const Array<T>& x, const Range& rows) {
-    return slice(x, {{rows.first, rows.first + rows.count}});
-}
-
 /// The half of a job that depends only on the nodes.
 plan::NearestJob prepare(plan::NearestJob job, const Array<float>& nodes, Metric metric) {
     job.pairing = job.metric;
@@ -54,12 +50,12 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
     std::vector<plan::NearestJob> jobs;
     jobs.reserve(groups.size());
     for (const Range& group : groups)
-        jobs.push_back(prepare(kind, detail::pad_rows(rows_of(nodes, group)), options.metric));
+        jobs.push_back(prepare(kind, detail::pad_rows(detail::rows_of(nodes, group)), options.metric));
 
     std::vector<Array<std::int32_t>> indices;
     std::vector<Array<float>> distances;
     for (const Range& rows : plan::tiles(count, plan::most_samples(target, depth, groups[0].count))) {
-        const Array<float> tile = detail::pad_rows(rows_of(samples, rows));
+        const Array<float> tile = detail::pad_rows(detail::rows_of(samples, rows));
         const Array<float> screened = options.metric == Metric::cosine ? unit_rows(tile) : tile;
         Nearest best;
         for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -67,7 +63,7 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
             job.samples = tile.node();
             job.screen_samples = screened.node();
             if (options.exclude)
-                job.exclude = (rows_of(reshape(*options.exclude, {count}), rows) - groups[i].first).node();
+                job.exclude = (detail::rows_of(reshape(*options.exclude, {count}), rows) - groups[i].first).node();
             const plan::Nodes found = plan::nearest(target, job);
             const Nearest next{{samples.engine(), found[0]}, {samples.engine(), found[1]}};
             best = i == 0 ? next

@@ -71,7 +71,7 @@ std::optional<Nearest> SmoothNodes::nearest(const Array<float>& samples) {
     std::vector<Array<std::int32_t>> indices;
     std::vector<Array<float>> distances;
     for (const Range& part : plan::tiles(samples.shape()[0], most)) {
-        const Array<float> tile = slice(samples, {{part.first, part.first + part.count}});
+        const Array<float> tile = rows_of(samples, part);
         const expr::NodePtr scored = products(tile, terms, parts_.centre);
         if (!verdict_) samples.engine()->download_during(close_.node(), &verdict_.emplace(), {scored});
         if (verdict_ == 0) return std::nullopt;

@@ -63,11 +63,8 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
             .define("ROWS", width == 1)
             .states("items", levels[level], width == 1 ? Access::texels : access)
             .stored("offsets", offsets, Access::elements);
-        kernel.define("ALONE", alone)
-            .define(!alone            ? "STEP 4u"
-                    : middles.empty() ? "STEP 32u"
-                                      : "STEP 16u",
-                    width == 1);
+        const char* const long_step = middles.empty() ? "STEP 32u" : "STEP 16u";
+        kernel.define("ALONE", alone).define(alone ? long_step : "STEP 4u", width == 1);
         if (alone) kernel.launch.width = 8;
         kernel.axis("width", width).uniform("first_row", rows.first).uniform("row_count", rows.count);
         kernel.uniform("level", level).uniform("segments", offsets->size - 1).reduce(reducers, finish && level == 0);

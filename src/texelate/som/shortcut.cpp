@@ -11,6 +11,8 @@
 namespace tx::som::detail {
 namespace {
 
+using tx::detail::SmoothNodes;
+
 /// Newton's form of interpolation along one axis: the k-th curve is zero at the knots before the k-th.
 struct Curves {
     std::vector<std::int32_t> knots;
@@ -21,14 +23,14 @@ struct Curves {
 };
 
 /// Cholesky's factorisation of the kernel, each step at the place that is worst served so far, until the rest is too
-/// small to matter and the curves are a multiple of `step`. It gives none if that takes more than `most`.
-Curves curves_for(int places, double sigma, std::int64_t step, std::int64_t most) {
+/// small to matter and the curves are a multiple of `step`. It gives none if that takes too many.
+Curves curves_for(int places, double sigma, std::int64_t step) {
     Curves curves;
     std::vector<double> rest(places, 1);
     for (;;) {
         const auto knot = static_cast<int>(std::ranges::max_element(rest) - rest.begin());
         if (rest[knot] <= 1e-4 && curves.size() % step == 0) return curves;
-        if (curves.size() == most) return {};
+        if (curves.size() == SmoothNodes::most_terms) return {};
         // Past rounding error there is nothing left to learn, and curves of zeros fill up the multiple.
         const double unit = rest[knot] > 1e-9 ? 1 / std::sqrt(rest[knot]) : 0;
         std::vector<double> curve(places);
@@ -68,8 +70,7 @@ Array<float> as_solver(const Context& gpu, const Curves& curves) {
 
 } // namespace
 
-std::optional<tx::detail::SmoothNodes> shortcut(const Net& net, std::int64_t rows) {
-    using tx::detail::SmoothNodes;
+std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows) {
     const Grid& grid = net.neighbourhood.grid();
     const Context gpu = net.nodes.context();
     const auto direct = static_cast<double>(net.nodes.size());
@@ -81,8 +82,8 @@ std::optional<tx::detail::SmoothNodes> shortcut(const Net& net, std::int64_t row
     // Each row of the grid may add a direct distance to a search, and the loop limit has room for one in twelve.
     if (grid.cols < 12) return std::nullopt;
 
-    const Curves down = curves_for(grid.rows, net.smoothing->sigma, 1, SmoothNodes::most_terms);
-    const Curves across = curves_for(grid.cols, net.smoothing->sigma, 4, SmoothNodes::most_terms);
+    const Curves down = curves_for(grid.rows, net.smoothing->sigma, 1);
+    const Curves across = curves_for(grid.cols, net.smoothing->sigma, 4);
     const std::int64_t terms = down.size() * across.size();
     // In multiply-adds a row, weighted by how each kernel's speed compares with the direct screen's.
     const std::int64_t cost =
