@@ -12,8 +12,7 @@ void kernel(uint texel) {
 
     mat4 total = mat4(0.0), recent = mat4(0.0);
     for (uint t = first; t < end; ++t) {
-        vec4 centre = centre_at(t);
-        mat4 centred = left_rows(left_start + t) - mat4(centre, centre, centre, centre);
+        mat4 centred = left_rows(left_start + t) - four_times(centre_at(t));
         recent = pair_texels(recent, centred, right_rows(right_start + t));
         if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent);
     }

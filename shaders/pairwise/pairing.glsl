@@ -28,6 +28,8 @@ mat4 pair_texels(mat4 total, mat4 a, mat4 b) {
     return pair(pair(pair(pair(total, x[0], y[0]), x[1], y[1]), x[2], y[2]), x[3], y[3]);
 }
 
+mat4 four_times(vec4 x) { return mat4(x, x, x, x); }
+
 // One texel from each of four consecutive rows.
 mat4 left_rows(uint texel) {
     return mat4(left4(texel), left4(texel + depth), left4(texel + 2u * depth), left4(texel + 3u * depth));

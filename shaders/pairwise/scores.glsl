@@ -12,8 +12,6 @@ vec4 first_scores(uint node) {
     return mix(vec4(infinity()), bias4(node >> 2), lessThan(consecutive(node), uvec4(columns)));
 }
 
-mat4 four_times(vec4 x) { return mat4(x, x, x, x); }
-
 // Of the scores of the samples from `row` against the nodes from `node`, a column for each node.
 mat4 by_node(mat4 scores, uint row, uint node) {
     mat4 turned = transpose(scores);

@@ -1,36 +1,24 @@
 // A later pass of a long merge sort on the compute back end. A work group finds which parts of the two runs make its
 // 1,024 outputs, and merges them in shared memory as merge.glsl does in the texture.
+#include "sort/merge_path.glsl"
+
 layout(local_size_x = 256) in;
 
 uniform uint row_length, run;
 
 shared T tile[1024];
 shared uint cuts[2];
+bool in_tile = false; // Whether places refer to the tile yet, or still to the texture.
 
-// Whether the key at `right` must go before the one at `left`, in the tile or else in the texture.
-bool overtakes(uint right, uint left, bool in_tile) {
+bool overtakes(uint right, uint left) {
     return in_tile ? user(tile[right & 1023u], tile[left & 1023u]) : user(keys(right), keys(left));
-}
-
-// How many of the first `done` outputs come from the left run.
-uint merge_path(uint first, uint middle, uint end, uint done, bool in_tile) {
-    uint low = done - min(done, end - middle), high = min(done, middle - first);
-    while (low < high) {
-        uint taken = (low + high) >> 1;
-        if (overtakes(middle + done - taken - 1u, first + taken, in_tile)) {
-            high = taken;
-        } else {
-            low = taken + 1u;
-        }
-    }
-    return low;
 }
 
 void main() {
     uint thread = gl_LocalInvocationIndex, index = 1024u * group_number(), count = min(row_length - index, 1024u);
     uint done = index % (2u * run), first = index - done;
     uint middle = min(first + run, row_length), end = min(middle + run, row_length);
-    if (thread < 2u) cuts[thread] = merge_path(first, middle, end, done + thread * count, false);
+    if (thread < 2u) cuts[thread] = merge_path(first, middle, end, done + thread * count);
     barrier();
 
     // The tile holds the part of the left run, and then that of the right one.
@@ -40,11 +28,12 @@ void main() {
     barrier();
     if (4u * thread >= count) return;
 
-    uint left = merge_path(0u, lefts, count, 4u * thread, true), right = lefts + 4u * thread - left;
+    in_tile = true;
+    uint left = merge_path(0u, lefts, count, 4u * thread), right = lefts + 4u * thread - left;
     T4 merged;
     ivec4 sources;
     for (int lane = 0; lane < 4; ++lane) {
-        bool from_right = left >= lefts || (right < count && overtakes(right, left, true));
+        bool from_right = left >= lefts || (right < count && overtakes(right, left));
         uint i = from_right ? right++ : left++;
         merged[lane] = tile[i & 1023u];
         sources[lane] = origins(i + (from_right ? start.y : start.x));

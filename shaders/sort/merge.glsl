@@ -1,9 +1,10 @@
 // One pass of the merge sort: joins neighbouring sorted runs. An invocation bisects to learn how many of the outputs
 // before its own come from the left run (the "merge path"), and then merges its four in the ordinary way.
+#include "sort/merge_path.glsl"
 
 uniform uint row_length, run;
 
-// Whether the key at `right` must go before the one at `left`. A tie keeps their order, so the sort is stable.
+// A tie keeps their order, so the sort is stable.
 bool overtakes(uint right, uint left) {
     T a = keys(left), b = keys(right);
 #ifdef BY_ORIGIN
@@ -19,17 +20,7 @@ void kernel(uint texel) {
     uint first = index - done;
     uint middle = first + min(run, row_length - column), end = first + min(2u * run, row_length - column);
 
-    uint low = done - min(done, end - middle), high = min(done, middle - first);
-    while (low < high) {
-        uint taken = (low + high) >> 1;
-        if (overtakes(middle + done - taken - 1u, first + taken)) {
-            high = taken;
-        } else {
-            low = taken + 1u;
-        }
-    }
-
-    uint left = first + low, right = middle + done - low;
+    uint taken = merge_path(first, middle, end, done), left = first + taken, right = middle + done - taken;
     uvec4 source;
     for (int lane = 0; lane < 4; ++lane) {
         if (index + uint(lane) == end) { // The next pair of runs starts within this texel.
