@@ -72,10 +72,12 @@ Kernel tiles_pass(const Target& target, const Items& items, std::int64_t length,
 }
 
 std::int64_t choose_parts(const Extents& e, bool large) {
-    // A large fold takes longer runs, and so fewer passes, as long as a million results are left to keep the GPU busy.
+    // A large fold takes longer runs, and so fewer passes, as long as enough results are left to keep the GPU busy.
+    // Along rows each result reads four times as much, so a quarter as many will do.
     const std::int64_t units = unit_count(e);
     const std::int64_t least = unit_of(e) == Unit::columns ? 32 : 16;
-    const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner >> 20, least, 256) : 16;
+    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << 20;
+    const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner / results, least, 256) : 16;
     if (units <= 2 * run) return 1;
     return round_up(ceil_div(units, run), 4); // A multiple of 4, so that the next pass can read whole texels.
 }
