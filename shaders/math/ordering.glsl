@@ -1,11 +1,14 @@
-// Integer keys that order as the values do, so that finding an extreme needs no special cases. The two zeros share a
-// key, and NaN gets `nan_key`. `direction` is 1 to keep the order and -1 to reverse it.
+// Integer keys that order as the values do, so that finding an extreme needs no special cases.
 #include "math/float.glsl"
 
-int order_key(float x, int direction, int nan_key) {
-    int size = int(magnitude(x));
-    return is_nan(x) ? nan_key : size * (is_negative(x) ? -direction : direction);
+// The key of a float that is not NaN: its magnitude's bits, negated if it is negative. The two zeros share one.
+int number_key(float x) {
+    int bits = floatBitsToInt(x);
+    return bits < 0 ? int(SIGN_BIT) - bits : bits;
 }
+
+// `direction` is 1 to keep the order and -1 to reverse it. NaN gets `nan_key`.
+int order_key(float x, int direction, int nan_key) { return is_nan(x) ? nan_key : direction * number_key(x); }
 int order_key(int x, int direction, int nan_key) { return direction > 0 ? x : ~x; }
 int order_key(uint x, int direction, int nan_key) { return order_key(int(x ^ SIGN_BIT), direction, nan_key); }
 int order_key(bool x, int direction, int nan_key) { return int(x == (direction > 0)); }

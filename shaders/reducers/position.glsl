@@ -2,8 +2,19 @@
 struct State {
     int key;
     uint low;
+#ifndef SHORT
     uint high;
+#endif
 };
+
+// With SHORT, positions fit 32 bits, which spares a texture and half of each comparison.
+#ifdef SHORT
+State placed(int key, uvec2 position) { return State(key, position.x); }
+uvec2 place(State s) { return uvec2(s.low, 0u); }
+#else
+State placed(int key, uvec2 position) { return State(key, position.x, position.y); }
+uvec2 place(State s) { return uvec2(s.low, s.high); }
+#endif
 
 // The winner has the least key.
 int order(T x) {
@@ -19,32 +30,31 @@ int order(T x) {
 #endif
 }
 
-State lift(T x, uvec2 position) { return State(order(x), position.x, position.y); }
+State lift(T x, uvec2 position) { return placed(order(x), position); }
 
 State lift4(T4 x, uvec2 position, uint step) {
 #if defined(FLOATS) && !defined(SKIP_NAN)
     // Only the winner needs a key.
 #ifdef GREATEST
     float best = max(max(x.x, x.y), max(x.z, x.w));
+    int key = -number_key(best);
 #else
     float best = min(min(x.x, x.y), min(x.z, x.w));
+    int key = number_key(best);
 #endif
     bvec4 missing = isnan(x);
     bvec3 wins = any(missing) ? missing.xyz : equal(x.xyz, vec3(best));
-    int key = any(missing) ? -0x7fffffff : order(best);
+    key = any(missing) ? -0x7fffffff : key;
 #else
     ivec4 keys = ivec4(hidden(order(x.x)), hidden(order(x.y)), hidden(order(x.z)), hidden(order(x.w)));
     int key = min(min(keys.x, keys.y), min(keys.z, keys.w));
     bvec3 wins = equal(keys.xyz, ivec3(key));
 #endif
-    return State(key, position.x + step * (wins.x ? 0u : wins.y ? 1u : wins.z ? 2u : 3u), position.y);
+    return placed(key, position + uvec2(step * (wins.x ? 0u : wins.y ? 1u : wins.z ? 2u : 3u), 0u));
 }
 
 State combine(State a, State b) {
-#ifdef SHORT
-    a.high = b.high = 0u; // Positions fit 32 bits, which spares the comparison half its work.
-#endif
-    bool b_wins = b.key < a.key || (b.key == a.key && comes_first(uvec2(b.low, b.high), uvec2(a.low, a.high)));
+    bool b_wins = b.key == a.key ? comes_first(place(b), place(a)) : b.key < a.key;
     return b_wins ? b : a;
 }
 
@@ -52,5 +62,5 @@ uvec2 finish(State s) {
 #ifdef SKIP_NAN
     if (s.key == 0x7fffffff) return widen(-1);
 #endif
-    return uvec2(s.low, s.high);
+    return place(s);
 }

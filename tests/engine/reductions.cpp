@@ -1,5 +1,7 @@
 #include "reference.hpp"
 
+#include <texelate/array/internal.hpp>
+
 namespace test {
 namespace {
 
@@ -22,7 +24,7 @@ double first_greatest(const Values& values) {
     return static_cast<double>(std::max_element(values.begin(), values.end()) - values.begin());
 }
 
-/// Sum, norm and argmax fill the eight fields of one pass. The values repeat, so that there are ties.
+/// Sum, norm, argmax and max fill the eight fields of one pass. The values repeat, so that there are ties.
 void check_along(const tx::Context& context, const Lengths& shape, const std::vector<int>& axes) {
     INFO("shape ", to_text(tx::Shape(shape)), " along ", axes.size(), " axes from ", axes[0]);
     Host host = random_host(shape, 3, 1, 100);
@@ -31,10 +33,12 @@ void check_along(const tx::Context& context, const Lengths& shape, const std::ve
     const auto sum = tx::sum(x, {.axis = axes});
     const auto norm = tx::norm(x, {.axis = axes});
     const auto place = tx::argmax(x, {.axis = axes});
-    tx::evaluate(sum, norm, place);
+    const auto most = tx::max(x, {.axis = axes});
+    tx::evaluate(sum, norm, place, most);
     check_close(sum, reduce_along(host, axes, total).values, 1e-6);
     check_close(norm, reduce_along(host, axes, [](const Values& v) { return p_norm(v, 2); }).values, 1e-6);
     check_close(place, reduce_along(host, axes, first_greatest).values);
+    check_close(most, reduce_along(host, axes, [](const Values& v) { return std::ranges::max(v); }).values);
 }
 
 } // namespace
@@ -147,6 +151,30 @@ TEST_CASE("NaN, infinities and padding") {
     check_equal(tx::sum(gpu().upload({1.f, inf, inf, -inf}, {2, 2}), {.axis = 1}), {inf, nan});
     CHECK(tx::mean(gpu().upload({3e38f, 3e38f})).item() == 3e38f);
     check_close(tx::prod(gpu().upload({1e30f, 1e30f, 1e-30f, -1e-29f})), Values{-10}, 1e-6);
+}
+
+TEST_CASE("positions of extremes among signed zeros, infinities, NaN and ties") {
+    const std::vector<float> pool{-inf, -3e38f, -1, -2e-38f, -0.f, 0, 2e-38f, 1, 3e38f, inf, nan, -nan};
+    constexpr int rows = 500, columns = 12;
+    const std::vector<int> picks = random_integers(rows * columns, 5, 0, 1000);
+    std::vector<float> values;
+    // Each row draws on three neighbours in the pool, so that any of them can be its extreme.
+    for (int i = 0; i < rows * columns; ++i) values.push_back(pool[(i / columns + picks[i] % 3) % pool.size()]);
+    Values least, greatest;
+    for (auto row = values.begin(); row != values.end(); row += columns) {
+        const auto end = row + columns, missing = std::find_if(row, end, [](float v) { return std::isnan(v); });
+        least.push_back(static_cast<double>((missing != end ? missing : std::min_element(row, end)) - row));
+        greatest.push_back(static_cast<double>((missing != end ? missing : std::max_element(row, end)) - row));
+    }
+    const auto x = gpu().upload(values, {rows, columns});
+    const auto at_low = tx::argmin(x, {.axis = 1}), at_high = tx::argmax(x, {.axis = 1});
+    tx::evaluate(at_low, at_high);
+    check_close(at_low, least);
+    check_close(at_high, greatest);
+    // The reducer for arrays of 2^32 elements or more, which only a large GPU can reach through the public API.
+    auto long_form = tx::expr::reducers::position(tx::DType::float32, false, false, INT64_MAX);
+    const auto halves = tx::detail::reduce_axes("argmin", std::move(long_form), x, {.axis = 1}, {});
+    check_close(tx::detail::wide(halves).to_vector(), least);
 }
 
 TEST_CASE("empty input") {

@@ -45,8 +45,7 @@ Array<float> float_sum(std::string_view operation, const AnyArray& x, const Redu
 
 Int64Array extreme_position(std::string_view operation, const AnyArray& x, const ReduceOptions& options,
                             bool greatest) {
-    expr::Reducer reducer = reducers::position(x.dtype(), greatest, options.skip_nan);
-    if (x.size() <= UINT32_MAX) reducer.defines.emplace_back("SHORT");
+    expr::Reducer reducer = reducers::position(x.dtype(), greatest, options.skip_nan, x.size());
     const auto halves = detail::reduce_axes(operation, std::move(reducer), x, options, {});
     return detail::wide(halves, options.skip_nan ? INT64_MAX : x.size());
 }

@@ -37,10 +37,14 @@ Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
     return {"extremum", {}, dtype, {{"value", dtype}}, {dtype}, false, switches(greatest, skip_nan && dtype == f32)};
 }
 
-Reducer position(DType dtype, bool greatest, bool skip_nan) {
+Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound) {
     Reducer reducer{"position", {}, dtype, {{"key", i32}, {"low", u32}, {"high", u32}}, {u32, u32}, true};
     reducer.defines = switches(greatest, skip_nan && dtype == f32);
     if (dtype == f32) reducer.defines.emplace_back("FLOATS");
+    if (bound <= UINT32_MAX) {
+        reducer.defines.emplace_back("SHORT");
+        reducer.state.pop_back();
+    }
     return reducer;
 }
 

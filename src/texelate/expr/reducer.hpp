@@ -39,8 +39,8 @@ Reducer product64(DType dtype);
 /// The product of floats.
 Reducer product();
 Reducer extremum(DType dtype, bool greatest, bool skip_nan);
-/// The position of the first extreme element.
-Reducer position(DType dtype, bool greatest, bool skip_nan);
+/// The position of the first extreme element, which is known to be below `bound`.
+Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound);
 /// The same by a traced comparator.
 Reducer position_by(DType dtype, std::shared_ptr<Node> before);
 Reducer euclidean_norm();

@@ -13,7 +13,8 @@ struct Part {
 Part write_reducer(Writer& out, const expr::Reducer& reducer, const plan::Program& function) {
     if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
     const std::string prefix = out.new_prefix();
-    constexpr std::string_view names[] = {"State", "lift", "lift4", "combine", "finish", "user", "order"};
+    constexpr std::string_view names[] = {"State", "lift",  "lift4",  "combine", "finish",
+                                          "user",  "order", "placed", "place"};
     for (std::string_view name : names) out.line("#define ", name, ' ', prefix, name);
     out.line("#define T ", expr::scalar_name(reducer.input), "\n#define T4 ", expr::vector_name(reducer.input));
     for (std::string_view name : reducer.defines) out.line("#define ", name);
