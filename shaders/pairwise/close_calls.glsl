@@ -23,9 +23,9 @@ uint standing(uint row, uint chunk) { return row * (chunks + 3u & ~3u) + chunk; 
 uint standing(uint row, uint chunk) { return chunk * padded_rows + row; }
 #endif
 
-#ifdef DOT
 const float UNIT = 5.97e-8; // The largest relative error of one rounding.
 
+#ifdef DOT
 // The terms of a score add up to at most this, for a sample at that distance from the centre.
 float score_size(float radius) { return reach(0u) + 2.0 * radius * sqrt(reach(0u)); }
 
@@ -63,7 +63,7 @@ float contender_limit(float least, float measured) {
 #endif
     window = is_finite(error) && is_finite(reach(0u)) ? window + 1e-30 : infinity();
 #else
-    float window = float(8u * depth + 4u) * 5.97e-8 * least;
+    float window = float(8u * depth + 4u) * UNIT * least;
 #endif
     precise float limit = least + window;
     return is_finite(measured) && is_finite(limit) ? limit : infinity();
