@@ -5,6 +5,9 @@
 #include <texelate/glsl/source.hpp>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 
 namespace tx::runtime {
 namespace {
@@ -19,6 +22,15 @@ void check_log(GLuint id, GLenum status, Get get, Log read_log, const glsl::Sour
     GLsizei length = 0;
     read_log(id, static_cast<GLsizei>(log.size()), &length, log.data());
     throw CompileError(source.locate(std::string_view(log.data(), length)));
+}
+
+/// Keeps a shader for other compilers to read, in a file that is named after its kernel and its text.
+void save_shader(const std::filesystem::path& folder, const plan::Pass& pass, const std::string& text) {
+    std::string kernel(pass.launch->shader.substr(0, pass.launch->shader.find('.')));
+    std::ranges::replace(kernel, '/', '-');
+    const auto path = folder / concat(kernel, '.', std::hash<std::string>{}(text), pass.compute ? ".comp" : ".frag");
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
+        throw FileError(concat("TEXELATE_SHADER_DIR: cannot write ", path.string()));
 }
 
 } // namespace
@@ -39,6 +51,8 @@ Program::Program(const gl::Api& gl, const plan::Pass& pass)
     add(pass.compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, source.text());
     gl.LinkProgram(id());
     check_log(id(), GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog, source);
+    if (const char* folder = std::getenv("TEXELATE_SHADER_DIR"); folder && *folder)
+        save_shader(folder, pass, source.text());
     if (pass.compute) gl.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
     for (int unit = 0; unit < std::ssize(pass.samplers); ++unit)
         gl.ProgramUniform1i(id(), gl.GetUniformLocation(id(), concat("page", unit).c_str()), unit);
