@@ -4,17 +4,17 @@
 
 uniform uint chunk_nodes, chunks, padded_rows;
 
-// The bits of a distance, which order as distances do and put NaN last, and the node at that distance.
-const uvec2 NO_MATCH = uvec2(INFINITY_BITS, 0xffffffffu);
+// A match is the key of a distance, and the node at that distance.
+const uvec2 NO_MATCH = uvec2(FAR, 0xffffffffu);
 
 uvec2 nearer(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ? b : a; }
 
 uvec2 try_node(uvec2 match, uint row, uint node) {
-    float gap = distance_to(row, node, 0u, 1u);
+    uint key = key_of(sums_to(row, node, 0u, 1u));
 #ifdef EXCLUDE
     if (int(node) == exclude(row)) return match;
 #endif
-    return is_finite(gap) ? nearer(match, uvec2(magnitude(gap), node)) : match;
+    return key < FAR ? nearer(match, uvec2(key, node)) : match;
 }
 
 #ifdef INTERPOLATED
@@ -111,7 +111,7 @@ uvec2 measure(uint row, uvec2 span) {
 // Given the match among the leading nodes, searches a sample's contenders if it has others. With `skip_crowds` it
 // leaves out crowded chunks, which all lie in the range `skipped` of nodes.
 uvec2 search(uint row, Lead lead, uvec2 match, bool skip_crowds, out float limit, out uvec2 skipped) {
-    limit = contender_limit(lead.least, uintBitsToFloat(match.x));
+    limit = contender_limit(lead.least, sum_of(match.x));
     skipped = uvec2(columns, 0u);
     bool alone = is_finite(limit) && lead.next > limit;
     // All are measured afresh and alike, so that equal nodes tie. One loop serves all the chunks, so that neighbouring
@@ -131,11 +131,7 @@ uvec2 search(uint row, Lead lead, uvec2 match, bool skip_crowds, out float limit
     return match;
 }
 
-void write_matches(uint texel, uvec4 distance_bits, uvec4 node) {
-    vec4 gap = uintBitsToFloat(distance_bits);
-#ifdef METRIC_EUCLIDEAN
-    gap = vec4(tx_sqrt(gap.x), tx_sqrt(gap.y), tx_sqrt(gap.z), tx_sqrt(gap.w));
-#endif
+void write_matches(uint texel, uvec4 key, uvec4 node) {
     write0(texel, ivec4(node));
-    write1(texel, gap);
+    write1(texel, vec4(distance_of(key.x), distance_of(key.y), distance_of(key.z), distance_of(key.w)));
 }

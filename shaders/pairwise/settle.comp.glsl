@@ -8,7 +8,8 @@ layout(local_size_x = 128) in;
 const uint SAMPLES = 128u / uint(PARTS);
 
 shared uvec2 matches[SAMPLES], crowds[SAMPLES], found[128];
-shared float limits[SAMPLES], partial[128];
+shared float limits[SAMPLES];
+shared vec3 partial[128];
 shared uint queue[SAMPLES], queued;
 
 void main() {
@@ -17,11 +18,11 @@ void main() {
     if (thread == 0u) queued = 0u;
     Lead lead = lead_of(row);
 #if PARTS > 1
-    partial[thread] = distance_to(row, lead.span.x, thread % PARTS, PARTS);
+    partial[thread] = sums_to(row, lead.span.x, thread % PARTS, PARTS);
     barrier();
-    precise float sum = 0.0;
-    for (uint i = 0u; i < PARTS; ++i) sum += partial[own * PARTS + i];
-    uvec2 leader = uvec2(magnitude(sum), lead.span.x);
+    precise vec3 sums = vec3(0.0);
+    for (uint i = 0u; i < PARTS; ++i) sums += partial[own * PARTS + i];
+    uvec2 leader = uvec2(key_of(sums), lead.span.x);
 #else
     uvec2 leader = measure(row, lead.span);
     barrier();

@@ -108,6 +108,43 @@ TEST_CASE("the lowest index wins a tie") {
         check_nearest(whole_numbers({100, 5}, 1), whole_numbers({140, 5}, 2), metric, true);
 }
 
+TEST_CASE("the nearest node does not depend on the scale of the rows") {
+    const auto times = [](Host host, double factor) {
+        for (double& x : host.values) x = static_cast<float>(x * factor);
+        return host;
+    };
+    Host samples = random_host({37, 7}, 1, -1, 1);
+    const Host nodes = random_host({45, 7}, 2, -1, 1);
+    samples.values[9] = nan;
+    for (double factor : {1e-30, 1e-25, 1e-21, 1e-19, 1e-12, 1e19, 1e25, 3e37}) {
+        INFO("times ", factor);
+        for (auto metric : {tx::Metric::euclidean, tx::Metric::cosine, tx::Metric::manhattan, tx::Metric::chebyshev})
+            check_nearest(times(samples, factor), times(nodes, factor), metric);
+        check_nearest(times(samples, factor), nodes, tx::Metric::cosine);
+        check_nearest(times(samples, factor), times(nodes, factor > 1 ? 1e-25 : 1e25), tx::Metric::cosine);
+    }
+    // The lengths of these rows overflow.
+    check_nearest(times(samples, 3e38), nodes, tx::Metric::cosine);
+    check_nearest(samples, times(nodes, 3e38), tx::Metric::cosine);
+    // Every scale at once.
+    Host mixed_samples = samples, mixed_nodes = nodes;
+    for (Host* host : {&mixed_samples, &mixed_nodes})
+        for (std::size_t i = 0; i < host->values.size(); ++i)
+            host->values[i] = static_cast<float>(host->values[i] * std::pow(1e25, static_cast<int>(i / 7 % 3) - 1));
+    for (auto metric : {tx::Metric::euclidean, tx::Metric::cosine}) check_nearest(mixed_samples, mixed_nodes, metric);
+
+    const tx::Nearest none = tx::nearest(gpu().upload({inf, 3e38f}, {2, 1}), gpu().upload({-3e38f}, {1, 1}));
+    check_equal(none.index, {-1, -1});
+    check_equal(none.distance, {inf, inf});
+}
+
+TEST_CASE("too many features are refused by the number that was given") {
+    tx::Limits limits;
+    limits.loop_iterations = 60'000;
+    const auto wide = tx::zeros(limited(limits), {1, 40'001});
+    check_throws<tx::LimitError>([&] { tx::nearest(wide, wide); }, "40001 features are more than this device's limit");
+}
+
 TEST_CASE("every metric leaves missing values out") {
     Host samples = random_host({140, 7}, 1, -1, 1), nodes = random_host({133, 7}, 2, -1, 1);
     for (std::size_t i = 20; i < samples.values.size(); i += 17) samples.values[i] = nan;

@@ -2,10 +2,16 @@
 #include <texelate/array/pairwise.hpp>
 #include <texelate/plan/nearest.hpp>
 
+#include <limits>
+
 namespace tx {
 namespace {
 
-Array<float> unit_rows(const Array<float>& x) { return x / norm(x, {.axis = 1, .keepdims = true}); }
+/// A row that is too long for a float becomes NaN, which the screen leaves to the direct distances.
+Array<float> unit_rows(const Array<float>& x) {
+    const Array<float> lengths = norm(x, {.axis = 1, .keepdims = true});
+    return x / where(isfinite(lengths), lengths, std::numeric_limits<float>::quiet_NaN());
+}
 
 /// The half of a job that depends only on the nodes.
 plan::NearestJob prepare(plan::NearestJob job, const Array<float>& nodes, Metric metric) {
@@ -46,6 +52,9 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
     const std::int64_t depth = round_up(nodes.shape()[1], 4);
     constexpr std::string_view metrics[] = {"EUCLIDEAN", "COSINE", "MANHATTAN", "CHEBYSHEV"};
     const plan::NearestJob kind{metrics[static_cast<int>(options.metric)], depth};
+    if (const std::int64_t most = plan::most_features(target); nodes.shape()[1] > most)
+        throw LimitError(
+            concat("nearest: ", nodes.shape()[1], " features are more than this device's limit of ", most));
     const std::vector<Range> groups = plan::tiles(nodes.shape()[0], plan::most_nodes(target, kind));
     std::vector<plan::NearestJob> jobs;
     jobs.reserve(groups.size());

@@ -1,6 +1,5 @@
 #include <texelate/plan/nearest.hpp>
 
-#include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/plan/kernel.hpp>
 #include <texelate/plan/pairwise.hpp>
@@ -105,9 +104,12 @@ Nodes settle(const Target& target, const NearestJob& job, const Contests& c, con
 
 } // namespace
 
+std::int64_t most_features(const Target& target) {
+    return std::min(target.page() / 8, target.limits.loop_iterations * 2 / 3) / 4 * 4;
+}
+
 std::int64_t most_nodes(const Target& target, const NearestJob& job) {
-    if (const std::int64_t most = std::min(target.page() / 8, target.limits.loop_iterations * 2 / 3); job.depth > most)
-        throw LimitError(concat("nearest: ", job.depth, " features are more than this device's limit of ", most));
+    if (job.depth > most_features(target)) return 0;
     // The group that leads the screen is measured once more than the others.
     const std::int64_t distances = target.limits.loop_iterations / distance_iterations(job);
     const std::int64_t by_loops =

@@ -41,7 +41,10 @@ struct Interpolation {
     NodePtr products;
 };
 
-/// The most nodes that a search of this metric and depth may have; throws a LimitError if not even one fits.
+/// The most features that a search may have.
+std::int64_t most_features(const Target& target);
+
+/// The most nodes that a search of this metric and depth may have, which is 0 if it has too many features.
 std::int64_t most_nodes(const Target& target, const NearestJob& job);
 
 /// The most samples that one search of so many nodes may have.
