@@ -64,7 +64,7 @@ file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_IN
 if(BUILD_SHARED_LIBS)
   set(pc_libraries "")
 elseif(APPLE OR WIN32)
-  set(pc_libraries "-lz -lglfw")
+  set(pc_libraries "-lz -liconv -lglfw")
 else()
   set(pc_libraries "-lz -ldl -pthread")
 endif()
