@@ -1,7 +1,7 @@
 #include "json.hpp"
 
+#include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/io/detail/cell.hpp>
 
 #include <cmath>
 
@@ -21,7 +21,7 @@ Json::Json(float value) : text_(json_float(value)) {}
 Json::Json(double value) : text_(json_float(value)) {}
 
 Json::Json(std::string_view value) : text_("\"") {
-    for (const char c : io::detail::to_utf8(value)) {
+    for (const char c : tx::detail::to_utf8(value)) {
         if (static_cast<unsigned char>(c) < ' ') {
             text_ += concat("\\u00", c / 16, "0123456789abcdef"[c % 16]);
             continue;

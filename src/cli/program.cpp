@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include <texelate/core/encoding.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/io/write.hpp>
@@ -40,7 +41,7 @@ void catch_signals() {
 }
 
 void say(std::string_view who, std::string_view what) {
-    std::string line = concat(who, ": ", what);
+    std::string line = tx::detail::to_utf8(concat(who, ": ", what));
     std::replace_if(
         line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
     std::fprintf(stderr, "%s\n", line.c_str());
@@ -66,6 +67,12 @@ void add_layout_flags(Command& command, io::ReadOptions& options) {
         .option("--format", "WORD", "The file's format",
                 [&](const std::string& given) { options.format = io::parse_format(given); })
         .choices = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
+    command.option("--encoding", "NAME",
+                   "The text's encoding, such as windows-1251 (default: UTF-8, else Windows-1252)",
+                   [&](const std::string& given) {
+                       const tx::detail::Recoder known(given);
+                       options.encoding = given;
+                   });
     command.option("--delimiter", "CHAR", "What splits the fields: a character, tab or space",
                    [&](const std::string& given) { options.delimiter = parse_delimiter(given); });
     command.option("--decimal", "CHAR", "The decimal mark, '.' or ','; the other may then group thousands",
@@ -81,6 +88,7 @@ void add_layout_flags(Command& command, io::ReadOptions& options) {
     command.integer("--features", "N", options.features, 1, io::max_columns, "The width of a libsvm file");
     command.integer("--first-index", "N", options.first_index, 0, 1, "Whether a libsvm file counts from 0 or 1");
     command.list("--missing", "WORD", options.missing, "Another word for a missing value; may be repeated");
+    command.toggle("--keep-empty-rows", options.keep_empty_rows, "Keep a row of empty cells as missing values");
 }
 
 } // namespace
@@ -118,7 +126,7 @@ void add_table_flags(Command& command, io::ReadOptions& options) {
 
 void print(std::string_view line) {
     io::FileWriter out("-");
-    out.write(line);
+    out.write(tx::detail::to_utf8(line));
     out.write("\n");
     out.commit();
 }

@@ -23,7 +23,7 @@ void add_memory_flag(Command& command, Common& common);
 /// Adds the flags that say how to read a table (all but --label and --weight), and lets Ctrl-C stop the reading.
 void add_table_flags(Command& command, io::ReadOptions& options);
 
-/// Writes a line of results to standard output; throws a FileError if that fails.
+/// Writes a line of results to standard output as UTF-8; throws a FileError if that fails.
 void print(std::string_view line);
 /// Writes "note: ..." lines to standard error.
 void note(std::string_view line);

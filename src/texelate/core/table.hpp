@@ -31,6 +31,9 @@ struct Table {
     std::vector<std::string> notes{};
     /// The index that a libsvm file gave to its first column; a file that must agree needs ReadOptions::first_index.
     int first_index = 1;
+    /// The name of a .lrn file's column of keys, or empty. Its cells are find_text(key)->values, provided that
+    /// ReadOptions::other_text is set or ReadOptions::text lists the name.
+    std::string key{};
 
     /// The number of number columns.
     std::int64_t columns() const { return static_cast<std::int64_t>(names.size()); }

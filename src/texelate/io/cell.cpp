@@ -25,23 +25,6 @@ bool drop_group_mark(std::string_view& text, NumberStyle style) {
     return style.decimal == '.' ? drop_prefix(text, ",") : drop_prefix(text, ".") || drop_prefix(text, " ");
 }
 
-bool valid_utf8(std::string_view text) {
-    for (std::size_t i = 0; i < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[i++]);
-        if (lead < 0x80) continue;
-        if (lead < 0xC2 || lead > 0xF4) return false;
-        const int more = 1 + (lead >= 0xE0) + (lead >= 0xF0);
-        char32_t code = lead & (0x3F >> more);
-        for (int k = 0; k < more; ++k, ++i) {
-            if (i == text.size() || (text[i] & 0xC0) != 0x80) return false;
-            code = code << 6 | (text[i] & 0x3F);
-        }
-        constexpr char32_t least[] = {0, 0x80, 0x800, 0x10000};
-        if (code < least[more] || code > 0x10FFFF || code >> 11 == 0x1B) return false;
-    }
-    return true;
-}
-
 } // namespace
 
 std::string plain_number(std::string_view text, NumberStyle style) {
@@ -116,27 +99,6 @@ std::string lowercase(std::string_view text) {
     for (char& c : lower)
         if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
     return lower;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-    const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    constexpr unsigned leads[] = {0, 0xC0, 0xE0, 0xF0};
-    text += static_cast<char>(leads[more] | code >> 6 * more);
-    for (int k = more - 1; k >= 0; --k) text += static_cast<char>(0x80 | (code >> 6 * k & 0x3F));
-}
-
-std::string to_utf8(std::string_view text) {
-    if (valid_utf8(text)) return std::string(text);
-    // Windows-1252 differs from the first 256 code points only here.
-    constexpr char16_t from_0x80[] = u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152"
-                                     u"\uFFFD\u017D\uFFFD\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122"
-                                     u"\u0161\u203A\u0153\uFFFD\u017E\u0178";
-    std::string utf8;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        append_utf8(utf8, byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
-    }
-    return utf8;
 }
 
 std::string shown(std::string_view text) {

@@ -25,6 +25,18 @@ bool drop_percent(std::vector<std::string_view>& words) {
     return true;
 }
 
+std::optional<bool> stated_toroid(std::string_view stated) {
+    const std::string word = detail::lowercase(stated);
+    if (word == "1" || word == "true" || word == "toroid") return true;
+    if (word == "0" || word == "false" || word == "planar") return false;
+    return std::nullopt;
+}
+
+/// The first line of a .wts or .bm file.
+std::string map_line(std::int64_t rows, std::int64_t cols, bool toroid) {
+    return concat('%', rows, ' ', cols, toroid ? " 1\n" : "\n");
+}
+
 void check_nodes(const detail::Input& input, const Codebook& codebook, std::int64_t nodes) {
     if (nodes != codebook.rows * codebook.cols)
         input.fail("the header promises ", codebook.rows, " x ", codebook.cols, " nodes, but the file holds ", nodes);
@@ -32,8 +44,10 @@ void check_nodes(const detail::Input& input, const Codebook& codebook, std::int6
 
 Codebook read_wts(detail::Lines& lines, std::vector<std::string_view>& words) {
     Codebook codebook{.rows = header_count(lines, words, 0), .cols = header_count(lines, words, 1)};
+    if (words.size() > 2) codebook.toroid = stated_toroid(words[2]);
     if (!lines.next_words(words) || !drop_percent(words)) words.clear();
     codebook.features = header_count(lines, words, 0);
+    if (words.size() > 1 && !codebook.toroid) codebook.toroid = stated_toroid(words[1]); // Older files have it here.
     detail::NumberReader numbers;
     std::vector<std::string> notes;
     std::int64_t nodes = 0;
@@ -108,8 +122,9 @@ Codebook read_codebook(const std::string& path) {
 }
 
 void write_wts(const std::string& path, const Codebook& codebook) {
-    write_rows(path, concat('%', codebook.rows, ' ', codebook.cols, "\n%", codebook.features, '\n'), codebook.values,
-               {codebook.rows, codebook.cols, codebook.features});
+    write_rows(path,
+               concat(map_line(codebook.rows, codebook.cols, codebook.toroid == true), '%', codebook.features, '\n'),
+               codebook.values, {codebook.rows, codebook.cols, codebook.features});
 }
 
 void write_cod(const std::string& path, const Codebook& codebook) {
@@ -123,13 +138,20 @@ void write_cod(const std::string& path, const Codebook& codebook) {
     write_rows(path, header, codebook.values, {codebook.rows, codebook.cols, codebook.features}, codebook.labels);
 }
 
-void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus) {
+void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus,
+              std::span<const std::string> keys, bool toroid) {
+    if (!keys.empty() && keys.size() != bmus.size())
+        throw ShapeError(concat(path, ": there are ", keys.size(), " keys for ", bmus.size(), " samples"));
     FileWriter file(path);
-    file.write(concat('%', rows, ' ', cols, "\n%", bmus.size(), '\n'));
+    file.write(
+        concat(map_line(rows, cols, toroid), '%', std::ssize(bmus) - std::count(bmus.begin(), bmus.end(), -1), '\n'));
     for (std::size_t i = 0; i < bmus.size(); ++i) {
+        if (bmus[i] == -1) continue;
         if (bmus[i] < 0 || bmus[i] >= rows * cols)
             throw ArgumentError(concat(path, ": node ", bmus[i], " is not on a map of ", rows, " x ", cols));
-        file.write(concat(i, ' ', bmus[i] / cols, ' ', bmus[i] % cols, '\n'));
+        const std::string key = keys.empty() ? concat(i) : one_word(keys[i]);
+        if (key.empty()) throw ArgumentError(concat(path, ": the key of sample ", i, " is empty"));
+        file.write(concat(key, ' ', bmus[i] / cols, ' ', bmus[i] % cols, '\n'));
     }
     file.commit();
 }

@@ -22,6 +22,8 @@ struct Codebook {
     /// A .cod file's feature names, and its label for each node; either may be empty.
     std::vector<std::string> names{};
     std::vector<std::string> labels{};
+    /// Only a .wts file may say this, as a third number on its first line; it is written only for a toroid.
+    std::optional<bool> toroid{};
 };
 
 /// Reads a .wts file, a .cod file or a .npy of rows x cols x features, whichever the content is. A .npy of
@@ -31,8 +33,10 @@ Codebook read_codebook(const std::string& path);
 void write_wts(const std::string& path, const Codebook& codebook);
 /// White space inside a name or a label becomes an underscore.
 void write_cod(const std::string& path, const Codebook& codebook);
-/// Writes each sample's node, given as row * cols + col.
-void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus);
+/// Writes each sample's node, given as row * cols + col, beside its key: one of `keys` (see Table::key), or by default
+/// its position from 0. The format cannot say "no node", so a sample whose node is -1 is left out.
+void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const std::int32_t> bmus,
+              std::span<const std::string> keys = {}, bool toroid = false);
 /// Writes rows x cols heights.
 void write_umx(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const float> heights);
 

@@ -20,9 +20,12 @@ std::string name_list(const std::vector<std::string>& names) {
 /// Finds columns by exact name, then by name in any case, then by position.
 class ColumnIndex {
 public:
-    ColumnIndex(std::vector<Column>& columns, const Input& input) : columns_(columns), input_(input) {
+    ColumnIndex(std::vector<Column>& columns, const Input& input, std::vector<std::string>& notes)
+        : columns_(columns), input_(input) {
         for (std::size_t i = 0; i < columns.size(); ++i) {
             std::string& name = columns[i].name;
+            garbled_ |= !is_utf8(name);
+            name = input.decode(name, notes);
             if (name.empty()) name = std::to_string(i + 1);
             while (!exact_.emplace(name, i).second) name += concat('.', i + 1);
         }
@@ -39,13 +42,15 @@ public:
             return columns_[from_end ? columns_.size() - position : position - 1];
         std::vector<std::string> names;
         for (const Column& column : columns_) names.push_back(column.name);
-        input_.fail("there is no column ", shown(name), "; the columns are ", name_list(names));
+        input_.fail("there is no column ", shown(name), "; the columns are ", name_list(names),
+                    garbled_ ? "; if those are garbled, give --encoding" : "");
     }
 
 private:
     std::vector<Column>& columns_;
     const Input& input_;
     std::unordered_map<std::string, std::size_t> exact_;
+    bool garbled_ = false;
 };
 
 class ChosenColumns final : public TileSource {
@@ -121,8 +126,8 @@ private:
 } // namespace
 
 Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& options, const Input& input) {
-    const ColumnIndex index(columns, input);
     Table header{.named = named};
+    const ColumnIndex index(columns, input, header.notes);
     const auto assign = [&](Column& column, Role role) {
         if (column.role != Role::skip) input.fail("column ", shown(column.name), " is asked for twice");
         column.role = role;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace tx::io::detail {
 namespace {
@@ -10,11 +11,17 @@ namespace {
 class DelimitedSource final : public TextSource {
 public:
     DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
-        : TextSource(std::move(lines), options), layout_(std::move(layout)), weighted_(!options.weight.empty()) {
+        : TextSource(std::move(lines), options), layout_(std::move(layout)), weighted_(!options.weight.empty()),
+          keep_empty_rows_(options.keep_empty_rows) {
         numbers_.style = layout_.style;
         rows_ = layout_.promised_rows;
         header_ = assign_roles(layout_.columns, layout_.named, options, lines_.input());
         header_.notes.insert(header_.notes.begin(), layout_.notes.begin(), layout_.notes.end());
+        if (layout_.key) {
+            const Column& key = layout_.columns[*layout_.key];
+            const bool as_data = key.role == Column::Role::number || key.role == Column::Role::weight;
+            if (key.kind == Kind::index && !as_data) header_.key = key.name;
+        }
         plain_.emplace(layout_, header_, options);
     }
 
@@ -23,10 +30,20 @@ public:
 private:
     bool read_row(float* values, Tile& tile) override {
         std::string_view line;
-        do {
+        std::int64_t first_empty = 0;
+        while (true) {
             if (!lines_.next(line)) return false;
-        } while (holds_no_row(line));
-        if (plain_->take(lines_, line, values, tile)) return true;
+            if (!holds_no_row(line)) break;
+            if (!has_empty_cells(line)) continue;
+            if (keep_empty_rows_) return empty_row(values, tile);
+            if (first_empty == 0) first_empty = lines_.number();
+        }
+        // Empty rows below the last values shift nothing, and spreadsheets often save some.
+        if (first_empty > 0 && !std::exchange(noted_empty_, true))
+            header_.notes.push_back(
+                concat(lines_.input().name(), ": rows of empty cells, the first on line ", first_empty,
+                       ", are left out, so later rows move up; --keep-empty-rows keeps them as missing values"));
+        if (plain_->take(lines_, line, values, tile, header_.notes)) return true;
 
         Fields fields(lines_, layout_.delimiter, line);
         const std::int64_t width = std::ssize(layout_.columns);
@@ -36,7 +53,7 @@ private:
             if (column.role == Column::Role::number) {
                 values[column.slot] = cell(fields.next(), i);
             } else if (column.role == Column::Role::text) {
-                tile.text[column.slot].push_back(to_utf8(fields.next()));
+                tile.text[column.slot].push_back(text(fields.next()));
             } else if (column.role == Column::Role::weight) {
                 tile.weights.push_back(cell(fields.next(), i));
                 if (!valid_weight(tile.weights.back())) lines_.fail_at(lines_.number(), place(i), weight_rule);
@@ -73,9 +90,7 @@ private:
     /// Blank lines, rows of empty cells and comments.
     bool holds_no_row(std::string_view line) {
         if (!line.empty() && line[0] >= '-' && line[0] <= '9' && line[0] != layout_.delimiter) return false;
-        const char filler[] = {layout_.delimiter, ' ', '\t', '\0', '\x1A', '"'};
-        const std::size_t first = line.find_first_not_of(filler, 0, sizeof filler);
-        if (first == std::string_view::npos) return std::count(line.begin(), line.end(), '"') % 2 == 0;
+        if (is_empty_row(line, layout_.delimiter)) return true;
         line = trimmed(line);
         if (line == "```") return true;
         if (!line.starts_with('#') || line.starts_with("#N/A")) return false;
@@ -83,6 +98,20 @@ private:
         // A full row may begin with a label such as "#1", or with a spreadsheet's "#DIV/0!".
         if (std::count(line.begin(), line.end(), layout_.delimiter) + 1 < std::ssize(layout_.columns)) return true;
         return line.starts_with("# ") && layout_.columns[0].kind == Kind::number;
+    }
+
+    /// Whether a line is a row of empty cells. A blank line is one only in a table of one column.
+    bool has_empty_cells(std::string_view line) const {
+        if (layout_.promised_rows || !is_empty_row(line, layout_.delimiter)) return false;
+        if (layout_.columns.size() == 1 || line.find('"') != std::string_view::npos) return true;
+        return layout_.delimiter != ' ' && line.find(layout_.delimiter) != std::string_view::npos;
+    }
+
+    bool empty_row(float* values, Tile& tile) const {
+        std::fill_n(values, columns(), std::numeric_limits<float>::quiet_NaN());
+        if (weighted_) tile.weights.push_back(0);
+        for (std::vector<std::string>& cells : tile.text) cells.emplace_back();
+        return true;
     }
 
     std::string place(std::int64_t i) const {
@@ -97,6 +126,8 @@ private:
 
     Layout layout_;
     bool weighted_;
+    bool keep_empty_rows_;
+    bool noted_empty_ = false;
     std::optional<PlainRows> plain_;
 };
 
@@ -142,6 +173,7 @@ std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options) {
     for (std::size_t i = 0; i < types.size(); ++i) {
         if (!parse_count(types[i])) lines.fail("the column type ", shown(types[i]), " is not a number");
         layout.columns[i].kind = types[i] == "1" ? Kind::number : types[i] == "9" ? Kind::index : Kind::unused;
+        if (types[i] == "9" && !layout.key) layout.key = i;
     }
     if (head.size() > 3) split_words(head[3], names);
     if (head.size() > 3 && std::ssize(names) != width) { // Names with spaces in them are split by tabs.
@@ -152,7 +184,7 @@ std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options) {
         }
     }
     layout.named = std::ssize(names) == width;
-    for (std::int64_t i = 0; layout.named && i < width; ++i) layout.columns[i].name = to_utf8(trimmed(names[i]));
+    for (std::int64_t i = 0; layout.named && i < width; ++i) layout.columns[i].name = trimmed(names[i]);
     return std::make_unique<DelimitedSource>(std::move(lines), std::move(layout), options);
 }
 

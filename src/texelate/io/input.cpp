@@ -26,7 +26,6 @@ const char* foreign_kind(std::string_view head) {
         {"BZh91AY", "packed with bzip2; pipe it through bzcat and give - as the file"},
         {"\3757zXZ", "packed with xz; pipe it through xzcat and give - as the file"},
         {"\x28\xB5\x2F\xFD", "packed with zstd; pipe it through zstdcat and give - as the file"},
-        {{"\xFF\xFE\0\0", 4}, "UTF-32 text; save it as UTF-8"},
         {"version https://git-lfs", "a Git LFS pointer; fetch the real file with git lfs pull"}};
     for (const auto& [magic, kind] : kinds)
         if (head.starts_with(magic)) return kind;
@@ -35,11 +34,14 @@ const char* foreign_kind(std::string_view head) {
 
 } // namespace
 
+Input::Input(const std::string& name, Poll poll) : name_(to_utf8(name)), poll_(std::move(poll)) {}
+
 Input Input::open(const std::string& path, const Poll& poll) {
     Input input(path == "-" ? "standard input" : path, poll);
     std::error_code error;
     if (path != "-" && std::filesystem::is_directory(path, error)) input.fail("this is a folder, not a file");
-    const File file = path == "-" ? File(stdin, [](std::FILE*) {}) : own_file(std::fopen(path.c_str(), "rb"));
+    const File file =
+        path == "-" ? File(as_binary(stdin), [](std::FILE*) {}) : own_file(std::fopen(path.c_str(), "rb"));
     if (!file) input.fail("cannot open it: ", system_reason());
     if (const auto bytes = std::filesystem::file_size(path, error); path != "-" && !error && bytes > 0) {
         input.file_ = file;
@@ -136,31 +138,39 @@ Input Input::unpacked() const {
     }
 }
 
-Input Input::from_utf16(bool big_endian) const {
-    if (size_ % 2 != 0) fail("the UTF-16 text is cut short");
+Input Input::recoded(const std::string& encoding, std::size_t unit) const {
+    tx::detail::Recoder recoder(encoding);
     Input result(name_, poll_);
-    char32_t lead = 0;
-    for (std::int64_t offset = 0; offset < size_; offset += input_block) {
+    std::int64_t line = 1;
+    for (std::int64_t offset = 0; offset < size_;) {
         const std::string block = text(offset, input_block);
+        const bool last = offset + std::ssize(block) == size_;
+        std::string_view rest = block;
         std::string utf8;
-        for (std::size_t i = 0; i < block.size(); i += 2) {
-            const char32_t unit = static_cast<unsigned char>(block[i + !big_endian]) << 8 |
-                                  static_cast<unsigned char>(block[i + big_endian]);
-            const bool leads = unit >> 10 == 0x36, trails = unit >> 10 == 0x37;
-            if ((lead != 0) != trails) append_utf8(utf8, 0xFFFD);
-            if (lead && trails) append_utf8(utf8, 0x10000 + ((lead & 0x3FF) << 10 | (unit & 0x3FF)));
-            if (!leads && !trails) append_utf8(utf8, unit);
-            lead = leads ? unit : 0;
+        for (; !recoder.convert(rest, utf8); rest.remove_prefix(std::min(unit, rest.size()))) {
+            if (unit == 0)
+                throw FileError(concat(name_, ", line ", line + std::count(utf8.begin(), utf8.end(), '\n'),
+                                       ": the text is not ", encoding, "; give another --encoding"));
+            utf8 += tx::detail::replacement_character;
         }
+        if (last && !rest.empty()) fail("the ", encoding, " text is cut short");
+        if (last) recoder.finish(utf8);
+        line += std::count(utf8.begin(), utf8.end(), '\n');
+        offset += std::ssize(block) - std::ssize(rest);
         result.append(utf8);
     }
     return result.finished();
 }
 
-Input Input::as_text() const {
+Input Input::as_text(const std::string& encoding) const {
     const std::string head = text(0, 4096);
     if (head.empty()) fail("the file is empty");
     if (const char* kind = foreign_kind(head)) fail("this is ", kind);
+    if (head.starts_with(std::string_view("\xFF\xFE\0\0", 4))) return recoded("UTF-32LE", 4);
+    if (head.starts_with(std::string_view("\0\0\xFE\xFF", 4))) return recoded("UTF-32BE", 4);
+    if (head.starts_with("\xFF\xFE")) return recoded("UTF-16LE", 2);
+    if (head.starts_with("\xFE\xFF")) return recoded("UTF-16BE", 2);
+    if (!encoding.empty() && !head.starts_with("\xEF\xBB\xBF")) return recoded(encoding, 0);
     // Without a byte-order mark, UTF-16 shows as a zero in every other byte.
     std::size_t zeros[2] = {}, controls = 0;
     for (std::size_t i = 0; i < head.size(); ++i) {
@@ -168,12 +178,19 @@ Input Input::as_text() const {
         zeros[i % 2] += byte == 0;
         controls += byte < '\t' || (byte > '\r' && byte < 0x1A);
     }
-    if (head.starts_with("\xFF\xFE") || (zeros[1] > head.size() / 4 && zeros[0] * 8 < zeros[1]))
-        return from_utf16(false);
-    if (head.starts_with("\xFE\xFF") || (zeros[0] > head.size() / 4 && zeros[1] * 8 < zeros[0]))
-        return from_utf16(true);
-    if (controls > 2 + head.size() / 32) fail("this is a binary file, and not .npy, IDX or gzip");
+    if (zeros[1] > head.size() / 4 && zeros[0] * 8 < zeros[1]) return recoded("UTF-16LE", 2);
+    if (zeros[0] > head.size() / 4 && zeros[1] * 8 < zeros[0]) return recoded("UTF-16BE", 2);
+    if (controls > 2 + head.size() / 32)
+        fail("this is a binary file, and not .npy, IDX or gzip; if it is text, give its --encoding");
     return *this;
+}
+
+std::string Input::decode(std::string_view cell, std::vector<std::string>& notes) const {
+    if (is_utf8(cell)) return std::string(cell);
+    constexpr std::string_view remedy = "; if that is garbled, give --encoding, such as --encoding windows-1251";
+    if (std::none_of(notes.begin(), notes.end(), [&](const std::string& note) { return note.ends_with(remedy); }))
+        notes.push_back(concat(name_, ": the text is not UTF-8, and as Windows-1252 it reads ", shown(cell), remedy));
+    return to_utf8(cell);
 }
 
 } // namespace tx::io::detail

@@ -62,7 +62,7 @@ private:
     bool read_row(float* values, Tile& tile) override {
         if (!lines_.next_words(words_)) return false;
         const std::string_view label = take_label(words_);
-        if (!tile.text.empty()) tile.text[0].push_back(to_utf8(label));
+        if (!tile.text.empty()) tile.text[0].push_back(text(label));
         ++visit_;
         for (const std::string_view pair : words_) {
             const std::int64_t i = index(pair) - first_index_;

@@ -75,6 +75,12 @@ bool Lines::next_words(std::vector<std::string_view>& words) {
     return false;
 }
 
+bool is_empty_row(std::string_view line, char delimiter) {
+    const char filler[] = {delimiter, ' ', '\t', '\0', '\x1A', '"'};
+    return line.find_first_not_of(filler, 0, sizeof filler) == std::string_view::npos &&
+           std::count(line.begin(), line.end(), '"') % 2 == 0;
+}
+
 Fields::Fields(Lines& source, char separator, std::string_view line)
     : lines(source), delimiter(separator), at(line.data()), end(line.data() + line.size()) {
     while (at != end && (*at == ' ' || (*at == '\t' && delimiter != '\t'))) ++at;

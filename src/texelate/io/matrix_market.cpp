@@ -52,7 +52,7 @@ struct MarketBanner {
 };
 
 MarketBanner read_market_banner(MarketLines& lines) {
-    if (!lines.advance() || lines.keyword(0) != "%%matrixmarket")
+    if (!lines.advance() || (lines.keyword(0) != "%%matrixmarket" && lines.keyword(0) != "%matrixmarket"))
         lines.fail("the file does not begin with %%MatrixMarket");
     lines.expect_words(5, "%%MatrixMarket matrix FORMAT FIELD SYMMETRY");
     const auto choice = [&](std::size_t i, std::initializer_list<std::string_view> choices) {
@@ -66,7 +66,7 @@ MarketBanner read_market_banner(MarketLines& lines) {
     };
     choice(1, {"matrix"});
     const bool coordinate = choice(2, {"coordinate", "array"}) == "coordinate";
-    const bool pattern = choice(3, {"real", "double", "integer", "pattern"}) == "pattern";
+    const bool pattern = choice(3, {"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern";
     const std::string symmetry = choice(4, {"general", "symmetric", "skew-symmetric", "hermitian"});
     if (pattern && !coordinate) lines.fail("a pattern needs the coordinate format");
     return {coordinate, pattern, symmetry == "general" ? 0.0f : symmetry == "skew-symmetric" ? -1.0f : 1.0f};

@@ -54,7 +54,7 @@ PlainRows::PlainRows(const Layout& layout, const Table& header, const ReadOption
                            [&](const std::string& word) { return parse_real(word, layout.style).has_value(); });
 }
 
-bool PlainRows::take(Lines& lines, std::string_view line, float* values, Tile& tile) {
+bool PlainRows::take(Lines& lines, std::string_view line, float* values, Tile& tile, std::vector<std::string>& notes) {
     if (!usable_) return false;
     if (lines.number() < first_line_ || lines.number() >= first_line_ + std::ssize(plain_)) parse_ahead(lines, line);
     const auto row = static_cast<std::size_t>(lines.number() - first_line_);
@@ -63,7 +63,7 @@ bool PlainRows::take(Lines& lines, std::string_view line, float* values, Tile& t
     if (weighted_) tile.weights.push_back(values_[(row + 1) * numbers_ - 1]);
     for (std::size_t i = 0; i < texts_; ++i) {
         const Piece piece = pieces_[row * texts_ + i];
-        tile.text[i].push_back(to_utf8(trimmed(line.substr(piece.start, piece.size))));
+        tile.text[i].push_back(lines.input().decode(trimmed(line.substr(piece.start, piece.size)), notes));
     }
     return true;
 }

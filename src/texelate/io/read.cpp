@@ -39,7 +39,7 @@ std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptio
 } // namespace
 
 std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOptions& options) {
-    const Lines lines(input.as_text());
+    const Lines lines(input.as_text(options.encoding));
     switch (text_format(lines, options)) {
     case Format::libsvm: return open_libsvm(lines, options);
     case Format::lrn: return open_lrn(lines, options);

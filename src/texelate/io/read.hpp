@@ -50,6 +50,11 @@ struct ReadOptions {
     std::optional<int> first_index{};
     /// Called now and then during a long read; it may throw to stop it.
     std::function<void()> poll{};
+    /// The text's encoding as iconv names it, unless the file has a byte-order mark. By default text is UTF-8, and a
+    /// cell that is not is taken as Windows-1252, with a note.
+    std::string encoding{};
+    /// Whether a row of empty cells is a row of missing values, of weight 0, instead of being left out with a note.
+    bool keep_empty_rows = false;
 };
 
 /// Reads a whole file, gzipped or not; "-" is standard input. An array of more than two axes has one row for each

@@ -42,11 +42,14 @@ bool Record::has_number() const {
 }
 
 bool read_record(Lines& lines, char delimiter, const ReadOptions& options, Record& record) {
+    bool in_gap = false;
     do {
         record.mark = lines.mark();
+        if (!in_gap) record.gap = record.mark;
         record.cells.clear();
         std::string_view line;
         if (!lines.next(line)) return false;
+        in_gap = is_empty_row(line, delimiter);
         if (line.starts_with("# ") && std::count(line.begin(), line.end(), '"') % 2 != 0) continue;
         for (Fields fields(lines, delimiter, line); fields.more;) {
             if (delimiter == ' ' && !record.cells.empty() && *fields.at == '#' && record.has_number()) break;

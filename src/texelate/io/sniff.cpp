@@ -20,6 +20,12 @@ std::string take_last_line(const Input& input, std::int64_t& end) {
     return tail.substr(line);
 }
 
+/// Where the blank lines before `end` begin.
+std::int64_t end_of_text(const Input& input, std::int64_t end) {
+    const std::int64_t start = std::max<std::int64_t>(0, end - (1 << 20));
+    return start + static_cast<std::int64_t>(input.text(start, end - start).find_last_not_of("\r\n \x1A") + 1);
+}
+
 class Sniffer {
 public:
     Sniffer(Lines& lines, const ReadOptions& options) : lines_(lines), options_(options) {}
@@ -39,7 +45,10 @@ public:
         name_columns();
         find_kinds();
         find_style();
-        lines_.seek(records_[first_].mark);
+        // Empty rows between the names and the first values are part of the table.
+        const bool from_gap = names_ || (first_ == 0 && options_.keep_empty_rows);
+        if (options_.keep_empty_rows) lines_.end_at(end_of_text(lines_.input(), lines_.end()));
+        lines_.seek(from_gap ? records_[first_].gap : records_[first_].mark);
         return std::move(layout_);
     }
 
@@ -264,8 +273,7 @@ private:
         layout_.columns.resize(width_);
         layout_.named = names_.has_value();
         if (!names_) return;
-        for (std::int64_t i = unnamed; i < width_; ++i)
-            layout_.columns[i].name = to_utf8(names_->cells[i - unnamed].text);
+        for (std::int64_t i = unnamed; i < width_; ++i) layout_.columns[i].name = names_->cells[i - unnamed].text;
     }
 
     void find_kinds() {

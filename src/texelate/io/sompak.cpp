@@ -51,7 +51,7 @@ private:
             if (lines_.number() > start_.line && words_[0][0] != '#') return;
             if (words_[0] != "#n" || std::ssize(words_) != width_ + 1) continue;
             std::vector<Column> columns(width_);
-            for (std::int64_t i = 0; i < width_; ++i) columns[i].name = to_utf8(words_[i + 1]);
+            for (std::int64_t i = 0; i < width_; ++i) columns[i].name = text(words_[i + 1]);
             header_.names = assign_roles(columns, true, {}, lines_.input()).names;
             header_.named = true;
         }
@@ -75,7 +75,7 @@ private:
         }
         if (!valid_weight(weight)) lines_.fail(weight_rule);
         if (weighted_) tile.weights.push_back(weight);
-        if (!tile.text.empty()) tile.text[0].push_back(to_utf8(label));
+        if (!tile.text.empty()) tile.text[0].push_back(text(label));
         return true;
     }
 

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #include <process.h>
 #else
@@ -28,6 +29,12 @@ std::string system_reason() { return std::generic_category().message(errno); }
 
 #ifdef _WIN32
 
+std::FILE* as_binary(std::FILE* stream) {
+    if (stream != stdin) std::fflush(stream);
+    _setmode(_fileno(stream), _O_BINARY);
+    return stream;
+}
+
 File temporary_file() { return own_file(std::tmpfile()); }
 bool seek_file(std::FILE* file, std::int64_t offset) { return _fseeki64(file, offset, SEEK_SET) == 0; }
 std::shared_ptr<const char> map_file(std::FILE*, std::int64_t, std::int64_t, bool) { return nullptr; }
@@ -37,6 +44,8 @@ std::int64_t process_id() { return _getpid(); }
 bool process_ended(std::int64_t) { return false; }
 
 #else
+
+std::FILE* as_binary(std::FILE* stream) { return stream; }
 
 File temporary_file() {
     const char* folder = std::getenv("TMPDIR");

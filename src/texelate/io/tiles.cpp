@@ -76,6 +76,7 @@ private:
 
 std::unique_ptr<TileSource> table_tiles(const Table& table) {
     Table header{.names = table.names, .named = table.named, .notes = table.notes, .first_index = table.first_index};
+    header.key = table.key;
     for (const TextColumn& column : table.text) header.text.push_back({column.name, {}});
     return std::make_unique<MemorySource>(std::move(header), table.values, &table);
 }

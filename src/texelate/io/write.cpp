@@ -121,7 +121,7 @@ FileWriter::FileWriter(const std::string& path) : name_(path == "-" ? "standard 
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     if (path == "-" || path == "/dev/stdout") {
-        file_ = stdout;
+        file_ = detail::as_binary(stdout);
     } else if (fs::exists(status) && !fs::is_regular_file(status)) {
         file_ = std::fopen(path.c_str(), "wb");
     } else {

@@ -1,7 +1,8 @@
 // Setting text in DejaVu Sans, which is embedded at build time.
 #include <texelate/plot/canvas.hpp>
 
-#include <bit>
+#include <texelate/core/encoding.hpp>
+
 #include <cmath>
 
 #define STB_TRUETYPE_IMPLEMENTATION
@@ -35,18 +36,9 @@ Glyph glyph_of(int code, float scale) {
     return {index, advance * static_cast<double>(scale)};
 }
 
-/// A byte that is not part of a UTF-8 sequence becomes the replacement character.
 std::vector<Glyph> glyphs_of(std::string_view text, float scale) {
     std::vector<Glyph> glyphs;
-    for (std::size_t i = 0; i < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[i++]);
-        const int length = std::countl_one(lead);
-        int code = lead & (0x7f >> length);
-        int taken = 1;
-        for (; taken < length && length <= 4 && i < text.size() && (text[i] & 0xc0) == 0x80; ++taken)
-            code = code << 6 | (text[i++] & 0x3f);
-        glyphs.push_back(glyph_of(length == 0 || (length > 1 && taken == length) ? code : 0xfffd, scale));
-    }
+    for (const char32_t code : tx::detail::code_points(text)) glyphs.push_back(glyph_of(static_cast<int>(code), scale));
     return glyphs;
 }
 

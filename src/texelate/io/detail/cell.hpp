@@ -1,6 +1,8 @@
 // What the text of one cell means.
 #pragma once
 
+#include <texelate/core/encoding.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,6 +10,9 @@
 #include <vector>
 
 namespace tx::io::detail {
+
+using tx::detail::is_utf8;
+using tx::detail::to_utf8;
 
 /// How numbers are written.
 struct NumberStyle {
@@ -30,9 +35,6 @@ std::string_view trimmed(std::string_view text);
 /// Splits at runs of spaces and tabs.
 void split_words(std::string_view line, std::vector<std::string_view>& words);
 std::string lowercase(std::string_view text);
-void append_utf8(std::string& text, char32_t code);
-/// Text that is not valid UTF-8 is taken as Windows-1252.
-std::string to_utf8(std::string_view text);
 /// Text in quotes for a message: short, and on one line.
 std::string shown(std::string_view text);
 

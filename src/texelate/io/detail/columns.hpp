@@ -21,7 +21,7 @@ struct Column {
     bool lenient = false;
 };
 
-/// Makes the names unique, gives each column its role, and returns the header of the resulting table.
+/// Makes the names UTF-8 and unique, gives each column its role, and returns the header of the resulting table.
 Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& options, const Input& input);
 
 /// Applies the options' choice of columns to a source that reads all of them.

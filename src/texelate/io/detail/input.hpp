@@ -1,5 +1,5 @@
-// The bytes of an input, readable at any offset. Pipes, gzip and UTF-16 are first copied out to a spool, so that no
-// parser needs to know about them.
+// The bytes of an input, readable at any offset. Pipes, gzip and other encodings are first copied out to a spool, so
+// that no parser needs to know about them.
 #pragma once
 
 #include <texelate/core/error.hpp>
@@ -7,6 +7,7 @@
 #include <texelate/io/detail/system.hpp>
 
 #include <functional>
+#include <vector>
 
 namespace tx::io::detail {
 
@@ -18,10 +19,13 @@ public:
     static Input open(const std::string& path, const Poll& poll = {});
     static Input of(std::string_view bytes, const std::string& name, const Poll& poll = {});
 
-    /// This input as 8-bit text. Throws if it is empty or some kind of binary file.
-    Input as_text() const;
+    /// This input as 8-bit text, which is UTF-8 if it has a byte-order mark or `encoding` is given. Throws if it is
+    /// empty, some kind of binary file, or not in that encoding.
+    Input as_text(const std::string& encoding = {}) const;
+    /// A cell of that text as UTF-8. The first that has to be taken as Windows-1252 adds a note.
+    std::string decode(std::string_view cell, std::vector<std::string>& notes) const;
 
-    /// What messages call it.
+    /// What messages call it, in UTF-8.
     const std::string& name() const { return name_; }
     std::int64_t size() const { return size_; }
     /// Copies bytes, which must exist.
@@ -38,11 +42,12 @@ public:
     }
 
 private:
-    Input(std::string name, Poll poll) : name_(std::move(name)), poll_(std::move(poll)) {}
+    Input(const std::string& name, Poll poll);
     void append(std::string_view bytes);
     Input finished();
     Input unpacked() const;
-    Input from_utf16(bool big_endian) const;
+    /// Each `unit` bytes that are not valid become U+FFFD; with a unit of 0 they are an error.
+    Input recoded(const std::string& encoding, std::size_t unit) const;
 
     std::string name_;
     Poll poll_;

@@ -54,6 +54,9 @@ private:
     std::size_t feed_ = 0; // No line feed lies between begin_ and here.
 };
 
+/// Whether a line is blank, or has only empty fields.
+bool is_empty_row(std::string_view line, char delimiter);
+
 /// Steps through the fields of a line. A quoted field may go on over further lines.
 struct Fields {
     /// A space as the delimiter stands for any run of spaces and tabs.

@@ -13,7 +13,7 @@ public:
 
     /// Does what TextSource::read_row does for the line that `lines` has just given, or returns false if the line is
     /// not plain.
-    bool take(Lines& lines, std::string_view line, float* values, Tile& tile);
+    bool take(Lines& lines, std::string_view line, float* values, Tile& tile, std::vector<std::string>& notes);
 
 private:
     /// Part of a line.

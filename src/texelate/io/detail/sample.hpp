@@ -21,6 +21,8 @@ struct Cell {
 
 struct Record {
     Lines::Mark mark;
+    /// Where the empty rows just above it begin.
+    Lines::Mark gap;
     std::vector<Cell> cells;
 
     std::int64_t line() const { return mark.line + 1; }

@@ -14,6 +14,8 @@ using File = std::shared_ptr<std::FILE>;
 File own_file(std::FILE* file);
 /// A new file in the temporary folder that vanishes when closed, or null.
 File temporary_file();
+/// Returns a standard stream, having stopped Windows from translating its line ends and ending it at Ctrl-Z.
+std::FILE* as_binary(std::FILE* stream);
 bool seek_file(std::FILE* file, std::int64_t offset);
 /// Part of a file mapped into memory, or null where that cannot be done. `prefetch` reads the pages in now.
 std::shared_ptr<const char> map_file(std::FILE* file, std::int64_t offset, std::int64_t bytes, bool prefetch);

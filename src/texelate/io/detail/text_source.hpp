@@ -38,6 +38,8 @@ protected:
     virtual bool read_row(float* values, Tile& tile) = 0;
     /// A cell of the current line that must be a number or missing.
     float number(std::string_view cell, std::int64_t column);
+    /// A cell as UTF-8.
+    std::string text(std::string_view cell) { return lines_.input().decode(cell, header_.notes); }
 
     Lines lines_;
     Lines::Mark start_;
@@ -63,6 +65,8 @@ struct Layout {
     bool named = false;
     std::optional<std::int64_t> promised_rows{};
     std::vector<std::string> notes{};
+    /// The position of a .lrn file's keys.
+    std::optional<std::size_t> key{};
 };
 
 /// Works out the layout of a CSV file, and leaves `lines` at its first row.
