@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple, NoReturn
 
 from . import _core
+from ._errors import ContextError
 
 
 class DeviceInfo(NamedTuple):
@@ -25,6 +26,17 @@ class DeviceInfo(NamedTuple):
 def devices() -> list[DeviceInfo]:
     """The devices that a Context can use, real GPUs first."""
     return [DeviceInfo(*fields) for fields in _core.devices()]
+
+
+class _OpenScopes(list[_core.Scope]):
+    """The scopes that one thread has entered. When the thread ends it leaves them, as no other thread can."""
+
+    def __del__(self) -> None:
+        for held in reversed(self):
+            held.leave()
+
+
+_this_thread = threading.local()
 
 
 class Context:
@@ -66,13 +78,20 @@ class Context:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """Keeps the context for this thread through a `with` block, which makes a loop of small calls quicker."""
+        """Keeps the context for this thread through a `with` block, which makes a loop of small calls quicker.
+
+        Leaving it on another thread than entered it, as a generator may, raises a ContextError.
+        """
         held = _core.Scope()
         held.enter(self._handle)
+        vars(_this_thread).setdefault("scopes", _OpenScopes()).append(held)
         try:
             yield
         finally:
             held.leave()
+            if held not in getattr(_this_thread, "scopes", ()):
+                raise ContextError("a context's scope must be left on the thread that entered it")
+            _this_thread.scopes.remove(held)
 
     def __repr__(self) -> str:
         return f"<texelate.Context on {self.info.renderer}, {self.backend} back end>"

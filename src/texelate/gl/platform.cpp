@@ -84,6 +84,8 @@ void check_process() {
 
 bool drivers_alive() { return !forked && !exiting; }
 
+bool stop_drivers() { return !exiting.exchange(true) && !forked; }
+
 void watch_process() {
     static const bool watching = [] {
 #if __has_include(<pthread.h>)

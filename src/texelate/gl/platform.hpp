@@ -46,6 +46,9 @@ std::unique_ptr<Platform> adopt_current(const std::function<void*(const char*)>&
 /// Starts watching for forks and for exit. It is called once a driver is loaded, so that at exit it hears first.
 void watch_process();
 
+/// Acts from now on as after exit. Returns whether drivers could be called until now.
+bool stop_drivers();
+
 /// Throws a ContextError in a child forked after the first context was made, where a driver would hang.
 void check_process();
 

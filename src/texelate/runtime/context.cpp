@@ -69,6 +69,8 @@ void Context::synchronize() const { engine_->synchronize(); }
 void Context::trim() const { engine_->trim(); }
 void Context::inject(Fault fault, int times) const { engine_->inject(fault, times); }
 
+bool Context::stop_all() { return gl::stop_drivers(); }
+
 Context::Scope::Scope(const Context& context) : engine_(context.engine()) { engine_->enter(); }
 Context::Scope::~Scope() { engine_->leave(); }
 

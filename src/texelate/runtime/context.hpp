@@ -95,7 +95,8 @@ public:
     void inject(Fault fault, int times = 1) const;
 
     /// Holds the context current on this thread, and locked, which makes a loop of small calls much quicker.
-    /// While one exists on an adopted context, the host must make no GL calls.
+    /// While one exists on an adopted context, the host must make no GL calls. Destroy it on the thread that made it;
+    /// otherwise other threads get a ContextError until that one has used the context again.
     class Scope {
     public:
         explicit Scope(const Context& context);
@@ -112,6 +113,8 @@ public:
 
     // For the library's own layers.
     explicit Context(std::shared_ptr<runtime::Engine> engine) : engine_(std::move(engine)) {}
+    /// For the exit of the process: makes every later call of every context throw. Returns false in a forked child.
+    static bool stop_all();
     const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
     std::shared_ptr<expr::Node> upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
                                              const std::function<void()>& work = {}) const;

@@ -19,6 +19,13 @@ namespace {
 /// The engine whose context is current on this thread.
 thread_local Engine* innermost = nullptr;
 
+/// Unlike a std::thread::id, this is never given to a later thread.
+std::uint64_t thread_number() {
+    static std::atomic<std::uint64_t> threads = 0;
+    thread_local const std::uint64_t number = ++threads;
+    return number;
+}
+
 } // namespace
 
 struct Engine::Parts {
@@ -74,15 +81,27 @@ Engine::~Engine() {
     }
 }
 
-void Engine::enter() {
+std::unique_lock<std::recursive_timed_mutex> Engine::locked() {
     gl::check_process();
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    while (!lock && !lock.try_lock_for(std::chrono::milliseconds(20))) {
+        gl::check_process();
+        if (stray_leaves_ > 0)
+            throw ContextError("a scope of this context was left on another thread than entered it, so that thread "
+                               "holds the context until its own next call");
+    }
+    return lock;
+}
+
+void Engine::enter() {
+    auto lock = locked();
     if (lost_) throw ContextLostError("the OpenGL context was lost, as after a driver reset; make a new Context");
     if (depth_ > 0 && innermost != this)
         throw ContextError("this context cannot be used while another context's scope is open inside its own");
     if (depth_ == 0) {
         platform_->enter();
         outer_ = std::exchange(innermost, this);
+        holder_ = thread_number();
     }
     ++depth_;
     lock.release();
@@ -90,12 +109,18 @@ void Engine::enter() {
 
 void Engine::leave() noexcept {
     if (!gl::drivers_alive()) return;
-    if (parts_ && innermost == this) parts_->pool.trim(target_.limits.pool_bytes);
-    if (--depth_ == 0) {
-        platform_->leave();
-        innermost = outer_;
+    if (holder_ != thread_number()) {
+        ++stray_leaves_;
+        return;
     }
-    mutex_.unlock();
+    if (parts_ && innermost == this) parts_->pool.trim(target_.limits.pool_bytes);
+    for (int count = 1 + stray_leaves_.exchange(0); count > 0; --count) {
+        if (--depth_ == 0) {
+            platform_->leave();
+            innermost = outer_;
+        }
+        mutex_.unlock();
+    }
 }
 
 void Engine::check(std::string_view doing, bool waited) {
@@ -115,8 +140,7 @@ void Engine::check(std::string_view doing, bool waited) {
 }
 
 Counters Engine::counters() {
-    gl::check_process();
-    const std::lock_guard lock(mutex_);
+    const auto lock = locked();
     counters_.pooled_bytes = parts_->pool.idle_bytes();
     return counters_;
 }
@@ -192,14 +216,12 @@ void Engine::download_during(const expr::NodePtr& node, void* data, const plan::
 }
 
 std::string Engine::explain(const plan::Nodes& nodes) {
-    gl::check_process();
-    const std::lock_guard lock(mutex_);
+    const auto lock = locked();
     return glsl::describe(plan::schedule(target_, nodes));
 }
 
 bool Engine::evaluated(const expr::Node& node) {
-    gl::check_process();
-    const std::lock_guard lock(mutex_);
+    const auto lock = locked();
     const expr::Node* own = &node;
     while (own->pages.empty() && own->as<expr::Alias>()) own = own->inputs[0].get();
     return !own->pages.empty() || own->size == 0;

@@ -4,6 +4,7 @@
 #include <texelate/plan/pass.hpp>
 #include <texelate/runtime/context.hpp>
 
+#include <atomic>
 #include <mutex>
 
 namespace tx::gl {
@@ -19,6 +20,7 @@ public:
 
     /// Takes the lock and makes the context current. Calls nest.
     void enter();
+    /// Undoes one enter(). Only the thread that entered can, so a call from another is kept for that thread's next.
     void leave() noexcept;
 
     const plan::Target& target() const { return target_; }
@@ -49,13 +51,19 @@ private:
     struct Parts;
     class Call;
 
+    /// Waits for the lock; throws a ContextError where it may never come.
+    std::unique_lock<std::recursive_timed_mutex> locked();
+
     /// Throws if the driver has lost the context or, in debug mode, reported an error.
     void check(std::string_view doing, bool waited);
 
     /// Runs a pass alone, and prints its time on standard error.
     void run_timed(const plan::Pass& pass);
 
-    std::recursive_mutex mutex_;
+    std::recursive_timed_mutex mutex_;
+    /// The number of the thread that entered last, and the calls of leave() that other threads have made since.
+    std::atomic<std::uint64_t> holder_ = 0;
+    std::atomic<int> stray_leaves_ = 0;
     int depth_ = 0;
     /// The engine that was current on this thread before, which is only ever compared.
     Engine* outer_ = nullptr;
