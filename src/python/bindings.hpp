@@ -1,6 +1,8 @@
 // What the parts of texelate._core share. The module is private: the Python package checks arguments and names things.
 #pragma once
 
+#include "gil.hpp"
+
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
@@ -17,16 +19,18 @@ namespace tx::python {
 
 /// Every call that may take a context's lock gives up the GIL first. The thread that has the lock may need the GIL for
 /// a callback, so waiting for one while holding the other would deadlock.
-inline constexpr nb::call_guard<nb::gil_scoped_release> without_gil{};
+inline constexpr nb::call_guard<WithoutGil> without_gil{};
 
 /// A contiguous numpy array that is only read.
 template <class T> using Input = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
 
 template <class T> std::span<const T> span_of(const Input<T>& values) { return {values.data(), values.size()}; }
 
-/// A copy of the values as a 1-D numpy array.
+/// A copy of the values as a 1-D numpy array. numpy's own copying would give up the GIL, without gil.hpp's care.
 template <class T> nb::object to_numpy(const std::vector<T>& values) {
-    return nb::ndarray<nb::numpy, T>(const_cast<T*>(values.data()), {values.size()}).cast(nb::rv_policy::copy);
+    auto* const copy = new std::vector<T>(values);
+    const nb::capsule owner(copy, [](void* kept) noexcept { delete static_cast<std::vector<T>*>(kept); });
+    return nb::ndarray<nb::numpy, T>(copy->data(), {copy->size()}, owner).cast();
 }
 
 /// Runs Python's signal handlers, and throws what they raise. It needs the GIL.

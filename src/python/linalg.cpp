@@ -17,7 +17,7 @@ linalg::Factors factors_for(bool complete) { return complete ? linalg::Factors::
 Operator::Function calling(nb::handle function) {
     if (function.is_none()) return {};
     return [function](const Floats& x) {
-        const nb::gil_scoped_acquire acquired;
+        const WithGil acquired;
         return nb::cast<Floats>(function(x));
     };
 }
@@ -27,7 +27,7 @@ Operator interruptible(const Operator& a) {
     using Clock = std::chrono::steady_clock;
     auto apply = [a, due = Clock::now()](const Floats& x) mutable {
         if (Clock::now() > due) {
-            const nb::gil_scoped_acquire acquired;
+            const WithGil acquired;
             check_signals();
             due = Clock::now() + std::chrono::milliseconds(50);
         }

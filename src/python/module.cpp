@@ -40,7 +40,7 @@ nb::tuple fields_of(const DeviceInfo& d) {
 nb::dict counters_of(const Context& gpu) {
     Counters c;
     {
-        const nb::gil_scoped_release released;
+        const WithoutGil released;
         c = gpu.counters();
     }
     const std::pair<const char*, std::int64_t> fields[] = {{"passes", c.passes},
@@ -94,6 +94,7 @@ void bind_contexts(nb::module_& module) {
 NB_MODULE(_core, module) {
     nb::set_leak_warnings(false); // Arrays in other modules' globals may outlive this one at exit.
     nb::register_exception_translator(tx::python::translate);
+    tx::python::finish_calls_at_exit();
     tx::python::bind_contexts(module);
     tx::python::bind_arrays(module);
     tx::python::bind_linalg(module);

@@ -56,7 +56,7 @@ private:
 som::Control watched(nb::handle progress = Py_None) {
     return {.progress = [progress](const som::Progress& now) {
         constexpr const char* stages[] = {"reading", "training", "mapping"};
-        const nb::gil_scoped_acquire acquired;
+        const WithGil acquired;
         check_signals();
         if (!progress.is_none()) progress(stages[static_cast<int>(now.stage)], now.epoch, now.epochs, now.done);
         return true;
@@ -136,7 +136,7 @@ nb::dict describe(const som::Model& model) {
 }
 
 template <class Work> auto released(const Work& work) {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     return work();
 }
 
