@@ -10,14 +10,25 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/glad/src/gl.c ${CMAKE_CU
 find_package(Threads REQUIRED)
 target_link_libraries(test-embedding PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
+# The suite's own run under OpenGL 4.1 has only the core profile, as on macOS.
+list(TRANSFORM TEXELATE_GL41 REPLACE "4\\.1FC" "4.1COMPAT" OUTPUT_VARIABLE compatible)
+add_test(NAME embedding.gl41-compatibility COMMAND test-embedding "-tc=*compatibility host*")
+set_tests_properties(embedding.gl41-compatibility PROPERTIES ENVIRONMENT "${compatible}")
+
 # These cases need EGL hidden, so they have a program of their own.
 add_executable(fallback-test fallback/fallback_test.cpp)
 texelate_configure(fallback-test)
 texelate_use(fallback-test doctest)
 target_compile_options(fallback-test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-target_link_libraries(fallback-test PRIVATE texelate texelate_test_main Threads::Threads)
+target_link_libraries(fallback-test PRIVATE texelate texelate_test_main Threads::Threads GL X11 ${CMAKE_DL_LIBS})
 add_test(NAME fallback.window COMMAND xvfb-run --auto-servernum $<TARGET_FILE:fallback-test> -tc=*window*)
 add_test(NAME fallback.none COMMAND ${CMAKE_COMMAND} -E env --unset=DISPLAY --unset=WAYLAND_DISPLAY
                                     $<TARGET_FILE:fallback-test> -tc=*neither*)
-set_tests_properties(fallback.window fallback.none PROPERTIES LABELS tools
+add_library(recording_glfw MODULE fallback/recording_glfw.cpp)
+texelate_configure(recording_glfw)
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/recording)
+set_target_properties(recording_glfw PROPERTIES OUTPUT_NAME glfw SUFFIX .so.3 LIBRARY_OUTPUT_DIRECTORY ${folder})
+add_test(NAME fallback.requests COMMAND ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=${folder}
+                                        $<TARGET_FILE:fallback-test> -tc=*robust*)
+set_tests_properties(fallback.window fallback.none fallback.requests PROPERTIES LABELS tools
                      ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=${CMAKE_CURRENT_BINARY_DIR}/no-such-driver.json)

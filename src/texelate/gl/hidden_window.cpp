@@ -1,15 +1,13 @@
-// The context of a hidden GLFW window, for systems without EGL. GLFW wants windows made and destroyed on the main
-// thread.
+// The context of a hidden GLFW window, for systems without EGL.
 #include <texelate/gl/platform.hpp>
 
 #include <texelate/core/error.hpp>
+#include <texelate/gl/window_system.hpp>
 
 #if __has_include(<GLFW/glfw3.h>)
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-
-#include <mutex>
 
 #ifdef TEXELATE_LINKS_GLFW
 #define TEXELATE_GLFW(name) name
@@ -29,49 +27,65 @@ void* glfw_symbol(const char* name) {
 }
 #endif
 
-/// GLFW's hints and its list of windows are global, and it does not lock them.
-std::mutex window_mutex;
+GLFWwindow* create_window() {
+    // On macOS GLFW would otherwise change the working folder, and give the program a menu bar.
+    for (int hint : {GLFW_COCOA_CHDIR_RESOURCES, GLFW_COCOA_MENUBAR}) TEXELATE_GLFW(glfwInitHint)(hint, GLFW_FALSE);
+    if (!TEXELATE_GLFW(glfwInit)()) throw ContextError("GLFW found no display");
+    TEXELATE_GLFW(glfwDefaultWindowHints)();
+    const auto hint = TEXELATE_GLFW(glfwWindowHint);
+    hint(GLFW_VISIBLE, GLFW_FALSE);
+    hint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    hint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    hint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    // As with EGL, newer versions bring the compute back end and word of lost contexts.
+    GLFWwindow* window = nullptr;
+    for (int minor : {5, 3, 1}) {
+        for (int reset : {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS}) {
+            hint(GLFW_CONTEXT_VERSION_MINOR, minor);
+            hint(GLFW_CONTEXT_ROBUSTNESS, reset);
+            if (!window) window = TEXELATE_GLFW(glfwCreateWindow)(16, 16, "Texelate", nullptr, nullptr);
+        }
+    }
+    TEXELATE_GLFW(glfwDefaultWindowHints)();
+    if (!window) throw ContextError("GLFW could not open a window with OpenGL 4.1");
+    return window;
+}
 
 class WindowPlatform final : public Platform {
 public:
     WindowPlatform() {
-        const std::lock_guard lock(window_mutex);
-        if (!TEXELATE_GLFW(glfwInit)()) throw ContextError("GLFW found no display");
-        TEXELATE_GLFW(glfwDefaultWindowHints)();
-        const auto hint = TEXELATE_GLFW(glfwWindowHint);
-        hint(GLFW_VISIBLE, GLFW_FALSE);
-        hint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-        hint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        hint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-        for (int minor : {3, 1}) {
-            hint(GLFW_CONTEXT_VERSION_MINOR, minor);
-            if (!window_) window_ = TEXELATE_GLFW(glfwCreateWindow)(16, 16, "Texelate", nullptr, nullptr);
-        }
-        TEXELATE_GLFW(glfwDefaultWindowHints)();
-        if (!window_) throw ContextError("GLFW could not open a window with OpenGL 4.1");
+        on_window_thread([this] { window_ = create_window(); });
         enter();
         api_.emplace([](const char* name) { return reinterpret_cast<void*>(TEXELATE_GLFW(glfwGetProcAddress)(name)); });
         leave();
     }
 
     ~WindowPlatform() override {
-        if (!drivers_alive()) return;
-        const std::lock_guard lock(window_mutex);
-        TEXELATE_GLFW(glfwDestroyWindow)(window_);
+        try {
+            if (drivers_alive()) on_window_thread([this] { TEXELATE_GLFW(glfwDestroyWindow)(window_); });
+        } catch (const ContextError&) {
+            // This thread may not destroy it, so the window stays until the process ends.
+        }
     }
 
     void enter() override {
-        host_ = TEXELATE_GLFW(glfwGetCurrentContext)();
+        // GLFW knows only the contexts that it made itself.
+        host_window_ = TEXELATE_GLFW(glfwGetCurrentContext)();
+        restore_host_ = keep_current_context();
         TEXELATE_GLFW(glfwMakeContextCurrent)(window_);
         if (TEXELATE_GLFW(glfwGetCurrentContext)() != window_)
             throw ContextError("the hidden window's context could not be made current; was glfwTerminate called?");
     }
 
-    void leave() noexcept override { TEXELATE_GLFW(glfwMakeContextCurrent)(host_); }
+    void leave() noexcept override {
+        TEXELATE_GLFW(glfwMakeContextCurrent)(host_window_);
+        restore_host_();
+    }
 
 private:
     GLFWwindow* window_ = nullptr;
-    GLFWwindow* host_ = nullptr;
+    GLFWwindow* host_window_ = nullptr;
+    std::function<void()> restore_host_;
 };
 
 } // namespace

@@ -2,6 +2,9 @@
 #include <doctest/doctest.h>
 #include <texelate/array/reductions.hpp>
 
+#include <GL/glx.h>
+#include <dlfcn.h>
+
 #include <future>
 
 TEST_CASE("without EGL, a hidden window serves any thread") {
@@ -11,6 +14,48 @@ TEST_CASE("without EGL, a hidden window serves any thread") {
     CHECK(std::async(std::launch::async, [&] { return tx::sum(x).item(); }).get() == 3.5f);
     CHECK(tx::devices().size() == 1);
     CHECK(tx::max(x).item() == 4.0f);
+}
+
+TEST_CASE("a hidden window outlives the thread that asked for it, and goes on any other") {
+    auto gpu = std::async(std::launch::async, [] { return std::optional(tx::Context::headless()); }).get();
+    CHECK(tx::sum(gpu->upload({1.5f, 2.0f})).item() == 3.5f);
+    std::async(std::launch::async, [&] { gpu.reset(); }).get();
+    CHECK(tx::sum(tx::Context::headless().upload({1.0f, 2.0f})).item() == 3.0f);
+}
+
+TEST_CASE("a hidden window leaves current a context that GLFW did not make") {
+    Display* const display = XOpenDisplay(nullptr);
+    REQUIRE(display);
+    int count = 0;
+    const int wanted[] = {GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, 0},
+              sides[] = {GLX_PBUFFER_WIDTH, 4, GLX_PBUFFER_HEIGHT, 4, 0};
+    GLXFBConfig* const configs = glXChooseFBConfig(display, DefaultScreen(display), wanted, &count);
+    REQUIRE(count > 0);
+    const GLXPbuffer surface = glXCreatePbuffer(display, configs[0], sides);
+    GLXContext host = glXCreateNewContext(display, configs[0], GLX_RGBA_TYPE, nullptr, 1);
+    REQUIRE(glXMakeContextCurrent(display, surface, surface, host));
+    {
+        const tx::Context gpu = tx::Context::headless();
+        CHECK(glXGetCurrentContext() == host);
+        CHECK(tx::sum(gpu.upload({1.5f, 2.0f})).item() == 3.5f);
+        CHECK(glXGetCurrentContext() == host);
+    }
+    CHECK(glXGetCurrentContext() == host);
+    CHECK(glXGetCurrentDrawable() == surface);
+    glXMakeContextCurrent(display, 0, 0, nullptr);
+    glXDestroyContext(display, host);
+    XFree(configs);
+    XCloseDisplay(display);
+}
+
+// Xvfb offers no robust contexts and is not macOS, so only a stand-in for GLFW can tell what is asked of it.
+TEST_CASE("GLFW is asked for a robust context first, on one lasting thread, and to leave the working folder alone") {
+    for (int caller = 0; caller < 2; ++caller)
+        CHECK_THROWS_AS(std::async(std::launch::async, [] { tx::Context::headless(); }).get(), tx::ContextError);
+    const auto* requests = static_cast<const std::string*>(dlsym(dlopen("libglfw.so.3", RTLD_NOW), "requests"));
+    REQUIRE(requests);
+    const std::string each = "stays; 4.5 robust; 4.5; 4.3 robust; 4.3; 4.1 robust; 4.1; ";
+    CHECK(*requests == "new thread; " + each + each);
 }
 
 TEST_CASE("with neither EGL nor a display, the error says what to install") {
