@@ -35,5 +35,5 @@ void main() {
     float pixels = abs(fract(level) - 0.5) / max(fwidth(level), 1e-6);
     colour.rgb = mix(colour.rgb, vec3(1.0), 0.35 * clamp(1.0 - pixels, 0.0, 1.0));
 #endif
-    if (isnan(texel.r)) colour = vec4(0.5, 0.5, 0.5, 1.0);
+    if ((floatBitsToUint(texel.r) & 0x7fffffffu) > 0x7f800000u) colour = vec4(0.5, 0.5, 0.5, 1.0); // NaN, by its bits.
 }

@@ -2,9 +2,8 @@
 // time, so 24 fetches feed 512 multiply-adds. Four of its samples are from the first half of them all and four from the
 // second, and each half has its own three render targets. The samples come centred and transposed, with one feature of
 // four samples in a texel, so that neighbouring fragments fetch neighbouring texels.
+// Those 16 nodes are QUADS groups of four. A GPU with few registers takes a single group, or it would spill.
 #include "pairwise/scores.glsl"
-
-const uint QUADS = 4u;
 
 // Four features, from the 4 t-th on, of the four samples from `row`.
 mat4 features(uint row, uint t) {

@@ -42,7 +42,7 @@ State lift4(T4 x, uvec2 position, uint step) {
     float best = min(min(x.x, x.y), min(x.z, x.w));
     int key = number_key(best);
 #endif
-    bvec4 missing = isnan(x);
+    bvec4 missing = greaterThan(floatBitsToUint(x) & ~SIGN_BIT, uvec4(INFINITY_BITS));
     bvec3 wins = any(missing) ? missing.xyz : equal(x.xyz, vec3(best));
     key = any(missing) ? -0x7fffffff : key;
 #else

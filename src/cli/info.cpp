@@ -25,6 +25,7 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
             {"large_work", limits.large_work, "multiply-adds from which a job is tuned for speed"},
             {"pool_bytes", limits.pool_bytes, "bytes of idle textures kept for reuse"},
             {"programs", limits.programs, "compiled programs kept for reuse"},
+            {"registers", limits.registers, "floats that one invocation keeps in registers"},
             {"memory_budget", stream::memory_budget(gpu), "bytes of textures before data is streamed"}};
 }
 
@@ -77,6 +78,7 @@ void add_info_command(Command& program) {
     add_common_flags(info, *common);
     add_memory_flag(info, *common);
     info.action = [common] {
+        common->context.self_test = false; // It computes nothing, and a faulty driver's details are wanted most of all.
         const Context gpu = Context::headless(common->context);
         (common->json ? print_info_json : print_info)(gpu, devices());
     };

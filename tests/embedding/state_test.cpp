@@ -170,7 +170,7 @@ void check_work(const tx::Context& gpu, std::int64_t count) {
 
 void check_each_state(test::Profile profile) {
     const test::Host host(profile);
-    if (!host.offered()) return;
+    REQUIRE(host.offered());
     std::vector<HostState> states;
     for (const auto& group : {rasterizer_states(), transfer_states(), binding_states()})
         states.insert(states.end(), group.begin(), group.end());
@@ -197,11 +197,17 @@ void check_each_state(test::Profile profile) {
     glEndTransformFeedback();
 }
 
+/// Whether this run has told Mesa to offer no other profile. The test embedding.gl41-compatibility makes up for it.
+bool core_only() {
+    const char* version = std::getenv("MESA_GL_VERSION_OVERRIDE");
+    return version && std::string_view(version).ends_with("FC");
+}
+
 } // namespace
 
 TEST_CASE("each piece of a core host's state is neutralised and restored") { check_each_state(test::Profile::core); }
 
-TEST_CASE("each piece of a compatibility host's state is neutralised and restored") {
+TEST_CASE("each piece of a compatibility host's state is neutralised and restored" * doctest::skip(core_only())) {
     check_each_state(test::Profile::compatibility);
 }
 
@@ -228,6 +234,42 @@ TEST_CASE("the host's pending error is not taken for the engine's, even while it
     glEnable(0);
     test::check_close(x, {1, 2});
     glEndQuery(GL_ANY_SAMPLES_PASSED);
+}
+
+TEST_CASE("GLSL with loops leaves the host's storage buffers and queries alone") {
+    const test::Host host;
+    const tx::Context gpu = host.adopt();
+    const tx::GlslFunction<float> count("float f(float x) { for (float i = x; i > 0.0; --i) ++x; return x; }");
+    const GLuint buffer = host_buffer(), general = host_buffer();
+    if (GLAD_GL_VERSION_4_3) {
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, buffer, 0, 64);
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, general);
+    }
+    const auto bindings = [] {
+        std::array<GLint, 4> found{};
+        glGetQueryiv(GL_SAMPLES_PASSED, GL_CURRENT_QUERY, &found[0]);
+        if (!GLAD_GL_VERSION_4_3) return found;
+        glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &found[1]);
+        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &found[2]);
+        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_SIZE, 0, &found[3]);
+        return found;
+    };
+    const auto before = bindings();
+    test::check_close(count(gpu.upload({3.0f, 5.0f})), {6, 10});
+    CHECK((bindings() == before));
+
+    glBeginQuery(GL_SAMPLES_PASSED, generated(glGenQueries));
+    const auto counting = bindings();
+    const tx::Array<float> pending = count(gpu.upload({4.0f}));
+    if (gpu.backend() == tx::Backend::fragment && test::on_llvmpipe(gpu)) {
+        test::check_throws<tx::ContextError>([&] { pending.evaluate(); }, "glEndQuery");
+    } else {
+        test::check_close(pending, {8});
+    }
+    CHECK((bindings() == counting));
+    glEndQuery(GL_SAMPLES_PASSED);
+    test::check_close(pending, {8});
+    CHECK(glGetError() == GL_NO_ERROR);
 }
 
 TEST_CASE("state is restored after an error and after a scope") {

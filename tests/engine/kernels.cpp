@@ -40,6 +40,49 @@ TEST_CASE("GLSL reducers") {
     CHECK(parity(tx::arange(gpu(), 40'001)).item() == 40'000);
 }
 
+TEST_CASE("GLSL that loops gives the right answer, or an error that names the driver's cap") {
+    const tx::GlslFunction<float> f("float f(float x) { for (int i = 0; i < 10000; ++i) x += 1.0; return x; }");
+    check_equal(f(f(tx::zeros(gpu(), {8}))), std::vector<double>(8, 20'000));
+    check_equal(tx::sum(f(tx::zeros(gpu(), {1000}))), {1e7});
+
+    // Adding in steps of 1 takes as many laps as the second operand says.
+    const std::string add = "float add(float a, float b) { while (b > 0.0) a += 1.0, b -= 1.0; return a; }";
+    const tx::GlslFunction<float> slow_add(add, "slow.glsl");
+    const tx::GlslReducer<float> slow_sum(add, "slow.glsl");
+    const tx::GlslReducer<float> slow_lift(add + R"(
+        struct State { float total; };
+        State lift(float x) { return State(add(0.0, x)); }
+        State combine(State a, State b) { return State(a.total + b.total); }
+        float finish(State s) { return s.total; })",
+                                           "slow.glsl");
+    const auto right_or_refused = [](const tx::Array<float>& x, const std::vector<double>& expected, bool may_refuse) {
+        try {
+            x.evaluate();
+        } catch (const tx::LimitError& error) {
+            const std::string message = error.what();
+            CHECK(may_refuse);
+            CHECK((message.starts_with("slow.glsl: ") && message.find("65,535") != std::string::npos));
+            CHECK(!x.evaluated());
+            return;
+        }
+        check_equal(x, expected);
+    };
+    // Only one element in the middle is slow, so a single invocation meets the cap.
+    for (const float laps : {100.f, 15'000.f, 65'530.f, 65'536.f, 70'000.f}) {
+        INFO(laps, " laps");
+        const bool may_refuse = laps > 100 && on_llvmpipe(gpu());
+        std::vector<float> host(301);
+        host[150] = laps;
+        std::vector<double> running(host.size());
+        std::partial_sum(host.begin(), host.end(), running.begin());
+        const auto x = gpu().upload(host);
+        right_or_refused(slow_add(0, x), {host.begin(), host.end()}, may_refuse && laps > 15'000);
+        right_or_refused(slow_sum(x), {laps}, may_refuse);
+        right_or_refused(slow_lift(x), {laps}, may_refuse);
+        right_or_refused(tx::inclusive_scan(x, slow_add), running, may_refuse);
+    }
+}
+
 TEST_CASE("a compile error points at the user's own line") {
     const auto x = gpu().upload({1.f});
     auto fails = [&](const char* source, const char* words) {

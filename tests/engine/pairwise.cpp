@@ -18,10 +18,10 @@ double distance_between(const double* x, const double* w, std::int64_t depth, tx
 
 /// Checks the nearest and the second nearest node. With `exact`, distances have no rounding, so ties are checked too.
 void check_nearest(const Host& samples, const Host& nodes, tx::Metric metric = tx::Metric::euclidean,
-                   bool exact = false) {
+                   bool exact = false, const tx::Context& context = gpu()) {
     INFO(samples.shape[0], " samples, ", nodes.shape[0], " nodes, ", nodes.shape[1], " features, metric ",
          static_cast<int>(metric));
-    const auto x = upload(samples), w = upload(nodes);
+    const auto x = upload(samples, context), w = upload(nodes, context);
     const tx::Nearest first = tx::nearest(x, w, {metric});
     const std::vector<int> winners = first.index.to_vector();
     const std::vector<float> distances = first.distance.to_vector();
@@ -99,6 +99,29 @@ TEST_CASE("nearest nodes are exact") {
     Host clustered = random_host({150, 40}, 2, 100, 100.001f);
     std::fill_n(clustered.values.begin(), 40, -3000.0);
     check_nearest(random_host({200, 40}, 1, 100, 100.001f), clustered);
+}
+
+TEST_CASE("the kernels for large jobs and for GPUs with few registers give the same answers") {
+    tx::Limits limits = options().limits;
+    limits.large_work = 1;
+    limits.registers = 128;
+    const tx::Context tuned = limited(limits);
+    // Unrolled kernels take 16 features at a time, and fill up the last of 60 or 268 with zeros.
+    for (const std::int64_t depth : {60, 64, 267}) {
+        INFO(depth, " features");
+        const Host a = random_host({131, depth}, 1, -1, 1), b = random_host({45, depth}, 2, -1, 1);
+        const Host expected = tabulate({131, 45}, [&](const Lengths& i) {
+            const double* x = &a.values[i[0] * depth];
+            return std::inner_product(x, x + depth, &b.values[i[1] * depth], 0.0);
+        });
+        const auto products = tx::pairwise(upload(a, tuned), upload(b, tuned));
+        const std::string text = tx::explain(products);
+        const bool compute = tuned.backend() == tx::Backend::compute;
+        CHECK((text.find("#define UNROLLED") != std::string::npos) == compute);
+        if (depth <= 64) CHECK((text.find("#define FILL") != std::string::npos) == (compute && depth == 60));
+        check_close(products, expected.values, 0, 1e-6 * static_cast<double>(depth));
+        check_nearest(a, b, tx::Metric::euclidean, false, tuned);
+    }
 }
 
 TEST_CASE("the lowest index wins a tie") {

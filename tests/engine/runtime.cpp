@@ -142,6 +142,45 @@ TEST_CASE("a pass too long for one draw is shared among several, with the same r
     }
 }
 
+TEST_CASE("the loops of searches count against the work of a draw, even within one row of texels") {
+    tx::Limits limits = options().limits;
+    limits.pass_work = 1 << 16;
+    const tx::Context hurried = limited(limits);
+    const Host keys = random_host({1000}, 1), samples = random_host({16, 8}, 2), nodes = random_host({256, 8}, 3);
+    const auto draws_of = [&](const auto& job) {
+        const std::int64_t before = hurried.counters().draws;
+        CHECK((job(hurried).to_vector() == job(gpu()).to_vector()));
+        return hurried.counters().draws - before;
+    };
+    // The compute back end cannot make a share smaller than a work group.
+    const bool fragment = hurried.backend() == tx::Backend::fragment;
+    const std::vector<float> sorted = tx::sort(upload(keys)).to_vector();
+    const auto bisect = [&](const tx::Context& on) { return tx::searchsorted(on.upload(sorted), upload(keys, on)); };
+    CHECK(draws_of(bisect) >= (fragment ? 1000 * 10 * 128 >> 16 : 8));
+    CHECK(draws_of([&](const tx::Context& on) { return tx::argsort(upload(keys, on)); }) >= 8 * (fragment ? 8 : 4));
+    const auto search = [&](const tx::Context& on) {
+        return tx::nearest(upload(samples, on), upload(nodes, on)).index;
+    };
+    CHECK(draws_of(search) >= (fragment ? 16 : 1));
+}
+
+TEST_CASE("an array that could never be stored is refused before any work") {
+    const auto huge = tx::random_uniform(gpu(), {1'000'000, 1'000'000}, 1);
+    const auto row = tx::reshape(huge, {-1});
+    CHECK(passes_of([&] {
+              check_throws<tx::OutOfMemoryError>([&] { huge.evaluate(); }, "4 TB");
+              check_throws<tx::OutOfMemoryError>([&] { huge.to_vector(); }, "4 TB");
+              check_throws<tx::OutOfMemoryError>([&] { tx::evaluate(tx::ones(gpu(), {3}), huge + 1); }, "4 TB");
+              check_throws<tx::LimitError>([&] { tx::sort(huge).evaluate(); }, "4 TB");
+              check_throws<tx::LimitError>([&] { tx::inclusive_scan(row).evaluate(); }, "4 TB");
+              check_throws<tx::LimitError>([&] { tx::transpose(huge).evaluate(); }, "4 TB");
+              check_throws<tx::LimitError>([&] { tx::concatenate({row, row}).evaluate(); }, "8 TB");
+              const auto column = tx::ones(gpu(), {1'000'000, 1});
+              check_throws<tx::LimitError>([&] { tx::pairwise(column, column).evaluate(); }, "4 TB");
+          }) == 0);
+    check_equal(tx::slice(tx::ones(gpu(), {1'000'000, 1'000'000}), {{5, 6}, {7, 9}}), {1, 1});
+}
+
 TEST_CASE("a lost context is reported") {
     const tx::Context context = limited({});
     const auto x = context.upload({1.f});

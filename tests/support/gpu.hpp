@@ -39,6 +39,11 @@ inline const tx::Context& gpu() {
     return context;
 }
 
+/// Whether llvmpipe runs a context's shaders, directly or beneath Zink.
+inline bool on_llvmpipe(const tx::Context& context) {
+    return context.device().renderer.find("llvmpipe") != std::string::npos;
+}
+
 /// Seeded uniform values.
 inline std::vector<float> uniform(std::int64_t count, unsigned seed, float lowest = 0, float highest = 1) {
     std::mt19937 random(seed);

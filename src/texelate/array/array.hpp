@@ -93,6 +93,7 @@ public:
     /// The elements in row-major order.
     std::vector<T> to_vector() const {
         std::vector<std::conditional_t<std::same_as<T, bool>, unsigned char, T>> values;
+        if (size() > 1 << 24) evaluate(); // One that is far too large is then refused before the host makes room.
         values.reserve(size());
         detail::prefer_huge_pages(values.data(), size() * sizeof(values[0]));
         values.resize(size());

@@ -61,6 +61,7 @@ Array<float> pairwise(const Array<float>& a, const Array<float>& b, Pairing pair
         broadcast_shapes("pairwise", a.shape().with(-1, 1).with(-2, 1), b.shape().with(-1, 1).with(-2, 1));
     const Shape shape = batch.with(-2, a.shape()[-2]).with(-1, b.shape()[-2]);
     if (shape.size() == 0 || a.size() == 0) return zeros(a.context(), shape);
+    detail::target_of(a).expect_room(shape.size());
     // Against a single matrix, a batch is just more rows.
     const std::int64_t depth = a.shape()[-1];
     if (b.size() == b.shape()[-2] * depth)

@@ -36,6 +36,8 @@ struct Limits {
     int programs = 512;
     /// Bytes of textures, idle ones included, beyond which allocation throws an OutOfMemoryError.
     std::int64_t memory_bytes = INT64_MAX;
+    /// Floats that one invocation can keep in registers. Below 256, the nearest-vector search takes smaller blocks.
+    int registers = 256;
 
     /// The elements in a full page.
     std::int64_t page_elements() const { return std::int64_t{4} * texture_side * texture_side; }

@@ -77,6 +77,7 @@ std::vector<Token> code_tokens(Snippet& snippet) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const auto& [text, line] = tokens[i];
         note_library(snippet, text);
+        if (text == "for" || text == "while") snippet.loops = true;
         if (line == directive_line) continue;
         if (text == "#") {
             directive_line = line;

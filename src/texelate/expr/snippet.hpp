@@ -46,6 +46,8 @@ struct Snippet {
     std::vector<Field> state;
     /// The files under shaders/math whose tx_ functions it calls.
     std::vector<std::string_view> libraries;
+    /// Whether it has a loop.
+    bool loops = false;
 };
 
 /// The GLSL name of a type, and of four of them.

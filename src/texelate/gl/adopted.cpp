@@ -66,12 +66,7 @@ private:
         const Api& gl = *api_;
         if (probe_.id() == 0) {
             // The probe must have run once, which it cannot while the host counts samples.
-            GLint counting = 0;
-            for (GLenum target : {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED})
-                if (!counting) gl.GetQueryiv(target, GL_CURRENT_QUERY, &counting);
-            if (!counting && gl.VERSION_4_3)
-                gl.GetQueryiv(GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_CURRENT_QUERY, &counting);
-            if (counting) return false;
+            if (counts_samples(gl)) return false;
             probe_ = Object(gl, Kind::query);
             gl.BeginQuery(GL_SAMPLES_PASSED, probe_.id());
             gl.EndQuery(GL_SAMPLES_PASSED);

@@ -1,5 +1,6 @@
 #include <texelate/gl/quirks.hpp>
 
+#include <texelate/core/memory.hpp>
 #include <texelate/gl/state_guard.hpp>
 
 #include <algorithm>
@@ -16,6 +17,8 @@ bool named(const DeviceInfo& device, std::initializer_list<std::string_view> nam
 /// These data-centre chips run vertex and fragment shaders on only a few of their cores. They drive no display either,
 /// so no watchdog cuts a long pass short.
 bool has_cut_down_graphics(const DeviceInfo& device) { return named(device, {"H100", "H200"}); }
+
+bool is_intel(const DeviceInfo& device) { return named(device, {"Intel"}); }
 
 } // namespace
 
@@ -37,6 +40,12 @@ Backend preferred_backend(const DeviceInfo& device) {
     return device.compute && has_cut_down_graphics(device) ? Backend::compute : Backend::fragment;
 }
 
+// It may also lie beneath Zink or a virtual machine's driver, and they name it.
+bool caps_loops(const DeviceInfo& device) { return named(device, {"llvmpipe", "LLVMPIPE"}); }
+
+// Drivers move textures to the host when their own memory is full.
+std::int64_t texture_capacity(const DeviceInfo& device) { return device.memory_bytes + detail::host_memory_bytes(); }
+
 Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted) {
     // Pages stop at 1 GiB, because llvmpipe cannot make a texture of 1.5 GiB.
     const int side = std::clamp(wanted.texture_side, 8, std::min(gl.integer(GL_MAX_TEXTURE_SIZE), 8192));
@@ -44,13 +53,15 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted) {
     wanted.samplers = std::clamp(wanted.samplers, 10, texture_units);
     wanted.fused_operations = std::max(wanted.fused_operations, 8);
     wanted.programs = std::max(wanted.programs, 1);
-    // llvmpipe ends all of an invocation's loops after 65,535 iterations together, and reports no error.
     wanted.loop_iterations =
-        std::clamp<std::int64_t>(wanted.loop_iterations, 20'000, named(device, {"llvmpipe"}) ? 60'000 : 1 << 24);
-    // Desktop drivers reset a GPU that spends about 2 s on one draw. This much takes 0.7 s at 100 GFLOP/s.
+        std::clamp<std::int64_t>(wanted.loop_iterations, 20'000, caps_loops(device) ? 60'000 : 1 << 24);
+    // Desktop drivers reset a GPU that spends about 2 s on one draw, and Intel's for Linux after 0.64 s. At
+    // 100 GFLOP/s, these budgets take 0.7 s and 0.17 s.
     const bool watchdog = !has_cut_down_graphics(device) && !device.software;
-    wanted.pass_work = std::clamp<std::int64_t>(wanted.pass_work, 1, std::int64_t{1} << (watchdog ? 35 : 42));
-    const std::int64_t spare = device.memory_bytes > 0 ? device.memory_bytes / 4 : std::int64_t{1} << 30;
+    const int work_bits = is_intel(device) ? 33 : watchdog ? 35 : 42;
+    wanted.pass_work = std::clamp<std::int64_t>(wanted.pass_work, 1, std::int64_t{1} << work_bits);
+    if (is_intel(device)) wanted.registers = std::min(wanted.registers, 128);
+    const std::int64_t spare = device.memory_bytes > 0 ? device.memory_bytes / 4 : detail::host_memory_bytes() / 16;
     wanted.pool_bytes = std::min(wanted.pool_bytes, spare);
     return wanted;
 }

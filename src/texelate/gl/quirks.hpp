@@ -12,6 +12,12 @@ DeviceInfo describe_device(const Api& gl);
 /// The back end that `auto` means on a device.
 Backend preferred_backend(const DeviceInfo& device);
 
+/// Whether the driver may end all of an invocation's loops after 65,535 iterations together, and report no error.
+bool caps_loops(const DeviceInfo& device);
+
+/// The bytes of textures beyond which the driver must fail, or the system end the process.
+std::int64_t texture_capacity(const DeviceInfo& device);
+
 /// The wanted limits, cut down to what the device can do.
 Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 

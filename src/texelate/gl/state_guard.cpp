@@ -4,6 +4,14 @@
 
 namespace tx::gl {
 
+bool counts_samples(const Api& gl) {
+    GLint counting = 0;
+    for (GLenum target : {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED})
+        if (!counting) gl.GetQueryiv(target, GL_CURRENT_QUERY, &counting);
+    if (!counting && gl.VERSION_4_3) gl.GetQueryiv(GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_CURRENT_QUERY, &counting);
+    return counting != 0;
+}
+
 template <class Set> void StateGuard::reset(GLenum name, GLint neutral, Set set) {
     const GLint host = gl_.integer(name);
     if (host == neutral) return;

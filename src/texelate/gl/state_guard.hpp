@@ -11,6 +11,9 @@ namespace tx::gl {
 inline constexpr int texture_units = 16;
 inline constexpr int output_units = 8;
 
+/// Whether an occlusion query is active, so that no other can begin.
+bool counts_samples(const Api& gl);
+
 /// Sets that state to OpenGL's defaults, and puts the host's back when it is destroyed.
 class StateGuard {
 public:

@@ -66,8 +66,10 @@ std::string generate(const plan::Pass& pass) {
                      (pass.texels[0].empty() ? pass.elements : pass.texels)[0].back().dtype);
     if (!launch.reducers.empty()) write_states(out, pass);
     for (const std::string& define : launch.defines) out.line("#define ", define);
+    if (pass.watched) out.line("#define main run_pass");
     out.line("#include \"", launch.shader, '"');
     if (launch.groups == 0) out.line("#include \"engine/", pass.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
+    if (pass.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
     return concat("#version ", pass.compute ? "430" : "410", " core\n", out.text());
 }
 

@@ -56,8 +56,9 @@ std::string signature(const plan::Pass& pass) {
     out.bytes.reserve(1024);
     out.word(launch.shader);
     out.words(launch.defines);
-    out.numbers(pass.compute, launch.groups > 0, launch.finishes, pass.arguments.size(), pass.samplers.size(),
-                launch.inputs.size(), launch.states.size(), launch.reducers.size(), launch.outputs.size());
+    out.numbers(pass.compute, pass.watched != nullptr, launch.groups > 0, launch.finishes, pass.arguments.size(),
+                pass.samplers.size(), launch.inputs.size(), launch.states.size(), launch.reducers.size(),
+                launch.outputs.size());
     for (const plan::Sampler& sampler : pass.samplers)
         out.numbers(sampler.page ? static_cast<int>(sampler.page->dtype) : -1);
     for (const auto& input : launch.inputs) out.word(input.name);

@@ -1,5 +1,6 @@
 #include <texelate/io/detail/system.hpp>
 
+#include <texelate/core/memory.hpp>
 #include <texelate/io/tiles.hpp>
 
 #include <cerrno>
@@ -14,7 +15,6 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 #endif
 
@@ -89,22 +89,6 @@ bool process_ended(std::int64_t id) { return kill(static_cast<pid_t>(id), 0) != 
 
 } // namespace detail
 
-std::int64_t host_memory_bytes() {
-#ifdef _WIN32
-    return INT64_MAX;
-#else
-    std::int64_t bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(bytes))
-        bytes = static_cast<std::int64_t>(limit.rlim_cur);
-    // A container's limit, under either version of control groups.
-    for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-        const detail::File file = detail::own_file(std::fopen(path, "r"));
-        char text[32] = {};
-        if (!file || !std::fgets(text, sizeof text, file.get())) continue;
-        if (const std::int64_t limit = std::strtoll(text, nullptr, 10); limit > 0 && limit < bytes) bytes = limit;
-    }
-    return bytes;
-#endif
-}
+std::int64_t host_memory_bytes() { return tx::detail::host_memory_bytes(); }
 
 } // namespace tx::io

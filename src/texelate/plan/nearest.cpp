@@ -18,14 +18,22 @@ std::int64_t chunk_nodes(const Target& target, std::int64_t depth) {
 /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes.
 int group_size(const NearestJob& job) { return job.depth <= 32 ? 4 : 1; }
 
-/// The loop iterations that a direct distance takes, at most, with the bookkeeping around it.
-std::int64_t distance_iterations(const NearestJob& job) {
-    return job.depth / (job.metric == "COSINE" ? 2 : 4) + job.depth / 32 + 24;
+/// The pairs of texels that a direct distance fetches.
+std::int64_t distance_fetches(const NearestJob& job) { return job.depth / (job.metric == "COSINE" ? 2 : 4); }
+
+/// The loop iterations that it takes, at most, with the bookkeeping around it.
+std::int64_t distance_iterations(const NearestJob& job) { return distance_fetches(job) + job.depth / 32 + 24; }
+
+/// The direct distances that one invocation has time for. No draw can end before its slowest invocation, and while that
+/// waits for one fetch, the whole GPU could do some 16,000 multiply-adds.
+std::int64_t serial_distances(const Target& target, const NearestJob& job) {
+    const std::int64_t by_watchdog = std::max<std::int64_t>(target.limits.pass_work >> 14, 1 << 16);
+    return std::max<std::int64_t>(std::min(target.limits.loop_iterations, by_watchdog) / distance_iterations(job), 2);
 }
 
 /// Whether a work group shares each direct search. It may have to do one for each of its 128 samples.
 bool settles_together(const Target& target, const NearestJob& job) {
-    return target.compute && (tile_side + 8) * distance_iterations(job) < target.limits.loop_iterations;
+    return target.compute && serial_distances(target, job) >= tile_side + 8;
 }
 
 /// How a job's scores are divided up.
@@ -69,6 +77,7 @@ Nodes screen(const Target& target, const NearestJob& job, const Contests& c) {
         const NodePtr centre = view(target, job.centre, {{{job.depth, 1}, {c.padded, 0}}}, shape);
         kernel.stored("left", expr::call("subtract", "arithmetic", DType::float32, {turned, centre}), Access::texels);
         kernel.launch.width = target.width(shape.size());
+        kernel.define(target.limits.registers < 256 ? "QUADS 1u" : "QUADS 4u");
     }
     kernel.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
     for (int half = 0; half < (target.compute ? 1 : 2); ++half)
@@ -91,7 +100,8 @@ Nodes settle(const Target& target, const NearestJob& job, const Contests& c, con
     kernel.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
     const bool large = together && c.work >= target.limits.large_work;
     kernel.define(large ? "AT_ONCE 4u" : "AT_ONCE 1u");
-    kernel.launch.work *= 16; // If every sample has a missing value, all the pairs are compared the slow way.
+    // If every sample has a missing value, all the pairs are compared the slow way.
+    kernel.launch.work = c.samples * c.nodes * 64 * (distance_fetches(job) + 2);
     if (together) {
         const int parts = large && job.metric == "EUCLIDEAN" && job.depth >= 256 ? 8 : 1;
         kernel.define(concat("PARTS ", parts)).launch.groups = ceil_div(c.samples, tile_side / parts);
@@ -111,7 +121,7 @@ std::int64_t most_features(const Target& target) {
 std::int64_t most_nodes(const Target& target, const NearestJob& job) {
     if (job.depth > most_features(target)) return 0;
     // The group that leads the screen is measured once more than the others.
-    const std::int64_t distances = target.limits.loop_iterations / distance_iterations(job);
+    const std::int64_t distances = serial_distances(target, job);
     const std::int64_t by_loops =
         settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - group_size(job);
     return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / job.depth);

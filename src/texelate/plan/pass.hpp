@@ -61,6 +61,8 @@ struct Pass {
     std::vector<expr::PagePtr> outputs{};
     /// Roughly how many multiply-adds it takes.
     std::int64_t work = 0;
+    /// A user's GLSL in it whose loops the driver might cut short, or null.
+    const expr::Snippet* watched = nullptr;
 };
 
 /// Passes after which a node's result is in `pages`.

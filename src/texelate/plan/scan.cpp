@@ -80,6 +80,7 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
 } // namespace
 
 NodePtr scan(const Target& target, const expr::Reducer& reducer, const NodePtr& x, std::int64_t length) {
+    target.expect_room(x->size);
     const Reducers reducers{std::make_shared<const expr::Reducer>(reducer)};
     Nodes results;
     for (const Range& rows : tiles(x->size / length, std::max<std::int64_t>(target.page() / length, 1))) {

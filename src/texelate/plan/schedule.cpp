@@ -57,11 +57,23 @@ std::int64_t reading_work(const Pass& pass, const Nodes& inputs, std::int64_t si
     return work;
 }
 
+/// One of the users' snippets in a pass that has a loop, or null.
+const expr::Snippet* looping_snippet(const Pass& pass) {
+    for (const auto& reducer : pass.launch->reducers)
+        if (reducer->snippet && reducer->snippet->loops) return reducer->snippet.get();
+    for (const auto* programs : {&pass.functions, &pass.elements, &pass.texels})
+        for (const Program& program : *programs)
+            for (const Instruction& line : program)
+                if (line.call.snippet && line.call.snippet->loops) return line.call.snippet.get();
+    return nullptr;
+}
+
 class Scheduler {
 public:
     explicit Scheduler(const Target& target) : target_(target) {}
 
     Plan run(const Nodes& roots) {
+        for (const NodePtr& root : roots) target_.expect_room(root->size);
         lower_folds(roots);
         std::unordered_set<const Node*> wanted;
         for (const NodePtr& root : roots) wanted.insert(root.get());
@@ -197,6 +209,10 @@ private:
                 node->as<expr::View>() && node->size >= std::max<std::int64_t>(input->size * 8, 1 << 14);
             if (repeats && cost({input}).operations > 4) store(input);
             fit(node->inputs);
+            // In a pass of its own, a function that loops has all the iterations that the driver allows.
+            const auto* call = node->as<expr::Call>();
+            if (target_.caps_loops && call && call->snippet && call->snippet->loops && node->size <= target_.page())
+                store(node);
         }
     }
 
@@ -217,6 +233,7 @@ private:
         for (DType dtype : launch->outputs)
             pass.outputs.push_back(launch->image ? launch->image : target_.new_page(dtype, size, launch->width));
         pass.work = std::max(launch->work, reading_work(pass, inputs, size, target_.page()));
+        if (target_.caps_loops) pass.watched = looping_snippet(pass);
         return pass;
     }
 
@@ -229,6 +246,7 @@ private:
             while (!pages_of(*whole) && whole->as<expr::Alias>()) whole = whole->inputs[0].get();
             if (const PageList* pages = pages_of(*whole)) return finish(node, {}, {(*pages)[page->number]});
         }
+        target_.expect_room(node->size);
         expr::Launch map{"engine/map.glsl"};
         map.inputs = {{"value", Access::texels, false}};
         map.outputs = {node->dtype};

@@ -4,8 +4,15 @@
 #include <texelate/plan/kernel.hpp>
 #include <texelate/plan/views.hpp>
 
+#include <bit>
+
 namespace tx::plan {
 namespace {
+
+/// The work of so many binary searches. Each step waits for a fetch, which costs as much as 128 multiply-adds.
+std::int64_t bisection_work(std::int64_t searches, std::int64_t length) {
+    return 128 * searches * static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(length)));
+}
 
 Kernel sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t length, const NodePtr& before) {
     Kernel kernel(shader, keys->size);
@@ -21,6 +28,7 @@ Nodes merge(const Nodes& pairs, std::int64_t length, std::int64_t run, const Nod
             bool tiled = false) {
     Kernel kernel = sorting_kernel(tiled ? "sort/merge.comp.glsl" : "sort/merge.glsl", pairs[0], length, before);
     if (tiled) kernel.launch.groups = ceil_div(length, 1024);
+    kernel.launch.work = bisection_work(pairs[0]->size, run);
     return kernel.stored("origins", pairs[1], Access::elements)
         .uniform("run", run)
         .define("BY_ORIGIN", by_origin)
@@ -37,6 +45,7 @@ Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, 
         kernel.launch.inputs[0].access = Access::texels;
         kernel.launch.groups = ceil_div(length, first_run);
     }
+    kernel.launch.work = bisection_work(keys->size, first_run) * (tiled ? 6 : 2);
     Nodes pairs = kernel.uniform("first_origin", first).build();
     for (std::int64_t run = first_run; run < length; run *= 2) pairs = merge(pairs, length, run, before, false, tiled);
     return pairs;
@@ -69,6 +78,7 @@ Nodes sort_long_row(const Target& target, const NodePtr& row, const NodePtr& bef
 } // namespace
 
 Nodes sort(const Target& target, const NodePtr& x, std::int64_t length, const NodePtr& before) {
+    target.expect_room(x->size);
     std::vector<Nodes> results;
     for (const Range& rows : tiles(x->size / length, std::max<std::int64_t>(target.page() / length, 1))) {
         const NodePtr keys = block(target, x, length, rows, {0, length});
@@ -93,6 +103,7 @@ NodePtr bisect(const Target& target, const NodePtr& sorted, const NodePtr& value
                 .uniform("size", part->size)
                 .outputs({DType::int32});
             kernel.launch.function = test;
+            kernel.launch.work = bisection_work(wanted->size, part->size);
             const NodePtr count = kernel.build()[0];
             total = total ? expr::call("add", "arithmetic", DType::int32, {total, count}) : count;
         }

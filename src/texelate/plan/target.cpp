@@ -1,9 +1,19 @@
 #include <texelate/plan/target.hpp>
 
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+
 #include <algorithm>
 #include <bit>
 
 namespace tx::plan {
+
+void Target::expect_room(std::int64_t elements) const {
+    if (elements > capacity / 4)
+        throw OutOfMemoryError(concat("out of GPU memory: ", elements, " elements take ",
+                                      bytes_text(4 * static_cast<double>(elements)), ", which would pass the limit of ",
+                                      bytes_text(static_cast<double>(capacity))));
+}
 
 std::int64_t Target::width(std::int64_t elements) const {
     const auto texels = static_cast<std::uint64_t>(ceil_div(elements, 4));

@@ -115,6 +115,7 @@ NodePtr select_part(const Target& target, const Nodes& parts, std::int64_t rows)
 
 /// Parts end to end, page by page.
 NodePtr join_pages(const Target& target, const Nodes& parts, std::int64_t size) {
+    target.expect_room(size);
     Nodes pages;
     std::size_t next = 0;
     std::int64_t used = 0;
@@ -148,6 +149,7 @@ NodePtr view(const Target& target, const NodePtr& x, View how, const Shape& shap
         how.offset -= first * target.page();
         return view(target, page_of(target, x, first), std::move(how), shape, indices);
     }
+    target.expect_room(size);
     Nodes pages;
     Nodes sources(ceil_div(x->size, target.page()));
     const bool aligned = flat && !how.overhangs && how.offset % target.page() == 0;

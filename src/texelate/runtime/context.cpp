@@ -30,6 +30,7 @@ ContextOptions completed(ContextOptions options) {
         if (error != std::errc{} || end != text.data() + text.size())
             throw ArgumentError(concat("TEXELATE_DEVICE: '", text, "' is not a device number"));
     }
+    if (environment("TEXELATE_SELF_TEST") == "0") options.self_test = false;
     return options;
 }
 

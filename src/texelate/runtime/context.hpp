@@ -32,6 +32,9 @@ struct ContextOptions {
     Limits limits{};
     /// Checks for GL errors and debug messages after each pass, and fills reused textures with garbage. For tests.
     bool debug = false;
+    /// Tries one tiny pass first, and throws a ContextError if the driver's arithmetic cannot be relied on.
+    /// TEXELATE_SELF_TEST=0 turns it off too.
+    bool self_test = true;
 };
 
 /// Faults that Context::inject can stage, so that a program can test its own recovery.

@@ -6,6 +6,7 @@
 #include <texelate/gl/quirks.hpp>
 #include <texelate/glsl/source.hpp>
 #include <texelate/runtime/executor.hpp>
+#include <texelate/runtime/self_test.hpp>
 #include <texelate/runtime/transfers.hpp>
 
 #include <chrono>
@@ -29,11 +30,15 @@ std::uint64_t thread_number() {
 } // namespace
 
 struct Engine::Parts {
-    Parts(gl::Platform& platform, const Limits& limits, Counters& counters, bool debug, bool software)
-        : framebuffer(platform.api()), pool(platform.api(), framebuffer, limits, counters, debug),
+    Parts(gl::Platform& platform, const plan::Target& target, Counters& counters, bool debug, bool software)
+        : limits(target.limits), framebuffer(platform.api()),
+          pool(platform.api(), framebuffer, limits, counters, debug),
           executor(platform.api(), framebuffer, pool, limits, counters, debug),
-          transfers(platform, framebuffer, pool, debug || !software) {}
+          transfers(platform, framebuffer, pool, debug || !software) {
+        limits.memory_bytes = target.capacity;
+    }
 
+    Limits limits;
     gl::Framebuffer framebuffer;
     TexturePool pool;
     Executor executor;
@@ -61,14 +66,16 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     if (backend == Backend::compute && !device_.compute)
         throw ContextError(
             concat("the compute back end needs OpenGL 4.3, but ", device_.renderer, " has ", device_.version));
-    target_ = {gl::device_limits(gl, device_, options.limits), backend == Backend::compute};
+    target_ = {gl::device_limits(gl, device_, options.limits), backend == Backend::compute, gl::caps_loops(device_),
+               std::min(options.limits.memory_bytes, gl::texture_capacity(device_))};
+    if (options.self_test) self_test(*platform_, target_, device_);
     if (debug_ && platform_->owned() && gl.KHR_debug) {
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
         for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
             gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
     }
-    parts_ = std::make_unique<Parts>(*platform_, target_.limits, counters_, debug_, device_.software);
+    parts_ = std::make_unique<Parts>(*platform_, target_, counters_, debug_, device_.software);
 }
 
 Engine::~Engine() {

@@ -2,6 +2,7 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/runtime/loop_watch.hpp>
 
 namespace tx::runtime {
 namespace {
@@ -35,10 +36,11 @@ void Executor::run(const plan::Pass& pass) {
         counters_.bytes_written += 4 * page->elements;
     }
     bind_inputs(pass, program);
-    if (pass.compute) {
-        dispatch(pass, program);
+    const auto submit = [&] { pass.compute ? dispatch(pass, program) : draw(pass); };
+    if (pass.watched) {
+        watch_loops(gl_, pass, submit);
     } else {
-        draw(pass);
+        submit();
     }
     ++counters_.passes;
 }
@@ -68,14 +70,18 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
     gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
 }
 
-template <class Run> void Executor::in_shares(const plan::Pass& pass, std::int64_t total, const Run& run) {
+template <class Run>
+void Executor::in_shares(const plan::Pass& pass, std::int64_t columns, std::int64_t rows, const Run& run) {
     constexpr std::int64_t most_groups = 65535; // All that OpenGL promises along one side of a dispatch.
     const std::int64_t shares = std::max<std::int64_t>(ceil_div(pass.work, limits_.pass_work), 1);
-    const std::int64_t share = std::min(ceil_div(total, shares), most_groups);
-    for (std::int64_t first = 0; first < total; first += share) {
-        run(static_cast<GLuint>(first), static_cast<GLuint>(std::min(share, total - first)));
-        ++counters_.draws;
-        if (shares > 1) gl_.Flush(); // A watchdog times what is submitted together.
+    const std::int64_t height = std::clamp<std::int64_t>(rows / shares, 1, most_groups);
+    const std::int64_t width = std::max<std::int64_t>(columns / ceil_div(shares, rows), 1);
+    for (std::int64_t row = 0; row < rows; row += height) {
+        for (std::int64_t column = 0; column < columns; column += width) {
+            run(Range{column, std::min(width, columns - column)}, Range{row, std::min(height, rows - row)});
+            ++counters_.draws;
+            if (shares > 1) gl_.Flush(); // A watchdog times what is submitted together.
+        }
     }
 }
 
@@ -86,9 +92,9 @@ void Executor::draw(const plan::Pass& pass) {
     framebuffer_.attach(targets);
     gl_.BindVertexArray(no_vertices_.id());
     const expr::Page& output = *pass.outputs[0];
-    in_shares(pass, output.rows, [&](GLuint first, GLuint rows) {
-        gl_.ViewportIndexedf(0, 0, static_cast<GLfloat>(first), static_cast<GLfloat>(output.width),
-                             static_cast<GLfloat>(rows));
+    in_shares(pass, output.width, output.rows, [&](const Range& columns, const Range& rows) {
+        gl_.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(rows.first),
+                             static_cast<GLfloat>(columns.count), static_cast<GLfloat>(rows.count));
         gl_.DrawArrays(GL_TRIANGLES, 0, 3);
     });
 }
@@ -100,14 +106,19 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     }
     const expr::Page& output = *pass.outputs[0];
     gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
-    const GLint group_width = program.group_size()[0];
-    const GLint group_height = program.group_size()[1];
-    const bool own_main = pass.launch->groups > 0;
-    in_shares(pass, own_main ? pass.launch->groups : ceil_div(output.rows, group_height),
-              [&](GLuint first, GLuint count) {
-                  gl_.Uniform1ui(program.location("first_group"), first);
-                  gl_.DispatchCompute(own_main ? count : ceil_div(output.width, group_width), own_main ? 1 : count, 1);
-              });
+    if (pass.launch->groups > 0) {
+        in_shares(pass, 1, pass.launch->groups, [&](const Range&, const Range& groups) {
+            gl_.Uniform1ui(program.location("first_group"), groups.first);
+            gl_.DispatchCompute(groups.count, 1, 1);
+        });
+    } else {
+        const auto& sides = program.group_size();
+        in_shares(pass, ceil_div(output.width, sides[0]), ceil_div(output.rows, sides[1]),
+                  [&](const Range& columns, const Range& rows) {
+                      gl_.Uniform2ui(program.location("corner_group"), columns.first, rows.first);
+                      gl_.DispatchCompute(columns.count, rows.count, 1);
+                  });
+    }
     // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
     gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                       GL_TEXTURE_UPDATE_BARRIER_BIT);

@@ -19,8 +19,9 @@ private:
     void bind_inputs(const plan::Pass& pass, Program& program);
     void draw(const plan::Pass& pass);
     void dispatch(const plan::Pass& pass, Program& program);
-    /// Calls run(first, count) on shares of `total` that each do no more work than one draw may.
-    template <class Run> void in_shares(const plan::Pass& pass, std::int64_t total, const Run& run);
+    /// Calls run(columns, rows) on blocks of a grid of texels or work groups that each do no more than one draw may.
+    template <class Run>
+    void in_shares(const plan::Pass& pass, std::int64_t columns, std::int64_t rows, const Run& run);
 
     const gl::Api& gl_;
     gl::Framebuffer& framebuffer_;

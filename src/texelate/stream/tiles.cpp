@@ -6,12 +6,10 @@
 namespace tx::stream {
 
 std::int64_t memory_budget(const Context& gpu) {
-    // Other programs need some of the device too. A software renderer's textures share the host's memory with the
-    // data, and a GPU that does not state its size is taken to be a small one.
-    const DeviceInfo& device = gpu.device();
-    const std::int64_t usable = device.software           ? io::host_memory_bytes() / 4
-                                : device.memory_bytes > 0 ? device.memory_bytes / 5 * 4
-                                                          : std::int64_t{1} << 30;
+    // Other programs need some of the device too. One that states no size, such as a software renderer or a GPU that is
+    // part of the processor, shares the host's memory with the data.
+    const std::int64_t own = gpu.device().memory_bytes;
+    const std::int64_t usable = own > 0 ? own / 5 * 4 : io::host_memory_bytes() / 4;
     const Counters now = gpu.counters();
     return std::max<std::int64_t>(0,
                                   std::min(usable, gpu.limits().memory_bytes) - now.texture_bytes + now.pooled_bytes);

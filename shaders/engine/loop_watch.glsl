@@ -1,0 +1,18 @@
+// llvmpipe allows an invocation 65,535 loop iterations in all, and after that leaves every loop after its first. So if
+// a loop of two laps cannot finish at the end of a pass, some earlier loop may have been cut short.
+uniform uint two = 2u; // The compiler must not know it.
+
+#if __VERSION__ >= 430
+layout(binding = 0) buffer Alarm { uint alarm; };
+#endif
+
+void main() {
+    run_pass();
+    uint laps = 0u;
+    while (laps < two) ++laps;
+#if __VERSION__ >= 430
+    if (laps != two) alarm = 1u;
+#else
+    if (laps != two) discard; // The host counts the fragments that arrive.
+#endif
+}
