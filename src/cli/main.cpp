@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                     "  texelate som train data.csv --out model\n"
                     "  texelate reduce --help"};
     add_info_command(program);
+    add_check_command(program);
     add_reduce_command(program);
     add_som_commands(program);
     add_bench_command(program);

@@ -38,6 +38,7 @@ void check_interrupt();
 
 // Each is defined in the file of its name, and called by main().
 void add_info_command(Command& program);
+void add_check_command(Command& program);
 void add_reduce_command(Command& program);
 void add_som_commands(Command& program);
 void add_bench_command(Command& program);

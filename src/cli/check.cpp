@@ -1,0 +1,131 @@
+// texelate check: whether this driver gives right answers.
+#include "checks.hpp"
+#include "program.hpp"
+
+#include <texelate/core/text.hpp>
+
+#include <algorithm>
+
+namespace tx::cli {
+namespace {
+
+struct Outcome {
+    Backend backend;
+    std::string check;
+    bool passed;
+    std::string detail;
+
+    std::string name() const { return concat(backend, '/', check); }
+};
+
+std::vector<Check> all_checks() {
+    std::vector<Check> checks = property_checks();
+    std::ranges::copy(primitive_checks(), std::back_inserter(checks));
+    return checks;
+}
+
+/// The checks of one back end share a context, and so its programs, until one of them fails and may have harmed it.
+class Checker {
+public:
+    Checker(const ContextOptions& options, Backend backend) : options_(options) { options_.backend = backend; }
+
+    Outcome run(const Check& check) {
+        check_interrupt();
+        try {
+            if (!gpu_) gpu_ = Context::headless(options_);
+            return {options_.backend, check.name, true, check.run(*gpu_)};
+        } catch (const Error& error) {
+            gpu_.reset();
+            return {options_.backend, check.name, false, error.what()};
+        }
+    }
+
+private:
+    ContextOptions options_;
+    std::optional<Context> gpu_;
+};
+
+std::string padded(std::string text, std::size_t width) {
+    text.resize(std::max(text.size() + 1, width), ' ');
+    return text;
+}
+
+/// One line of the table: a check on each back end.
+std::string table_row(const std::vector<Outcome>& outcomes) {
+    std::string line = padded(outcomes[0].check, 14);
+    for (const Outcome& outcome : outcomes) line += padded(outcome.passed ? "ok" : "FAILED", 10);
+    const auto failed = std::ranges::find(outcomes, false, &Outcome::passed);
+    const std::string& detail = (failed == outcomes.end() ? outcomes[0] : *failed).detail;
+    return line + detail.substr(0, detail.find('\n'));
+}
+
+void print_bug_report(const Context& gpu, const std::vector<Outcome>& outcomes) {
+    const DeviceInfo& device = gpu.device();
+    const Limits& limits = gpu.limits();
+    print(concat(
+        "\nFor a bug report:\n```\ntexelate ", version(), "\nrenderer: ", device.renderer, "\nvendor: ", device.vendor,
+        "\nOpenGL: ", device.version, device.compute ? "" : ", with no compute back end",
+        "\nmemory: ", device.memory_bytes > 0 ? bytes_text(static_cast<double>(device.memory_bytes)) : "the host's",
+        "\nlimits: texture_side ", limits.texture_side, ", loop_iterations ", limits.loop_iterations, ", pass_work ",
+        limits.pass_work, ", registers ", limits.registers));
+    for (const Outcome& outcome : outcomes)
+        if (!outcome.passed) print(concat("FAILED ", outcome.name(), ": ", outcome.detail));
+    print(concat(std::ranges::count(outcomes, true, &Outcome::passed), " of ", outcomes.size(), " checks passed\n```"));
+}
+
+void print_check_json(const Context& gpu, const std::vector<Outcome>& outcomes) {
+    std::vector<Json> checks;
+    checks.reserve(outcomes.size());
+    for (const Outcome& outcome : outcomes)
+        checks.push_back(
+            Json().set("name", outcome.name()).set("passed", outcome.passed).set("detail", outcome.detail));
+    print(Json()
+              .set("passed", std::ranges::all_of(outcomes, &Outcome::passed))
+              .set("checks", checks)
+              .set("version", version())
+              .set("renderer", gpu.device().renderer)
+              .set("opengl", gpu.device().version)
+              .text());
+}
+
+void run_checks(Common common, const std::vector<std::string>& only) {
+    common.context.self_test = false; // It would end the run at the first fault.
+    const Context gpu = Context::headless(common.context);
+    std::vector<Checker> checkers;
+    std::string heading = padded("check", 14);
+    for (const Backend backend : {Backend::fragment, Backend::compute}) {
+        const bool asked = common.context.backend == backend || common.context.backend == Backend::automatic;
+        if (!asked || (backend == Backend::compute && !gpu.device().compute)) continue;
+        checkers.emplace_back(common.context, backend);
+        heading += padded(to_text(backend), 10);
+    }
+    if (!common.json) print(concat(gpu.device().renderer, "\n\n", heading, "detail"));
+
+    std::vector<Outcome> outcomes;
+    for (const Check& check : all_checks()) {
+        if (!only.empty() && std::ranges::find(only, check.name) == only.end()) continue;
+        std::vector<Outcome> row;
+        row.reserve(checkers.size());
+        for (Checker& checker : checkers) row.push_back(checker.run(check));
+        if (!common.json) print(table_row(row));
+        outcomes.insert(outcomes.end(), row.begin(), row.end());
+    }
+    (common.json ? print_check_json : print_bug_report)(gpu, outcomes);
+    if (const auto failed = std::ranges::count(outcomes, false, &Outcome::passed); failed > 0)
+        throw Error(concat(failed, " of ", outcomes.size(), " checks failed, so results on this driver may be wrong"));
+}
+
+} // namespace
+
+void add_check_command(Command& program) {
+    const auto common = std::make_shared<Common>();
+    const auto only = std::make_shared<std::vector<std::string>>();
+    Command& command = program.command("check", "Test whether this driver gives right answers, on both back ends");
+    command.examples = "  texelate check\n  texelate check --backend fragment --only precise --json";
+    Option& names = command.list("--only", "WORD", *only, "Run only this check; may be repeated");
+    for (const Check& check : all_checks()) names.choices.emplace_back(check.name);
+    add_common_flags(command, *common);
+    command.action = [common, only] { run_checks(*common, *only); };
+}
+
+} // namespace tx::cli
