@@ -3,10 +3,39 @@
 import base64
 import html
 import os
+import shutil
 import sys
 import time
+import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
+
+# A name that ends in one of these promises that format. Any other, such as "map" or "map.tmp", promises none.
+_FORMATS = frozenset(
+    ".avif .bmp .docx .emf .eps .gif .gz .heic .htm .html .ico .jp2 .jpeg .jpg .jxl .md .pbm .pdf .pgf .pgm .png .pnm"
+    " .ppm .pptx .ps .raw .rgba .svg .svgz .tga .tif .tiff .webp .wmf .xlsx .zip".split()
+)
+
+
+def _save(path: str | os.PathLike[str], data: bytes, what: str, endings: tuple[str, ...]) -> None:
+    """Writes a draft and renames it, so that a failure leaves an earlier file whole."""
+    target = Path(path)
+    if target.suffix.lower() in _FORMATS.difference(endings):
+        raise ValueError(f"{target}: {what} cannot be saved as {target.suffix}; end the name in {endings[0]}")
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        target.write_bytes(data)  # A pipe or a device takes it directly, and anything else raises the right error.
+        return
+    target = target.resolve()
+    draft = target.with_name(f".draft-{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class ProgressBar:
@@ -44,7 +73,8 @@ class Picture:
     png: bytes = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_bytes(self.png)
+        """Writes the PNG file. A name that promises another format, such as "u.svg", is a ValueError."""
+        _save(path, self.png, "a picture", (".png",))
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -60,7 +90,8 @@ class Report:
     html: str = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.html, encoding="utf-8")
+        """Writes the page. A name that promises another format, such as "report.pdf", is a ValueError."""
+        _save(path, self.html.encode(), "a report", (".html", ".htm"))
 
     def _repr_html_(self) -> str:
         style = "width: 100%; height: 720px; border: 0"
