@@ -3,6 +3,7 @@
 #include <texelate/stream/reduce.hpp>
 #include <texelate/stream/tiles.hpp>
 
+#include <numeric>
 #include <thread>
 #include <tuple>
 
@@ -151,6 +152,52 @@ TEST_CASE("merging keeps the contract") {
     for (const double ord : {2.0, 3.0, -1.0, HUGE_VAL})
         check_streamed(Reduction::norm, test::uniform(101 * wide, 4, 1e30f, 3e30f), {101, wide},
                        {.axis = 0, .ord = ord});
+}
+
+TEST_CASE("a tile's result may leave float32's range when the answer does not") {
+    const auto halves = [](float first, float second) {
+        std::vector<float> values = test::uniform(128 * wide, 7, 1, 1.1f);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] *= i < 64 * wide ? first : second;
+        for (std::size_t i = 0; i < values.size(); i += wide) values[i] = 1.01f; // One column is ordinary.
+        return values;
+    };
+    std::vector<float> values = halves(3e38f, -3e38f);
+    for (const Reduction reduction : {Reduction::sum, Reduction::mean, Reduction::stddev})
+        check_streamed(reduction, values, {128, wide}, {.axis = 0});
+    for (std::size_t i = 1; i < values.size(); ++i) values[i] = i / wide % 4 ? 3e38f : -3e38f;
+    check_streamed(Reduction::stddev, values, {128, wide}, {.axis = 0});
+    values = halves(1, 1);
+    std::fill_n(values.begin(), wide, 1.5e20f);
+    check_streamed(Reduction::var, values, {128, wide}, {.axis = 0});
+
+    const std::vector<float> a = halves(1e37f, -1e37f), b = halves(8, 8);
+    const auto dots =
+        tx::stream::dot(small_gpu(), *tx::io::memory_tiles(a, wide), *tx::io::memory_tiles(b, wide), {.axis = 0});
+    for (std::int64_t column = 0; column < wide; ++column) {
+        double expected = 0, magnitude = 0;
+        for (std::size_t i = column; i < a.size(); i += wide)
+            expected += double{a[i]} * b[i], magnitude += std::abs(double{a[i]} * b[i]);
+        CHECK(test::close(dots.floats.at(column), expected, 1e-6 * magnitude));
+    }
+
+    values = halves(-1e4f, 1e-4f);
+    values[wide + 1] = values[100 * wide + 2] = 0;
+    values[3] = values[100 * wide + 3] = test::nan;
+    values[100 * wide + 4] = -HUGE_VALF;
+    for (const bool skip_nan : {false, true})
+        check_streamed(Reduction::prod, values, {128, wide}, {.axis = 0, .skip_nan = skip_nan});
+}
+
+TEST_CASE("a product of long tiles keeps its exponent") {
+    // Even these factors' fractions overflow, and then underflow, within a tile.
+    std::vector<float> values(8192, 1.9f * 0x1p100f);
+    std::fill(values.begin() + 4096, values.end(), 0x1p-100f / 1.9f);
+    const auto product = [&] {
+        return tx::stream::reduce(small_gpu(), Reduction::prod, *tx::io::memory_tiles(values, 1)).floats.at(0);
+    };
+    CHECK(test::close(product(), std::pow(double{values[0]} * values.back(), 4096), 1e-7 * 8192));
+    std::iota(values.begin(), values.end(), 0.0f);
+    CHECK(product() == 0);
 }
 
 TEST_CASE("integers stay exact, or the answer is an error") {

@@ -1,6 +1,7 @@
 // Joins the results of tiles, a few numbers for each, on the host.
 #include <texelate/stream/detail/partial.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace tx::stream::detail {
@@ -31,8 +32,10 @@ void Merger::merge(State& state, const State& later) const {
     if (later.count == 0) return;
     const std::int64_t count = state.count + later.count;
     switch (reduction) {
-    case Reduction::prod:
-        state.value *= later.value;
+    case Reduction::prod: {
+        int power = 0;
+        state.value = std::frexp(state.value * later.value, &power);
+        state.power += later.power + power;
         if ((state.exact == 0 && !state.overflowed) || (later.exact == 0 && !later.overflowed)) {
             state.exact = 0;
             state.overflowed = false;
@@ -40,6 +43,7 @@ void Merger::merge(State& state, const State& later) const {
             state.overflowed |= __builtin_mul_overflow(state.exact, later.exact, &state.exact) || later.overflowed;
         }
         break;
+    }
     case Reduction::var:
     case Reduction::stddev: { // Chan, Golub and LeVeque's update.
         const long double step = later.mean - state.mean, share = static_cast<long double>(later.count) / count;
@@ -84,7 +88,7 @@ void Merger::finish(const State& state, Result& result) const {
         return result.integers.push_back(static_cast<std::int64_t>(state.exact));
     }
     const auto count = static_cast<long double>(state.count);
-    long double value = state.value;
+    long double value = std::ldexp(state.value, static_cast<int>(std::clamp<std::int64_t>(state.power, -999, 999)));
     if (reduction == Reduction::mean) value /= count;
     if (reduction == Reduction::var || reduction == Reduction::stddev) value /= std::max(count - options.ddof, 0.0L);
     result.floats.push_back(static_cast<float>(reduction == Reduction::stddev ? std::sqrt(value) : value));

@@ -1,9 +1,11 @@
 // The GPU's share of a streamed reduction. GLSL has no 64-bit integers, so wide ones are worked on in pieces.
 #include <texelate/stream/detail/partial.hpp>
 
+#include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
 #include <texelate/array/reductions.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace tx::stream::detail {
@@ -36,6 +38,25 @@ template <Element T> Array<T> extreme_of(bool least, const Array<T>& x, bool ski
     return least ? min(x, along(skip_nan)) : max(x, along(skip_nan));
 }
 
+/// Scales factors exactly so that each product of them lies near 1, and returns the power of 2 taken out of each.
+Words balance_factors(Array<float>& x) {
+    // First each factor is brought between 1/2 and 2.
+    Words powers = full(x.context(), {}, 0);
+    for (int step = 64; step > 0; step /= 2) {
+        const float large = std::ldexp(1.0f, step);
+        const Array<bool> above = abs(x) >= large, below = abs(x) <= 1 / large;
+        x = x * where(above, 1 / large, where(below, large, 1.0f));
+        powers = powers + where(above, step, where(below, -step, 0));
+    }
+    // Then as many of them are halved or doubled as it takes to cancel what is left.
+    const Array<float> logs = log2(abs(x));
+    const Words rest = sum(where(abs(logs) <= 1.5f, logs, 0.0f), along()).astype<std::int32_t>().evaluate();
+    const std::int64_t length = x.shape()[1];
+    const Array<bool> chosen = reshape(arange(x.context(), length), {length, 1}) < abs(rest);
+    x = x * where(chosen, where(rest > 0, 0.5f, 2.0f), 1.0f);
+    return sum(powers + where(chosen, where(rest > 0, 1, -1), 0), along());
+}
+
 } // namespace
 
 Operand::Operand(const Context& gpu, const Chunk& chunk, bool integral, const Shape& shape) {
@@ -45,8 +66,8 @@ Operand::Operand(const Context& gpu, const Chunk& chunk, bool integral, const Sh
 }
 
 Partial::Partial(Reduction reduction, const Options& options, const std::vector<Operand>& operands, std::int64_t start)
-    : reduction_(reduction), integral_(operands[0].low.has_value()), start_(start),
-      length_((integral_ ? operands[0].low.shape() : operands[0].floats.shape())[1]) {
+    : reduction_(reduction), options_(options), operands_(operands), integral_(operands[0].low.has_value()),
+      start_(start), length_((integral_ ? operands[0].low.shape() : operands[0].floats.shape())[1]) {
     if (reduction != Reduction::dot) {
         integral_ ? reduce_integers(operands[0], options) : reduce_floats(operands[0].floats, options);
     } else if (integral_) {
@@ -144,7 +165,34 @@ void Partial::dot_integers(const Operand& a, const Operand& b) {
     }
 }
 
+bool Partial::out_of_range(std::size_t i) const {
+    if (reduction_ == Reduction::prod) return !std::isnormal(value_.values[i]);
+    const bool spread = reduction_ == Reduction::var || reduction_ == Reduction::stddev;
+    if (spread && !std::isfinite(residue_.values[i])) return true;
+    return (spread || reduction_ == Reduction::sum || reduction_ == Reduction::dot) && !std::isfinite(value_.values[i]);
+}
+
+void Partial::rescale() {
+    if (reduction_ == Reduction::prod) {
+        Array<float>& x = operands_[0].floats;
+        if (options_.skip_nan) x = where(isnan(x), 1.0f, x);
+        powers_ = balance_factors(x).to_vector();
+    } else {
+        // What this flushes to zero is far below the last digit of a sum that overflowed.
+        for (Operand& operand : operands_) operand.floats = operand.floats * 0x1p-80f;
+        powers_.assign(value_.values.size(), 80 * static_cast<int>(operands_.size()));
+    }
+    rescaled_ = std::make_unique<Partial>(reduction_, options_, operands_, start_);
+    rescaled_->bring_to_host();
+}
+
 void Partial::fetch() {
+    bring_to_host();
+    for (std::size_t i = 0; !integral_ && !rescaled_ && i < value_.values.size(); ++i)
+        if (out_of_range(i)) rescale();
+}
+
+void Partial::bring_to_host() {
     const auto bring = [](auto& field) {
         if (field.source) field.values = field.source->to_vector();
         field.source.reset();
@@ -155,6 +203,17 @@ void Partial::fetch() {
 }
 
 State Partial::state(std::int64_t i) const {
+    if (rescaled_ && out_of_range(i)) {
+        State state = rescaled_->state(i);
+        if (reduction_ == Reduction::prod) {
+            state.power = powers_[i];
+        } else {
+            const bool squared = reduction_ == Reduction::var || reduction_ == Reduction::stddev;
+            state.value = std::ldexp(state.value, squared ? 2 * powers_[i] : powers_[i]);
+            state.mean = std::ldexp(state.mean, powers_[i]);
+        }
+        return state;
+    }
     State state{.count = count_.values.empty() ? length_ : count_.values[i]};
     if (!position_.values.empty()) state.position = start_ + position_.values[i];
     if (!value_.values.empty()) state.value = value_.values[i];

@@ -28,6 +28,8 @@ struct State {
     /// A float result; for a mean the sum, and for a variance the sum of squared deviations from `mean`.
     long double value = 0;
     long double mean = 0;
+    /// A float product is `value` times 2 to this power.
+    std::int64_t power = 0;
     /// An integer product has left 64 bits; a later zero can still save it.
     bool overflowed = false;
 };
@@ -38,6 +40,8 @@ public:
     /// Starts the passes and does not wait for them. `start` is where the tile begins along the axis.
     Partial(Reduction reduction, const Options& options, const std::vector<Operand>& operands, std::int64_t start);
 
+    /// Waits for them. If a float result has left float32's range, the tile is reduced again at another scale, since
+    /// the tiles together may be within it.
     void fetch();
     /// One of the outer x inner results.
     State state(std::int64_t i) const;
@@ -48,6 +52,9 @@ private:
         std::vector<T> values{};
     };
 
+    void bring_to_host();
+    bool out_of_range(std::size_t i) const;
+    void rescale();
     void reduce_floats(const Array<float>& x, const Options& options);
     void reduce_integers(const Operand& x, const Options& options);
     void dot_integers(const Operand& a, const Operand& b);
@@ -55,6 +62,8 @@ private:
     void sum_exactly(const Operand& x);
 
     Reduction reduction_;
+    Options options_;
+    std::vector<Operand> operands_;
     bool integral_;
     std::int64_t start_;
     std::int64_t length_;
@@ -62,6 +71,9 @@ private:
     Field<Int64Array, std::int64_t> count_, position_;
     // The exact result is the sum of these, each shifted left by so many bits.
     std::vector<std::pair<Field<Int64Array, std::int64_t>, int>> terms_;
+    /// The same reduction of the tile, scaled by powers of 2 that lower each result by its entry in `powers_`.
+    std::unique_ptr<Partial> rescaled_;
+    std::vector<std::int32_t> powers_;
 };
 
 /// Merges states and turns them into results.
