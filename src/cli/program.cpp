@@ -57,8 +57,9 @@ template <class Add> void in_group(Command& command, const std::string& group, c
 
 char parse_delimiter(const std::string& text) {
     if (text == "tab" || text == "\\t") return '\t';
+    if (text == "tabs") return io::tab_runs;
     if (text == "space") return ' ';
-    if (text.size() != 1) throw ArgumentError(concat('\'', text, "' is not one character, tab or space"));
+    if (text.size() != 1) throw ArgumentError(concat('\'', text, "' is not one character, tab, tabs or space"));
     return text[0];
 }
 
@@ -73,7 +74,7 @@ void add_layout_flags(Command& command, io::ReadOptions& options) {
                        const tx::detail::Recoder known(given);
                        options.encoding = given;
                    });
-    command.option("--delimiter", "CHAR", "What splits the fields: a character, tab or space",
+    command.option("--delimiter", "CHAR", "What splits the fields: a character, tab, tabs (one or more) or space",
                    [&](const std::string& given) { options.delimiter = parse_delimiter(given); });
     command.option("--decimal", "CHAR", "The decimal mark, '.' or ','; the other may then group thousands",
                    [&](const std::string& given) {
@@ -87,7 +88,7 @@ void add_layout_flags(Command& command, io::ReadOptions& options) {
     command.integer("--skip-footer", "N", options.skip_footer, 0, 1000, "Lines to skip at the end, such as totals");
     command.integer("--features", "N", options.features, 1, io::max_columns, "The width of a libsvm file");
     command.integer("--first-index", "N", options.first_index, 0, 1, "Whether a libsvm file counts from 0 or 1");
-    command.list("--missing", "WORD", options.missing, "Another word for a missing value; may be repeated");
+    command.list("--missing", "WORD", options.missing, "Another word or number for a missing value; may be repeated");
     command.toggle("--keep-empty-rows", options.keep_empty_rows, "Keep a row of empty cells as missing values");
 }
 

@@ -229,18 +229,24 @@ TEST_CASE("the quick way and the careful way read the same table") {
                                    " 4 ", "+5",   "1e-3",  "12345678", "\"\"", "inf"};
     const char* const words[] = {"x", "\"y, z\"", " w ", "\"a\"\"b\"", "\"two\n1,2,3\nlines\"", "", "5\" nail"};
     std::mt19937 random(3);
-    std::string text = "a,k,b\n";
-    for (int row = 0; row < 12'000; ++row)
-        text += tx::concat(numbers[random() % 12], ',', words[random() % 7], ',', numbers[random() % 12], '\n');
-    // A number among the words for a missing value turns the quick way off.
-    const std::string careful = parsed(text, {.missing = {"-999"}});
+    std::string text = "a,k,b\n", careful_text = text;
+    for (int row = 0; row < 12'000; ++row) {
+        const std::string line =
+            tx::concat(numbers[random() % 12], ',', words[random() % 7], ',', numbers[random() % 12]);
+        text += line + '\n';
+        careful_text += line + ",,\n";
+    }
+    // Empty fields beyond the last column turn the quick way off.
+    const std::string careful = parsed(careful_text);
     CHECK(careful.starts_with("a,b: "));
     CHECK((parsed(text) == careful));
+    CHECK((parsed(text, {.missing = {"-2.50"}}) == replaced(careful, "-2.5", "nan")));
 }
 
 TEST_CASE("short decimals round as strtof rounds them") {
     std::mt19937_64 random(3);
-    std::string text = "8388608.5\n4194304.25\n4194304.25000001\n4194304.75\n-0.0\n";
+    std::string text = "8388608.5\n4194304.25\n4194304.25000001\n4194304.75\n-0.0\n"
+                       "4194304.250000000000000000001\n4194304.749999999999999999999\n";
     for (int i = 0; i < 20'000; ++i) {
         const std::string digits = std::to_string(random());
         text += tx::concat(i % 2 ? "-" : "", digits.substr(0, 1 + i % 8), '.', digits.substr(8, i % 11), '\n');

@@ -38,9 +38,10 @@ inline void check_rejected(const std::string& bytes, const std::string& words, c
     check_throws<tx::FileError>([&] { tx::io::parse_table(bytes, name, options); }, words);
 }
 
-inline std::string notes_of(const std::string& bytes, const tx::io::ReadOptions& options = {}) {
+inline std::string notes_of(const std::string& bytes, const tx::io::ReadOptions& options = {},
+                            const std::string& name = "t") {
     std::string text;
-    for (const std::string& note : tx::io::parse_table(bytes, "t", options).notes) text += note + '\n';
+    for (const std::string& note : tx::io::parse_table(bytes, name, options).notes) text += note + '\n';
     return text;
 }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace tx::io::detail {
 namespace {
@@ -39,9 +40,10 @@ template <class T, class Visit> void each_stored(const char* bytes, std::int64_t
     }
 }
 
-class ArraySource final : public TileSource {
+class ArraySource final : public FileSource {
 public:
-    explicit ArraySource(ArrayFile array) : array_(std::move(array)) {
+    ArraySource(ArrayFile array, ReadOptions options) : array_(std::move(array)), options_(std::move(options)) {
+        array_.read_as_table(options_);
         const Shape& shape = array_.shape();
         if (shape.size() == 0) array_.input().fail("the array of shape ", shape, " has no elements");
         rows_ = shape.rank() > 0 ? shape[0] : 1;
@@ -53,6 +55,9 @@ public:
     const Table& header() const override { return header_; }
     std::int64_t rows() override { return rows_; }
     void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows_); }
+    void check_only(std::vector<std::int64_t> positions) override {
+        array_.read_as_table(options_, std::move(positions));
+    }
 
     bool read(std::int64_t count, Tile& tile) override {
         clear_tile(tile, 0);
@@ -65,6 +70,7 @@ public:
 
 private:
     ArrayFile array_;
+    ReadOptions options_;
     Table header_;
     std::int64_t rows_ = 0;
     std::int64_t row_ = 0;
@@ -209,8 +215,52 @@ template <class Visit> void ArrayFile::for_each(std::int64_t first, std::int64_t
     }
 }
 
+template <class T> bool ArrayFile::is_marker(T value) const {
+    // A float32 file holds the float nearest to a marker such as -999.9.
+    using Stored = std::conditional_t<std::same_as<T, float>, float, double>;
+    return std::any_of(markers_.begin(), markers_.end(),
+                       [=](double marker) { return static_cast<Stored>(marker) == static_cast<Stored>(value); });
+}
+
+void ArrayFile::read_as_table(const ReadOptions& options, std::vector<std::int64_t> positions) {
+    markers_ = missing_numbers(options.missing, {options.decimal.value_or('.')});
+    checks_.emplace(options).choose(std::move(positions));
+}
+
+bool ArrayFile::has_missing() const {
+    constexpr std::int64_t step = 1 << 20;
+    bool found = false;
+    for (std::int64_t first = 0; !markers_.empty() && !found && first < shape_.size(); first += step)
+        for_each(first, std::min(step, shape_.size() - first),
+                 [&](std::int64_t, auto value) { found |= is_marker(value); });
+    return found;
+}
+
+void ArrayFile::check_columns(ColumnChecks checks) {
+    std::int64_t width = shape_.rank() > 1 ? shape_.size() / shape_[0] : 1;
+    if (width > std::int64_t{ColumnChecks::most_columns}) {
+        width = 1; // Its elements are looked at as one column.
+        checks.choose({});
+    }
+    if (shape_.rank() > 2 || (shape_.rank() == 2 && width != shape_[1])) checks.only_rounding();
+    // A pass over a large array would take as long as the GPU does, so evenly spaced runs of rows stand for it.
+    constexpr std::int64_t most_runs = 16;
+    const std::int64_t rows = shape_.size() / width, longest = std::max<std::int64_t>(1, (1 << 14) / width);
+    const std::int64_t runs = rows <= most_runs * longest ? 1 : most_runs, length = runs == 1 ? rows : longest;
+    std::vector<double> values(length * width);
+    for (std::int64_t run = 0; run < runs; ++run) {
+        if (run > 0) checks.pass_over();
+        for_each((rows - length) / (most_runs - 1) * run * width, length * width, [&](std::int64_t i, auto value) {
+            values[i] = is_marker(value) ? std::numeric_limits<double>::quiet_NaN() : static_cast<double>(value);
+        });
+        for (std::int64_t row = 0; row < length; ++row) checks.add(std::span(values).subspan(row * width, width));
+    }
+    checks.finish(input_.name(), {}, false, notes_);
+}
+
 void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) {
-    if (count > 0 && kind_ == 'f' && item_ == 4 && start_ % 4 == 0) {
+    if (checks_ && count > 0) check_columns(*std::exchange(checks_, std::nullopt));
+    if (count > 0 && kind_ == 'f' && item_ == 4 && start_ % 4 == 0 && markers_.empty()) {
         const std::shared_ptr<const char> data = bytes(first, count);
         tile.values = {reinterpret_cast<const float*>(data.get()), static_cast<std::size_t>(count)};
         tile.owner = data;
@@ -219,7 +269,7 @@ void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) 
     tile.storage.resize(count);
     tile.values = tile.storage;
     bool rounded = false, tiny = false;
-    for_each(first, count, [&, out = tile.storage.data()]<class T>(std::int64_t i, T value) {
+    const auto convert = [&, out = tile.storage.data()]<class T>(std::int64_t i, T value) {
         out[i] = static_cast<float>(value);
         if constexpr (std::integral<T> && sizeof(T) >= 4) {
             rounded |= std::abs(out[i]) >= 0x1p24f && static_cast<long double>(value) != out[i];
@@ -227,12 +277,17 @@ void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) 
             if (std::isinf(out[i]) && !std::isinf(value))
                 input_.fail("element ", first + i, " is ", static_cast<double>(value),
                             ", which is too large for float32; rescale the array");
-            rounded |= out[i] < value || out[i] > value;
             tiny |= value != 0 && std::abs(out[i]) < std::numeric_limits<float>::min();
         }
-    });
+    };
+    if (markers_.empty()) {
+        for_each(first, count, convert);
+    } else {
+        for_each(first, count,
+                 [&](std::int64_t i, auto value) { is_marker(value) ? convert(i, NAN) : convert(i, value); });
+    }
     if (rounded && !noted_rounded_)
-        notes_.push_back(input_.name() + ": the values are rounded to float32, which keeps about 7 digits");
+        notes_.push_back(input_.name() + ": large integers are rounded to float32, which keeps about 7 digits");
     if (tiny && !noted_tiny_)
         notes_.push_back(input_.name() + ": some values are too small for float32; those below 1.2e-38 count as 0");
     noted_rounded_ |= rounded;
@@ -250,7 +305,7 @@ void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vecto
 
 std::unique_ptr<TileSource> open_array(ArrayFile array, const ReadOptions& options) {
     const Input input = array.input();
-    return choose_columns(std::make_unique<ArraySource>(std::move(array)), options, input);
+    return choose_columns(std::make_unique<ArraySource>(std::move(array), options), options, input);
 }
 
 } // namespace tx::io::detail

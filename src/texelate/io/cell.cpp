@@ -1,5 +1,7 @@
 #include <texelate/io/detail/cell.hpp>
 
+#include <texelate/core/text.hpp>
+
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
@@ -71,6 +73,22 @@ bool is_missing(std::string_view text, const std::vector<std::string>& extra) {
     return false;
 }
 
+std::vector<double> missing_numbers(const std::vector<std::string>& words, NumberStyle style) {
+    std::vector<double> numbers;
+    for (const std::string& word : words) {
+        std::optional<double> value = parse_real(word, style);
+        if (!value) value = parse_real(word, {style.decimal == '.' ? ',' : '.'});
+        if (value) numbers.push_back(*value);
+    }
+    return numbers;
+}
+
+std::string bracketed_amount(std::string_view text) {
+    if (!text.starts_with('(') || !text.ends_with(')')) return {};
+    const std::string_view inner = trimmed(text.substr(1, text.size() - 2));
+    return !inner.empty() && (is_digit(inner[0]) || inner[0] == '.') ? concat('-', inner) : "";
+}
+
 std::string_view trimmed(std::string_view text) {
     while (drop_prefix(text, " ") || drop_prefix(text, "\t") || drop_prefix(text, no_break_space)) {
     }
@@ -110,6 +128,13 @@ std::string shown(std::string_view text) {
     for (char& c : brief)
         if (static_cast<unsigned char>(c) < ' ') c = ' ';
     return "'" + brief + "'";
+}
+
+std::string name_list(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 12;
+    std::string list;
+    for (std::size_t i = 0; i < names.size() && i < most; ++i) list += (i ? ", " : "") + shown(names[i]);
+    return names.size() > most ? concat(list, " and ", names.size() - most, " more") : list;
 }
 
 } // namespace tx::io::detail

@@ -56,9 +56,9 @@ Codebook read_wts(detail::Lines& lines, std::vector<std::string_view>& words) {
         if (std::ssize(words) != codebook.features)
             lines.fail("the node has ", words.size(), " values where the header promises ", codebook.features);
         for (std::int64_t i = 0; i < codebook.features; ++i) {
-            const std::optional<float> value = numbers.read(words[i], lines, i, notes);
+            const std::optional<double> value = numbers.read(words[i], lines, i, notes);
             if (!value) lines.fail(detail::shown(words[i]), " is not a number");
-            codebook.values.push_back(*value);
+            codebook.values.push_back(static_cast<float>(*value));
         }
         ++nodes;
     }

@@ -10,13 +10,6 @@ namespace {
 
 using Role = Column::Role;
 
-std::string name_list(const std::vector<std::string>& names) {
-    constexpr std::size_t most = 12;
-    std::string list;
-    for (std::size_t i = 0; i < names.size() && i < most; ++i) list += (i ? ", " : "") + shown(names[i]);
-    return names.size() > most ? concat(list, " and ", names.size() - most, " more") : list;
-}
-
 /// Finds columns by exact name, then by name in any case, then by position.
 class ColumnIndex {
 public:
@@ -55,7 +48,7 @@ private:
 
 class ChosenColumns final : public TileSource {
 public:
-    ChosenColumns(std::unique_ptr<TileSource> source, ReadOptions options, Input input)
+    ChosenColumns(std::unique_ptr<FileSource> source, ReadOptions options, Input input)
         : source_(std::move(source)), input_(std::move(input)) {
         const Table& all = source_->header();
         for (const std::string& name : all.names) columns_.push_back({name});
@@ -67,6 +60,10 @@ public:
         for (std::size_t i = all.names.size(); i < columns_.size(); ++i)
             if (columns_[i].role == Role::number || columns_[i].role == Role::weight)
                 input_.fail("column ", shown(columns_[i].name), " holds labels, not numbers");
+        std::vector<std::int64_t> chosen;
+        for (std::int64_t i = 0; i < all.columns(); ++i)
+            if (columns_[i].role == Role::number) chosen.push_back(i);
+        source_->check_only(std::move(chosen));
         take_notes();
     }
 
@@ -74,6 +71,11 @@ public:
     std::int64_t rows() override { return source_->rows(); }
     bool weighted() const override { return own_weights_ || source_->weighted(); }
     void seek(std::int64_t row) override { source_->seek(row_ = row); }
+
+    void complete_notes() override {
+        source_->complete_notes();
+        take_notes();
+    }
 
     bool read(std::int64_t count, Tile& tile) override {
         clear_tile(tile, header_.text.size());
@@ -113,7 +115,7 @@ private:
         while (notes_taken_ < notes.size()) header_.notes.push_back(notes[notes_taken_++]);
     }
 
-    std::unique_ptr<TileSource> source_;
+    std::unique_ptr<FileSource> source_;
     Input input_;
     std::vector<Column> columns_;
     Table header_;
@@ -147,8 +149,14 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
 
     const bool all = options.columns.empty();
     std::vector<std::string> words, empty;
+    std::string brackets;
     for (Column& column : columns) {
         if (column.role != Role::skip) continue;
+        if (column.kind == Kind::bracketed) {
+            column.kind = Kind::text;
+            if (brackets.empty())
+                brackets = "; if brackets there mean negative amounts, give --numeric " + shown(column.name);
+        }
         if (column.kind == Kind::number && all) assign(column, Role::number);
         if ((column.kind == Kind::text || column.kind == Kind::index) && options.other_text) assign(column, Role::text);
         if (column.kind == Kind::text) words.push_back(column.name);
@@ -157,10 +165,11 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
             header.notes.push_back(concat(input.name(), ": column ", shown(column.name), " is a row index, not data"));
     }
     if (header.names.empty())
-        input.fail("no column of numbers is left to read", words.empty() ? "" : "; there is text in ",
-                   name_list(words));
+        input.fail("no column of numbers is left to read", words.empty() ? "" : "; there is text in ", name_list(words),
+                   brackets);
     if (all && !words.empty())
-        header.notes.push_back(concat(input.name(), ": left out of the arithmetic as text: ", name_list(words)));
+        header.notes.push_back(
+            concat(input.name(), ": left out of the arithmetic as text: ", name_list(words), brackets));
     if (all && !empty.empty()) header.notes.push_back(concat(input.name(), ": left out as empty: ", name_list(empty)));
     return header;
 }
@@ -169,7 +178,7 @@ bool chooses_columns(const ReadOptions& options) {
     return !(options.columns.empty() && options.ignore.empty() && options.text.empty() && options.weight.empty());
 }
 
-std::unique_ptr<TileSource> choose_columns(std::unique_ptr<TileSource> source, const ReadOptions& options,
+std::unique_ptr<TileSource> choose_columns(std::unique_ptr<FileSource> source, const ReadOptions& options,
                                            const Input& input) {
     if (!chooses_columns(options) && source->header().text.empty()) return source;
     return std::make_unique<ChosenColumns>(std::move(source), options, input);

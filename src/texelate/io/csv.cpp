@@ -13,7 +13,7 @@ public:
     DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
         : TextSource(std::move(lines), options), layout_(std::move(layout)), weighted_(!options.weight.empty()),
           keep_empty_rows_(options.keep_empty_rows) {
-        numbers_.style = layout_.style;
+        numbers_ = NumberReader(layout_.style, options.missing);
         rows_ = layout_.promised_rows;
         header_ = assign_roles(layout_.columns, layout_.named, options, lines_.input());
         header_.notes.insert(header_.notes.begin(), layout_.notes.begin(), layout_.notes.end());
@@ -28,7 +28,7 @@ public:
     bool weighted() const override { return weighted_; }
 
 private:
-    bool read_row(float* values, Tile& tile) override {
+    bool read_row(double* values, Tile& tile) override {
         std::string_view line;
         std::int64_t first_empty = 0;
         while (true) {
@@ -55,7 +55,7 @@ private:
             } else if (column.role == Column::Role::text) {
                 tile.text[column.slot].push_back(text(fields.next()));
             } else if (column.role == Column::Role::weight) {
-                tile.weights.push_back(cell(fields.next(), i));
+                tile.weights.push_back(static_cast<float>(cell(fields.next(), i)));
                 if (!valid_weight(tile.weights.back())) lines_.fail_at(lines_.number(), place(i), weight_rule);
             } else {
                 fields.next();
@@ -71,10 +71,17 @@ private:
         return true;
     }
 
-    float cell(std::string_view text, std::int64_t i) {
-        if (const std::optional<float> value = numbers_.read(text, lines_, i, header_.notes)) return *value;
+    double cell(std::string_view text, std::int64_t i) {
+        if (const std::optional<double> value = numbers_.read(text, lines_, i, header_.notes)) return *value;
+        const std::string amount = bracketed_amount(text);
+        if (const auto value = amount.empty() ? std::nullopt : numbers_.read(amount, lines_, i, header_.notes)) {
+            if (!std::exchange(noted_brackets_, true))
+                header_.notes.push_back(concat(lines_.input().name(), ", line ", lines_.number(), place(i),
+                                               "amounts in brackets, such as ", shown(text), ", are read as negative"));
+            return *value;
+        }
         const Column& column = layout_.columns[i];
-        if (column.lenient) return std::numeric_limits<float>::quiet_NaN();
+        if (column.lenient) return std::numeric_limits<double>::quiet_NaN();
         const std::string name = shown(column.name);
         std::string remedy = concat("give --missing ", shown(text), " if it means no value, --numeric ", name,
                                     " if every word there does, or --text ", name, " if the column is not data");
@@ -83,7 +90,10 @@ private:
                             "'; set it with --decimal, or give --text ", name, " if the column is not data");
         } else if (!layout_.named && lines_.number() == start_.line + 1) {
             remedy = "give --header if this line names the columns; otherwise " + remedy;
+        } else if (lines_.mark().offset == lines_.end()) {
+            remedy += "; --skip-footer 1 leaves the last line out";
         }
+        if (!is_utf8(text)) remedy += "; if the word is garbled, give --encoding";
         lines_.fail_at(lines_.number(), place(i), shown(text), " is not a number; ", remedy);
     }
 
@@ -96,7 +106,8 @@ private:
         if (!line.starts_with('#') || line.starts_with("#N/A")) return false;
         if (layout_.delimiter == ' ') return true;
         // A full row may begin with a label such as "#1", or with a spreadsheet's "#DIV/0!".
-        if (std::count(line.begin(), line.end(), layout_.delimiter) + 1 < std::ssize(layout_.columns)) return true;
+        const char splitter = layout_.delimiter == tab_runs ? '\t' : layout_.delimiter;
+        if (std::count(line.begin(), line.end(), splitter) + 1 < std::ssize(layout_.columns)) return true;
         return line.starts_with("# ") && layout_.columns[0].kind == Kind::number;
     }
 
@@ -107,8 +118,8 @@ private:
         return layout_.delimiter != ' ' && line.find(layout_.delimiter) != std::string_view::npos;
     }
 
-    bool empty_row(float* values, Tile& tile) const {
-        std::fill_n(values, columns(), std::numeric_limits<float>::quiet_NaN());
+    bool empty_row(double* values, Tile& tile) const {
+        std::fill_n(values, columns(), std::numeric_limits<double>::quiet_NaN());
         if (weighted_) tile.weights.push_back(0);
         for (std::vector<std::string>& cells : tile.text) cells.emplace_back();
         return true;
@@ -121,13 +132,15 @@ private:
     [[noreturn]] void ragged(std::int64_t count) const {
         lines_.fail("the row has ", count, count == 1 ? " field" : " fields", " where the table has ",
                     layout_.columns.size(),
-                    "; if the line is not part of the table, leave it out with --skip-lines or --skip-footer");
+                    "; if the line is not part of the table, leave it out with --skip-lines or --skip-footer",
+                    layout_.delimiter == '\t' ? "; if several tabs in a row count as one, give --delimiter tabs" : "");
     }
 
     Layout layout_;
     bool weighted_;
     bool keep_empty_rows_;
     bool noted_empty_ = false;
+    bool noted_brackets_ = false;
     std::optional<PlainRows> plain_;
 };
 
@@ -162,6 +175,8 @@ std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options) {
     if (head.size() < 2 || !parse_count(head[0]) || !parse_count(head[1]))
         lines.fail_at(lines.number() + 1, ": a .lrn file starts with the lines '% rows' and '% columns'");
     Layout layout{.delimiter = ' ', .style = {options.decimal.value_or('.')}, .promised_rows = parse_count(head[0])};
+    // The header counts a last row of totals too.
+    *layout.promised_rows -= std::min(*layout.promised_rows, options.skip_footer.value_or(0));
     std::vector<std::string_view> types, names;
     if (head.size() > 2) split_words(head[2], types);
     // Real files get the count of columns wrong, so the list of types decides.

@@ -59,7 +59,7 @@ private:
         return *found;
     }
 
-    bool read_row(float* values, Tile& tile) override {
+    bool read_row(double* values, Tile& tile) override {
         if (!lines_.next_words(words_)) return false;
         const std::string_view label = take_label(words_);
         if (!tile.text.empty()) tile.text[0].push_back(text(label));

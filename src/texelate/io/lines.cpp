@@ -22,6 +22,14 @@ void Lines::end_at(std::int64_t offset) {
     seek(mark());
 }
 
+std::pair<std::string, std::int64_t> Lines::last_line() const {
+    const std::int64_t start = std::max<std::int64_t>(0, end_ - (1 << 20));
+    std::string tail = input_.text(start, end_ - start);
+    tail.erase(tail.find_last_not_of("\r\n\t ,;|") + 1);
+    const std::size_t line = tail.find_last_of("\r\n") + 1;
+    return {tail.substr(line), start + static_cast<std::int64_t>(line)};
+}
+
 bool Lines::refill() {
     const std::int64_t from = offset_ + static_cast<std::int64_t>(buffer_.size());
     if (from >= end_) return false;
@@ -82,8 +90,10 @@ bool is_empty_row(std::string_view line, char delimiter) {
 }
 
 Fields::Fields(Lines& source, char separator, std::string_view line)
-    : lines(source), delimiter(separator), at(line.data()), end(line.data() + line.size()) {
-    while (at != end && (*at == ' ' || (*at == '\t' && delimiter != '\t'))) ++at;
+    : lines(source), delimiter(separator == tab_runs ? '\t' : separator),
+      runs(separator == ' ' || separator == tab_runs), skips_tabs(separator != '\t'), at(line.data()),
+      end(line.data() + line.size()) {
+    while (at != end && (*at == ' ' || (*at == '\t' && skips_tabs))) ++at;
 }
 
 std::string_view Fields::next() {

@@ -14,7 +14,7 @@ namespace {
 
 /// Reads a number of at most 15 digits with no exponent, with less set-up than fast_float needs. Both round correctly,
 /// so they agree.
-bool short_number(Fields& fields, char decimal, float& value) {
+bool short_number(Fields& fields, char decimal, double& value) {
     static constexpr double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     const char* const end = fields.end;
@@ -34,11 +34,10 @@ bool short_number(Fields& fields, char decimal, float& value) {
         places = read_digits();
     }
     if (whole == 0 || whole > 7 || whole + places > 15 || (at != end && (*at == 'e' || *at == 'E'))) return false;
-    // Both operands are exact, so rounding twice can go wrong only if the quotient lands halfway between two floats.
+    // Both operands are exact, so the quotient is the nearest double.
     const auto bits =
         std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<std::int64_t>(digits)) / powers[places]);
-    if ((bits & 0x1FFF'FFFF) == 0x1000'0000) return false;
-    value = static_cast<float>(std::bit_cast<double>(bits | static_cast<std::uint64_t>(negative) << 63));
+    value = std::bit_cast<double>(bits | static_cast<std::uint64_t>(negative) << 63);
     fields.at = at;
     return true;
 }
@@ -46,21 +45,16 @@ bool short_number(Fields& fields, char decimal, float& value) {
 } // namespace
 
 PlainRows::PlainRows(const Layout& layout, const Table& header, const ReadOptions& options)
-    : layout_(layout), weighted_(!options.weight.empty()), numbers_(header.names.size() + weighted_),
-      texts_(header.text.size()) {
-    // A number that stands for a missing value, such as -999, must be seen as text.
-    usable_ = layout.style.decimal != layout.delimiter &&
-              std::none_of(options.missing.begin(), options.missing.end(),
-                           [&](const std::string& word) { return parse_real(word, layout.style).has_value(); });
-}
+    : layout_(layout), markers_(missing_numbers(options.missing, layout.style)), weighted_(!options.weight.empty()),
+      numbers_(header.names.size() + weighted_), texts_(header.text.size()) {}
 
-bool PlainRows::take(Lines& lines, std::string_view line, float* values, Tile& tile, std::vector<std::string>& notes) {
-    if (!usable_) return false;
+bool PlainRows::take(Lines& lines, std::string_view line, double* values, Tile& tile, std::vector<std::string>& notes) {
+    if (layout_.style.decimal == layout_.delimiter) return false;
     if (lines.number() < first_line_ || lines.number() >= first_line_ + std::ssize(plain_)) parse_ahead(lines, line);
     const auto row = static_cast<std::size_t>(lines.number() - first_line_);
     if (!plain_[row]) return false;
     std::copy_n(&values_[row * numbers_], numbers_ - weighted_, values);
-    if (weighted_) tile.weights.push_back(values_[(row + 1) * numbers_ - 1]);
+    if (weighted_) tile.weights.push_back(static_cast<float>(values_[(row + 1) * numbers_ - 1]));
     for (std::size_t i = 0; i < texts_; ++i) {
         const Piece piece = pieces_[row * texts_ + i];
         tile.text[i].push_back(lines.input().decode(trimmed(line.substr(piece.start, piece.size)), notes));
@@ -92,7 +86,7 @@ void PlainRows::parse_ahead(Lines& lines, std::string_view line) {
 
 bool PlainRows::parse(Lines& lines, std::size_t row) {
     Fields fields(lines, layout_.delimiter, lines_[row]);
-    float* const values = &values_[row * numbers_];
+    double* const values = &values_[row * numbers_];
     for (const Column& column : layout_.columns) {
         if (!fields.more) return false;
         const bool quoted = fields.at != fields.end && *fields.at == '"';
@@ -100,7 +94,8 @@ bool PlainRows::parse(Lines& lines, std::size_t row) {
         if (column.role == Column::Role::number) {
             if (!parse_number(fields, values[column.slot])) return false;
         } else if (column.role == Column::Role::weight) {
-            if (!parse_number(fields, values[numbers_ - 1]) || !valid_weight(values[numbers_ - 1])) return false;
+            if (!parse_number(fields, values[numbers_ - 1]) || !valid_weight(static_cast<float>(values[numbers_ - 1])))
+                return false;
         } else {
             while (quoted ? fields.at != fields.end && *fields.at != '"' : !fields.ends_field(fields.at)) ++fields.at;
             if (column.role == Column::Role::text)
@@ -111,25 +106,30 @@ bool PlainRows::parse(Lines& lines, std::size_t row) {
         if (!fields.ends_field(fields.at)) return false;
         fields.finish(fields.at);
     }
+    for (const double marker : markers_) {
+        if (weighted_ && values[numbers_ - 1] == marker) return false;
+        std::replace(values, values + numbers_, marker, std::numeric_limits<double>::quiet_NaN());
+    }
     return fields.at == fields.end;
 }
 
-inline bool PlainRows::parse_number(Fields& fields, float& value) const {
+inline bool PlainRows::parse_number(Fields& fields, double& value) const {
     const char* const start = fields.at;
-    if (short_number(fields, layout_.style.decimal, value)) return true;
+    if (short_number(fields, layout_.style.decimal, value)) return !between_floats(value);
     const fast_float::parse_options format(fast_float::chars_format::general, layout_.style.decimal);
     const auto [stop, error] = fast_float::from_chars_advanced(start, fields.end, value, format);
     if (error != std::errc{}) {
         // The field is empty or NA, or else the caller finds that it does not end here.
-        value = std::numeric_limits<float>::quiet_NaN();
+        value = std::numeric_limits<double>::quiet_NaN();
         if (std::string_view(start, fields.end - start).starts_with("NA")) fields.at += 2;
         return true;
     }
     fields.at = stop;
+    if (between_floats(value)) return false;
     // What float32 may not hold deserves an error or a note.
-    const float size = std::abs(value);
+    const float size = std::abs(static_cast<float>(value));
     if (size >= std::numeric_limits<float>::min() && size < 0x1p24f) return true;
-    if (std::isnormal(value)) return std::any_of(start + 1, stop, [](char c) { return c < '0' || c > '9'; });
+    if (std::isnormal(size)) return std::any_of(start + 1, stop, [](char c) { return c < '0' || c > '9'; });
     return std::none_of(start, stop, [](char c) { return c > '0' && c <= '9'; });
 }
 

@@ -39,8 +39,11 @@ std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptio
 } // namespace
 
 std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOptions& options) {
-    const Lines lines(input.as_text(options.encoding));
-    switch (text_format(lines, options)) {
+    Lines lines(input.as_text(options.encoding));
+    const Format format = text_format(lines, options);
+    for (std::int64_t i = 0; i < options.skip_footer.value_or(0) && lines.end() > 0; ++i)
+        lines.end_at(lines.last_line().second);
+    switch (format) {
     case Format::libsvm: return open_libsvm(lines, options);
     case Format::lrn: return open_lrn(lines, options);
     case Format::sompak: return open_sompak(lines, options);

@@ -11,6 +11,9 @@ namespace tx::io {
 inline constexpr std::int64_t max_columns = std::int64_t{1} << 22;
 inline constexpr std::int64_t max_line_bytes = std::int64_t{1} << 27;
 
+/// The delimiter that stands for any run of tabs, in a table that is lined up with them.
+inline constexpr char tab_runs = '\v';
+
 /// `automatic` goes by the content, then by the file's name.
 enum class Format { automatic, csv, npy, idx, libsvm, lrn, sompak };
 
@@ -21,7 +24,7 @@ Format parse_format(std::string_view name);
 /// first and -1 the last. Error messages name these fields as the command's flags, such as --skip-lines.
 struct ReadOptions {
     Format format = Format::automatic;
-    /// A space stands for any run of spaces and tabs.
+    /// A space stands for any run of spaces and tabs, and tab_runs for any run of tabs.
     std::optional<char> delimiter{};
     /// '.' or ','. Once it is given, the other one may group thousands.
     std::optional<char> decimal{};
@@ -31,7 +34,7 @@ struct ReadOptions {
     std::optional<std::int64_t> skip_lines{};
     std::optional<std::int64_t> skip_units{};
     std::optional<std::int64_t> skip_footer{};
-    /// Words that mean a missing value, beside the usual ones.
+    /// Words that mean a missing value, beside the usual ones. A number matches by its value, in arrays too.
     std::vector<std::string> missing{};
     /// The only number columns to read, in this order; by default all.
     std::vector<std::string> columns{};

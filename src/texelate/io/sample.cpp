@@ -11,11 +11,17 @@ Cell::Cell(std::string_view field, bool in_quotes, const ReadOptions& options) :
         is = Is::missing;
         return;
     }
-    if (options.decimal != ',') by_point = parse_real(text, {'.', true});
-    if (options.decimal != '.') by_comma = parse_real(text, {',', true});
+    const std::string amount = bracketed_amount(text);
+    const std::string& digits = amount.empty() ? text : amount;
+    if (options.decimal != ',') by_point = parse_real(digits, {'.', true});
+    if (options.decimal != '.') by_comma = parse_real(digits, {',', true});
     // Only other evidence can make a number of "192.168.100.200" or "555 123 456".
     if (!by_point && !options.decimal && text.find(',') == std::string::npos) by_comma.reset();
-    if (by_point || by_comma) is = Is::number;
+    if (!by_point && !by_comma) return;
+    bracketed = !amount.empty();
+    if (!bracketed) is = Is::number;
+    for (const double marker : missing_numbers(options.missing, {options.decimal.value_or('.')}))
+        if (marker == value()) is = Is::missing;
 }
 
 std::int64_t Record::used() const {
@@ -91,6 +97,48 @@ std::int64_t usual_width(const std::vector<Record>& records) {
     for (const Record& record : records)
         if (votes[record.size()] > votes[width]) width = record.size();
     return width;
+}
+
+bool lined_up_with_tabs(const std::vector<Record>& records) {
+    const auto filled = [](const Record& record) {
+        return std::count_if(record.cells.begin(), record.cells.end(), [](const Cell& c) { return !c.text.empty(); });
+    };
+    auto first = std::find_if(records.begin(), records.end(), std::mem_fn(&Record::has_number));
+    if (first == records.end()) return false;
+    // Were the empty cells missing values, some rows would have more values than others, or fewer than there are names.
+    const std::int64_t values = filled(*first), width = usual_width(records);
+    const bool named = first != records.begin() && filled(first[-1]) > 1;
+    if (named) --first;
+    if (!std::all_of(first, records.end(), [&](const Record& record) { return filled(record) == values; }))
+        return false;
+    const auto ragged = [&](const Record& record) { return record.size() < width || record.used() > width; };
+    const auto shifted = [&](const Record& record) {
+        for (std::int64_t i = 0; i < record.used(); ++i)
+            if (!record.cells[i].text.empty() && (i >= first->size() || first->cells[i].text.empty())) return true;
+        return false;
+    };
+    if (std::none_of(first, records.end(), shifted)) return false;
+    // An index column has no name, so there the names do not count the values.
+    return named ? !first->cells[0].text.empty() : std::any_of(first, records.end(), ragged);
+}
+
+void accept_bracketed_amounts(std::vector<Record>& records) {
+    const std::int64_t width = usual_width(records);
+    std::vector<bool> numbers(width);
+    for (const Record& record : records)
+        for (std::int64_t i = 0; i < std::min(width, record.size()); ++i)
+            if (record.cells[i].is == Cell::Is::number) numbers[i] = true;
+    bool above = true;
+    for (Record& record : records) {
+        // Columns may be named (1), (2) and so on.
+        const auto one = std::find_if(record.cells.begin(), record.cells.end(), std::mem_fn(&Cell::bracketed));
+        above &= !record.has_number();
+        if (record.size() < width || (above && one != record.cells.end() && one->text == "(1)")) continue;
+        for (std::int64_t i = 0; i < width; ++i) {
+            Cell& cell = record.cells[i];
+            if (cell.bracketed && cell.is == Cell::Is::word && numbers[i]) cell.is = Cell::Is::number;
+        }
+    }
 }
 
 char sniff_delimiter(const Lines& lines, const ReadOptions& options) {

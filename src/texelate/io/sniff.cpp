@@ -10,16 +10,6 @@ namespace {
 
 using Is = Cell::Is;
 
-/// Gives the last line before `end` that has any cell, and moves `end` to its start.
-std::string take_last_line(const Input& input, std::int64_t& end) {
-    const std::int64_t start = std::max<std::int64_t>(0, end - (1 << 20));
-    std::string tail = input.text(start, end - start);
-    tail.erase(tail.find_last_not_of("\r\n\t ,;|") + 1);
-    const std::size_t line = tail.find_last_of("\r\n") + 1;
-    end = start + static_cast<std::int64_t>(line);
-    return tail.substr(line);
-}
-
 /// Where the blank lines before `end` begin.
 std::int64_t end_of_text(const Input& input, std::int64_t end) {
     const std::int64_t start = std::max<std::int64_t>(0, end - (1 << 20));
@@ -31,14 +21,18 @@ public:
     Sniffer(Lines& lines, const ReadOptions& options) : lines_(lines), options_(options) {}
 
     Layout run() {
-        std::int64_t end = lines_.end();
-        for (std::int64_t i = 0; i < options_.skip_footer.value_or(0) && end > 0; ++i)
-            take_last_line(lines_.input(), end);
-        lines_.end_at(end);
         find_delimiter();
-        records_ = read_sample(lines_, layout_.delimiter, options_, 1000, &comment_);
-        if (records_.empty()) lines_.input().fail("there are no rows of data");
-        width_ = usual_width(records_);
+        const Lines::Mark top = lines_.mark();
+        take_sample();
+        if (layout_.delimiter == '\t' && !delimiter_known_ && lined_up_with_tabs(records_)) {
+            layout_.notes.push_back(
+                lines_.input().name() +
+                ": several tabs in a row are read as one; give --delimiter tab if there are empty cells between them");
+            layout_.delimiter = tab_runs;
+            lines_.seek(top);
+            take_sample();
+        }
+        accept_bracketed_amounts(records_);
         find_start();
         if (first_ >= records_.size()) lines_.input().fail("there are no rows of data below the names");
         if (!options_.skip_footer) reject_totals();
@@ -53,6 +47,12 @@ public:
     }
 
 private:
+    void take_sample() {
+        records_ = read_sample(lines_, layout_.delimiter, options_, 1000, &comment_);
+        if (records_.empty()) lines_.input().fail("there are no rows of data");
+        width_ = usual_width(records_);
+    }
+
     std::span<const Record> body(std::size_t skip = 0) const {
         return std::span(records_).subspan(std::min(first_ + skip, records_.size()));
     }
@@ -243,8 +243,8 @@ private:
     }
 
     void reject_totals() const {
-        std::int64_t end = lines_.end();
-        const std::string line = lowercase(take_last_line(lines_.input(), end));
+        const auto [last, end] = lines_.last_line();
+        const std::string line = lowercase(last);
         const std::size_t from = std::min(line.find_first_not_of("\t ,;|\""), line.size());
         const std::string_view word =
             trimmed(std::string_view(line).substr(from, line.find_first_of("\t,;|\":0123456789", from) - from));
@@ -295,6 +295,8 @@ private:
             // One word among numbers, however often, is a stray such as "n.d.", and reading it will be an error.
             const bool text = words > numbers && (varied || numbers == 0);
             layout_.columns[i].kind = text ? Kind::text : marked ? Kind::number : Kind::empty;
+            if (text && !any_cell(i, [](const Cell& cell) { return cell.is == Is::word && !cell.bracketed; }))
+                layout_.columns[i].kind = Kind::bracketed;
             if (numbers + words == 0) open.push_back(i);
         }
         settle(open);

@@ -26,7 +26,7 @@ public:
         }
         if (rows == 0) lines_.input().fail("there are no rows of data");
         rows_ = rows;
-        numbers_.missing.emplace_back("x");
+        numbers_.add_missing_word("x");
         header_.names = numbered_names(width_);
         if (options.format == Format::automatic && !lowercase(lines_.input().name()).ends_with(".dat"))
             header_.notes.push_back(concat(lines_.input().name(), ": read as SOM_PAK, so line ", start_.line,
@@ -64,13 +64,13 @@ private:
         return true;
     }
 
-    bool read_row(float* values, Tile& tile) override {
+    bool read_row(double* values, Tile& tile) override {
         if (!next_row()) return false;
         for (std::int64_t i = 0; i < width_; ++i) values[i] = number(words_[i], i);
         float weight = 1;
         std::string label;
         for (const std::string_view word : extras()) {
-            if (word.starts_with("weight=")) weight = number(word.substr(7), width_);
+            if (word.starts_with("weight=")) weight = static_cast<float>(number(word.substr(7), width_));
             if (is_label(word)) label.append(label.empty() ? "" : " ").append(word);
         }
         if (!valid_weight(weight)) lines_.fail(weight_rule);

@@ -8,13 +8,23 @@
 
 namespace tx::io::detail {
 
-std::optional<float> NumberReader::read(std::string_view cell, const Lines& lines, std::int64_t column,
-                                        std::vector<std::string>& notes) {
-    if (is_missing(cell, missing)) return std::numeric_limits<float>::quiet_NaN();
-    const std::string plain = plain_number(cell, style);
-    float value = 0;
-    const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
+NumberReader::NumberReader(NumberStyle style, std::vector<std::string> missing)
+    : style_(style), missing_(std::move(missing)), markers_(missing_numbers(missing_, style)) {}
+
+std::optional<double> NumberReader::read(std::string_view cell, const Lines& lines, std::int64_t column,
+                                         std::vector<std::string>& notes) {
+    if (is_missing(cell, missing_)) return std::numeric_limits<double>::quiet_NaN();
+    const std::string plain = plain_number(cell, style_);
+    double exact = 0;
+    const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), exact);
     if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
+    if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end())
+        return std::numeric_limits<double>::quiet_NaN();
+    auto value = static_cast<float>(exact);
+    if (between_floats(exact)) {
+        fast_float::from_chars(plain.data(), end, value);
+        if (value != static_cast<float>(exact)) exact = std::nextafter(exact, double{value});
+    }
 
     const auto place = [&] { return concat(", column ", column + 1, ": ", shown(cell)); };
     const auto note = [&](bool& noted, const char* what) {
@@ -28,18 +38,17 @@ std::optional<float> NumberReader::read(std::string_view cell, const Lines& line
     if (!noted_tiny_ && size < std::numeric_limits<float>::min() && has_digits())
         note(noted_tiny_, " is too small for float32; values below 1.2e-38 count as 0");
     if (!noted_rounded_ && size >= 0x1p24f && plain.find_first_not_of("-0123456789") == std::string::npos &&
-        parse_real(plain) != value)
+        exact != value)
         note(noted_rounded_, " is rounded to float32, which keeps about 7 digits");
-    return value;
+    return exact;
 }
 
-TextSource::TextSource(Lines lines, const ReadOptions& options) : lines_(std::move(lines)), start_(lines_.mark()) {
-    numbers_.missing = options.missing;
-    numbers_.style = {options.decimal.value_or('.'), options.decimal.has_value()};
-}
+TextSource::TextSource(Lines lines, const ReadOptions& options)
+    : lines_(std::move(lines)), start_(lines_.mark()),
+      numbers_({options.decimal.value_or('.'), options.decimal.has_value()}, options.missing), checks_(options) {}
 
-float TextSource::number(std::string_view cell, std::int64_t column) {
-    const std::optional<float> value = numbers_.read(cell, lines_, column, header_.notes);
+double TextSource::number(std::string_view cell, std::int64_t column) {
+    const std::optional<double> value = numbers_.read(cell, lines_, column, header_.notes);
     if (!value) lines_.fail_at(lines_.number(), ", column ", column + 1, ": ", shown(cell), " is not a number");
     return *value;
 }
@@ -48,14 +57,20 @@ bool TextSource::read(std::int64_t count, Tile& tile) {
     clear_tile(tile, header_.text.size());
     const std::int64_t width = columns();
     for (; tile.rows < count; ++tile.rows, ++row_) {
-        tile.storage.resize((tile.rows + 1) * width);
-        if (read_row(tile.storage.data() + tile.rows * width, tile)) continue;
-        if (rows_ && *rows_ != row_) lines_.fail("the file ends after ", row_, " rows, but should have ", *rows_);
-        if (row_ == 0) lines_.input().fail("there are no rows of data");
-        rows_ = row_;
-        break;
+        values_.assign(width, 0);
+        if (!read_row(values_.data(), tile)) {
+            if (rows_ && *rows_ != row_) lines_.fail("the file ends after ", row_, " rows, but should have ", *rows_);
+            if (row_ == 0) lines_.input().fail("there are no rows of data");
+            rows_ = row_;
+            break;
+        }
+        tile.storage.insert(tile.storage.end(), values_.begin(), values_.end());
+        if (row_ < checked_rows_ || checks_.finished()) continue;
+        checks_.add(values_);
+        ++checked_rows_;
     }
-    tile.storage.resize(tile.rows * width);
+    if (rows_ == checked_rows_ && !checks_.finished())
+        checks_.finish(lines_.input().name(), header_.names, true, header_.notes);
     tile.values = tile.storage;
     return tile.rows > 0;
 }
@@ -74,14 +89,21 @@ void TextSource::seek(std::int64_t row) {
     sought_ = lines_.mark();
 }
 
-std::int64_t TextSource::rows() {
-    if (rows_) return *rows_;
+void TextSource::read_through() {
     const Lines::Mark mark = lines_.mark();
     const std::int64_t row = row_;
     skip(INT64_MAX);
     lines_.seek(mark);
     row_ = row;
+}
+
+std::int64_t TextSource::rows() {
+    if (!rows_) read_through();
     return *rows_;
+}
+
+void TextSource::complete_notes() {
+    if (!checks_.finished()) read_through();
 }
 
 std::int64_t TextSource::estimated_rows() {

@@ -47,6 +47,7 @@ public:
     SlicedSource(std::unique_ptr<TileSource> source, const Range& range) : source_(std::move(source)), range_(range) {
         if (range.step != 1 || range.first < 0 || range.count < 0 || range.first + range.count > source_->rows())
             throw ArgumentError(concat("slice_tiles: the rows must be consecutive, and within ", source_->rows()));
+        if (range.first == 0 && range.count < source_->rows()) source_->complete_notes();
         source_->seek(range.first);
     }
 

@@ -45,6 +45,8 @@ public:
     virtual std::int64_t estimated_rows() { return rows(); }
     /// Whether tiles carry weights.
     virtual bool weighted() const { return false; }
+    /// Reads whatever rows it takes for the header's notes to be about them all; it does not move the position.
+    virtual void complete_notes() {}
 
     std::int64_t columns() const { return header().columns(); }
     void rewind() { seek(0); }
@@ -63,7 +65,7 @@ std::unique_ptr<TileSource> memory_tiles(std::span<const float> values, std::int
 /// The consecutive rows that fall to one of `parts` workers; it may be none.
 Range share_of(std::int64_t rows, int part, int parts);
 
-/// Only the given rows of a source, numbered from 0.
+/// Only the given rows of a source, numbered from 0. A slice from the first row has the notes on all the rows.
 std::unique_ptr<TileSource> slice_tiles(std::unique_ptr<TileSource> source, const Range& rows);
 
 /// All the rows of a source. Throws a LimitError, before allocating, if they cannot fit in memory.

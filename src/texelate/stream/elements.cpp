@@ -18,7 +18,8 @@ Elements::Elements(const std::string& path, const io::ReadOptions& options) {
     auto array = io::detail::ArrayFile::open(input, options.format);
     if (array && !io::detail::chooses_columns(options)) {
         lengths = array->shape().lengths();
-        integral = array->integral();
+        array->read_as_table(options);
+        integral = array->integral() && !array->has_missing(); // Only a float can be NaN.
         array_ = std::move(array);
         return;
     }

@@ -1,6 +1,7 @@
 // The elements of a .npy or IDX file, in row-major order whatever their type and order on disk.
 #pragma once
 
+#include <texelate/io/detail/column_checks.hpp>
 #include <texelate/io/detail/input.hpp>
 #include <texelate/io/tiles.hpp>
 
@@ -15,8 +16,14 @@ public:
     const Shape& shape() const { return shape_; }
     /// Whether the elements are integers or bools.
     bool integral() const { return kind_ != 'f'; }
-    /// What rounding to float32 has done so far.
+    /// What reading has found so far.
     const std::vector<std::string>& notes() const { return notes_; }
+
+    /// From here on, numbers among the options' missing words are read as NaN, and the first read of floats adds notes
+    /// on the columns: the given ones, or else all.
+    void read_as_table(const ReadOptions& options, std::vector<std::int64_t> positions = {});
+    /// Whether any element is one of those numbers. Unless there are none, this reads the array.
+    bool has_missing() const;
 
     /// Points the tile's values at `count` elements. Throws if one is too large for float32.
     void read_floats(std::int64_t first, std::int64_t count, Tile& tile);
@@ -31,6 +38,8 @@ private:
     /// The elements in row-major order and the host's byte order.
     std::shared_ptr<const char> bytes(std::int64_t first, std::int64_t count) const;
     template <class Visit> void for_each(std::int64_t first, std::int64_t count, const Visit& visit) const;
+    template <class T> bool is_marker(T value) const;
+    void check_columns(ColumnChecks checks);
 
     Input input_;
     Shape shape_;
@@ -39,6 +48,8 @@ private:
     bool big_endian_ = false;
     bool fortran_ = false;
     std::int64_t start_ = 0;
+    std::vector<double> markers_;
+    std::optional<ColumnChecks> checks_; // Until they have been made.
     std::vector<std::string> notes_;
     bool noted_rounded_ = false;
     bool noted_tiny_ = false;

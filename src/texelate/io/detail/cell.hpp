@@ -3,6 +3,7 @@
 
 #include <texelate/core/encoding.hpp>
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +30,12 @@ std::string plain_number(std::string_view text, NumberStyle style);
 std::optional<std::int64_t> parse_count(std::string_view text);
 /// Whether a cell is empty, or a usual or extra word for a missing value.
 bool is_missing(std::string_view text, const std::vector<std::string>& extra);
+/// The values of the words that are numbers, written in the given style or else with the other decimal mark.
+std::vector<double> missing_numbers(const std::vector<std::string>& words, NumberStyle style);
+/// "-40" for "(40)", as accountants write it, and otherwise nothing.
+std::string bracketed_amount(std::string_view text);
+/// Whether a double lies halfway between two floats, so that text read as a double may round to the wrong one.
+inline bool between_floats(double value) { return (std::bit_cast<std::uint64_t>(value) & 0x1FFF'FFFF) == 0x1000'0000; }
 
 /// Without the spaces, tabs and no-break spaces at its ends.
 std::string_view trimmed(std::string_view text);
@@ -37,5 +44,7 @@ void split_words(std::string_view line, std::vector<std::string_view>& words);
 std::string lowercase(std::string_view text);
 /// Text in quotes for a message: short, and on one line.
 std::string shown(std::string_view text);
+/// The first few of some names, each as shown() gives it.
+std::string name_list(const std::vector<std::string>& names);
 
 } // namespace tx::io::detail

@@ -30,6 +30,8 @@ public:
     /// Where the text ends; it can be moved earlier to hide a footer.
     std::int64_t end() const { return end_; }
     void end_at(std::int64_t offset);
+    /// The last line that has any cell, and where it starts.
+    std::pair<std::string, std::int64_t> last_line() const;
     const Input& input() const { return input_; }
 
     template <class... Pieces> [[noreturn]] void fail_at(std::int64_t line, const Pieces&... pieces) const {
@@ -59,7 +61,7 @@ bool is_empty_row(std::string_view line, char delimiter);
 
 /// Steps through the fields of a line. A quoted field may go on over further lines.
 struct Fields {
-    /// A space as the delimiter stands for any run of spaces and tabs.
+    /// A space as the delimiter stands for any run of spaces and tabs, and tab_runs for any run of tabs.
     Fields(Lines& source, char separator, std::string_view line);
 
     /// The next field, unquoted and trimmed; valid until the next call.
@@ -72,12 +74,14 @@ struct Fields {
     void finish(const char* place) {
         more = place != end;
         at = place + more;
-        while (at != end && (*at == ' ' || (*at == '\t' && delimiter != '\t'))) ++at;
-        if (delimiter == ' ') more = at != end;
+        while (at != end && (*at == ' ' || (*at == '\t' && skips_tabs))) ++at;
+        if (runs) more = at != end;
     }
 
     Lines& lines;
     char delimiter;
+    /// Whether several delimiters in a row count as one, and whether tabs before a field mean nothing.
+    bool runs, skips_tabs;
     const char* at;
     const char* end;
     bool more = true;

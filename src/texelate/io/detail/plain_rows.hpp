@@ -13,7 +13,7 @@ public:
 
     /// Does what TextSource::read_row does for the line that `lines` has just given, or returns false if the line is
     /// not plain.
-    bool take(Lines& lines, std::string_view line, float* values, Tile& tile, std::vector<std::string>& notes);
+    bool take(Lines& lines, std::string_view line, double* values, Tile& tile, std::vector<std::string>& notes);
 
 private:
     /// Part of a line.
@@ -24,10 +24,10 @@ private:
 
     void parse_ahead(Lines& lines, std::string_view line);
     bool parse(Lines& lines, std::size_t row);
-    bool parse_number(Fields& fields, float& value) const;
+    bool parse_number(Fields& fields, double& value) const;
 
     const Layout& layout_;
-    bool usable_;
+    std::vector<double> markers_; // Numbers that mean a missing value.
     bool weighted_;
     std::size_t numbers_; // In a row, with the weight last.
     std::size_t texts_;
@@ -35,7 +35,7 @@ private:
     std::int64_t first_line_ = 0;
     std::vector<std::string_view> lines_; // Valid only while they are parsed.
     std::vector<char> plain_;
-    std::vector<float> values_;
+    std::vector<double> values_;
     std::vector<Piece> pieces_;
 };
 

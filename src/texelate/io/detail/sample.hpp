@@ -13,6 +13,8 @@ struct Cell {
     std::string text;
     bool quoted;
     Is is = Is::word;
+    /// Whether it is a number in brackets, which is a word until its column shows otherwise.
+    bool bracketed = false;
     /// Its value if the decimal mark is a point, and if it is a comma.
     std::optional<double> by_point, by_comma;
 
@@ -44,6 +46,12 @@ std::vector<Record> read_sample(Lines& lines, char delimiter, const ReadOptions&
 
 /// The commonest size of the records, going by those with numbers if there are any.
 std::int64_t usual_width(const std::vector<Record>& records);
+
+/// Whether records that were split at each tab make a table only if several tabs in a row count as one.
+bool lined_up_with_tabs(const std::vector<Record>& records);
+
+/// Makes numbers of cells such as "(40)" in the columns that have plain numbers too.
+void accept_bracketed_amounts(std::vector<Record>& records);
 
 /// The delimiter that best turns the next lines into a table of numbers.
 char sniff_delimiter(const Lines& lines, const ReadOptions& options);

@@ -6,38 +6,46 @@
 
 namespace tx::io::detail {
 
-/// Turns the cells of a text into float32, and says so when that changes a value by more than its last digits.
+/// Turns the cells of a text into numbers, and says so when float32 changes one by more than its last digits.
 class NumberReader {
 public:
-    NumberStyle style;
-    std::vector<std::string> missing;
+    NumberReader() = default;
+    /// `missing` are the extra words for a missing value. One that is a number matches however it is written.
+    NumberReader(NumberStyle style, std::vector<std::string> missing);
 
-    /// The value of a cell: NaN if it is missing, and nothing if it is a word. Throws if float32 cannot hold it.
-    std::optional<float> read(std::string_view cell, const Lines& lines, std::int64_t column,
-                              std::vector<std::string>& notes);
+    /// The value of a cell, which rounds to the float nearest its text: NaN if it is missing, and nothing if it is a
+    /// word. Throws if float32 cannot hold it.
+    std::optional<double> read(std::string_view cell, const Lines& lines, std::int64_t column,
+                               std::vector<std::string>& notes);
+    void add_missing_word(const std::string& word) { missing_.push_back(word); }
 
 private:
+    NumberStyle style_;
+    std::vector<std::string> missing_;
+    std::vector<double> markers_;
     bool noted_tiny_ = false;
     bool noted_rounded_ = false;
 };
 
 /// Rows parsed from lines. A format supplies the header and read_row().
-class TextSource : public TileSource {
+class TextSource : public FileSource {
 public:
     const Table& header() const override { return header_; }
     std::int64_t rows() override;
     std::int64_t estimated_rows() override;
     void seek(std::int64_t row) override;
     bool read(std::int64_t count, Tile& tile) override;
+    void complete_notes() override;
+    void check_only(std::vector<std::int64_t> positions) override { checks_.choose(std::move(positions)); }
 
 protected:
     /// The rows start where `lines` stands.
     TextSource(Lines lines, const ReadOptions& options);
 
     /// Fills `values`, which starts as zeros, and appends the row's weight and text to the tile; false at the end.
-    virtual bool read_row(float* values, Tile& tile) = 0;
+    virtual bool read_row(double* values, Tile& tile) = 0;
     /// A cell of the current line that must be a number or missing.
-    float number(std::string_view cell, std::int64_t column);
+    double number(std::string_view cell, std::int64_t column);
     /// A cell as UTF-8.
     std::string text(std::string_view cell) { return lines_.input().decode(cell, header_.notes); }
 
@@ -50,7 +58,12 @@ protected:
 
 private:
     void skip(std::int64_t count);
+    /// Reads the remaining rows and comes back.
+    void read_through();
 
+    std::vector<double> values_;
+    ColumnChecks checks_;
+    std::int64_t checked_rows_ = 0;
     std::int64_t row_ = 0;
     // A worker goes back to the start of its share once an epoch, so that place is remembered.
     std::int64_t sought_row_ = 0;

@@ -1,0 +1,95 @@
+// Watches the rows of a file go by, in float64, for what reads without an error and is still likely to spoil a result:
+// digits that float32 drops, a column of ids, and last rows that hold totals.
+#pragma once
+
+#include <texelate/io/read.hpp>
+
+#include <cmath>
+#include <span>
+
+namespace tx::io::detail {
+
+/// Sums over the finite ones of some values. They are measured from the first, which keeps a small spread.
+struct Moments {
+    double count = 0;
+    double origin = 0;
+    double offsets = 0;
+    double squares = 0;
+    double rounding_squares = 0;
+
+    void add(double value) {
+        if (!std::isfinite(value)) return;
+        if (count == 0) origin = value;
+        const double offset = value - origin, rounding = value - static_cast<float>(value);
+        count += 1;
+        offsets += offset;
+        squares += offset * offset;
+        rounding_squares += rounding * rounding;
+    }
+
+    double mean() const { return origin + offsets / count; }
+    double variance() const;
+    /// The root mean square of what rounding to float32 changes.
+    double rounding() const { return std::sqrt(rounding_squares / count); }
+    /// Whether that is more than a thousandth of the standard deviation.
+    bool loses_digits() const;
+};
+
+/// What is kept of a column.
+struct ColumnSummary {
+    Moments all;
+    /// The finite values among its first rows.
+    std::vector<double> head;
+};
+
+/// "sums", "means" or "sums and means" if a row holds those of the columns, and null if chance could explain it.
+const char* totals_in(std::span<const double> row, std::span<const ColumnSummary> columns);
+
+/// Whether a column counts its rows, or is called an id and holds whole numbers.
+bool holds_ids(std::string_view name, const ColumnSummary& column);
+
+class ColumnChecks {
+public:
+    /// Later columns are not looked at.
+    static constexpr std::size_t most_columns = 1 << 16;
+
+    explicit ColumnChecks(const ReadOptions& options);
+
+    /// Looks only at these columns, instead of at all. Call it before add().
+    void choose(std::vector<std::int64_t> positions) { positions_ = std::move(positions); }
+    /// Takes the next row, with NaN for what is missing.
+    void add(std::span<const double> row);
+    /// Says that some rows are passed over here, so that the totals cannot be known.
+    void pass_over();
+    /// Looks for nothing but lost digits.
+    void only_rounding() { ids_ = totals_ = false; }
+
+    /// Appends the notes, after the last row. Without `names`, columns go by their positions. `footer` says whether
+    /// --skip-footer applies to the file.
+    void finish(const std::string& file, const std::vector<std::string>& names, bool footer,
+                std::vector<std::string>& notes);
+    bool finished() const { return finished_; }
+
+private:
+    /// One of the last two rows, which are held back from the summaries in case they are totals.
+    std::span<double> held(std::int64_t row);
+    void summarise_next();
+    /// Summarises the held rows that are not totals, and returns a note on the others.
+    std::string check_totals(bool footer);
+
+    bool ids_;
+    bool totals_;
+    std::int64_t skipped_footer_;
+    bool finished_ = false;
+
+    std::vector<std::int64_t> positions_;
+    std::vector<ColumnSummary> columns_;
+    std::vector<double> held_;
+    std::int64_t rows_ = 0;
+    std::int64_t summarised_ = 0;
+    std::int64_t head_rows_ = 0;
+    /// The rows that lose the differences among their own values. A few do so by chance.
+    std::int64_t flattened_rows_ = 0;
+};
+
+} // namespace tx::io::detail
