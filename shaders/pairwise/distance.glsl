@@ -52,7 +52,7 @@ vec3 sums_to(uint row, uint node, uint part, uint parts) {
 #else
                 precise vec4 gap = x[i] - w[i];
 #endif
-                gap = t + i * parts < depth ? mix(vec4(0.0), gap, known(x[i])) : vec4(0.0);
+                gap = mix(vec4(0.0), mix(vec4(0.0), gap, known(x[i])), bvec4(t + i * parts < depth));
 #if defined(METRIC_MANHATTAN)
                 recent += abs(gap);
 #elif defined(METRIC_CHEBYSHEV)
