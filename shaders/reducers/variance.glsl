@@ -2,13 +2,13 @@
 // elements, the shift; a plain float mean could not resolve a small spread far from zero.
 struct State {
     float count;
-    float shift;
+    T shift;
     float mean;
     float variance;
 };
 
-State lift(float x, uvec2 position) {
-    float variance = is_finite(x) ? 0.0 : not_a_number();
+State lift(T x, uvec2 position) {
+    float variance = is_finite(float(x)) ? 0.0 : not_a_number();
 #ifdef SKIP_NAN
     return State(is_nan(x) ? 0.0 : 1.0, x, 0.0, variance);
 #else
@@ -19,7 +19,14 @@ State lift(float x, uvec2 position) {
 State combine(State a, State b) {
     precise float count = a.count + b.count;
     precise vec2 share = vec2(a.count, b.count) / max(count, 1.0);
-    precise float gap = (b.shift - a.shift) + (b.mean - a.mean);
+#ifdef FLOATS
+    precise float apart = b.shift - a.shift;
+#else
+    // Integers are subtracted before they are rounded. Their distance always fits a uint.
+    uint up = uint(b.shift) - uint(a.shift);
+    float apart = b.shift < a.shift ? -float(0u - up) : float(up);
+#endif
+    precise float gap = apart + (b.mean - a.mean);
     precise float mean = a.mean + share.y * gap;
     precise float variance = share.x * a.variance + share.y * b.variance + (share.x * gap) * (share.y * gap);
     return a.count == 0.0 ? b : b.count == 0.0 ? a : State(count, a.shift, mean, variance);

@@ -72,6 +72,7 @@ void bind_handles(nb::module_& module) {
             },
             without_gil);
     nb::class_<Int64Array>(module, "Wide")
+        .def(nb::init<Array<std::uint32_t>, Array<std::uint32_t>, bool>())
         .def("halves",
              [](const Int64Array& x) {
                  return std::pair{x.low(), x.high()};
@@ -108,8 +109,7 @@ void bind_arrays(nb::module_& module) {
     def("full", &dynamic::full);
     def("arange", &dynamic::arange);
     def("eye", &dynamic::eye);
-    def("linspace",
-        [](const Context& gpu, double start, double stop, std::int64_t n) { return linspace(gpu, start, stop, n); });
+    def("linspace", &dynamic::linspace);
     def("random_uniform", &random_uniform);
     def("random_normal", &random_normal);
 
@@ -117,6 +117,7 @@ void bind_arrays(nb::module_& module) {
     def("explain", &dynamic::explain);
     def("astype", &dynamic::astype);
     def("apply", &dynamic::apply);
+    def("apply_with_number", &dynamic::apply_with_number);
     def("where", &dynamic::where);
 
     def("slice", [](const AnyArray& x, const SliceList& slices) { return dynamic::slice(x, slices_of(slices)); });

@@ -10,6 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import texelate as tx
 
+pytestmark = pytest.mark.usefixtures("each_back_end")
+
 CUBE = np.random.default_rng(1).permutation(60).reshape(3, 4, 5).astype(np.float32)
 
 
@@ -150,8 +152,7 @@ def test_reductions(name):
 def test_integer_sums_are_exact():
     total = tx.sum(tx.asarray([-(2**31), -(2**31), -5]))
     assert (total.dtype, int(total), float(total / 2)) == (np.int64, -(2**32) - 5, -(2**31))
-    with pytest.raises(tx.ArgumentError, match="does not fit"):
-        total + 1
+    assert int(total + 1) == -(2**32) - 4
     x = tx.asarray(CUBE.ravel())
     place = tx.argmax(x)
     assert x[place].item() == 59
@@ -162,6 +163,7 @@ def test_integer_sums_are_exact():
 def test_scans_sorts_and_searches():
     ties = CUBE[0] % 3
     same(tx.cumulative_sum(ties, axis=0, include_initial=True), np.vstack([np.zeros(5), ties.cumsum(0)]))
+    same(tx.cumulative_prod(tx.arange(300.0)), np.zeros(300))
     same(tx.sort(ties), np.sort(ties))
     order = tx.argsort(ties, axis=0, descending=True)
     same(order, np.argsort(-ties, axis=0, stable=True))

@@ -12,6 +12,8 @@ from scipy.spatial.distance import cdist
 import texelate as tx
 from texelate import linalg
 
+pytestmark = pytest.mark.usefixtures("each_back_end")
+
 RANDOM = np.random.default_rng(2)
 A = RANDOM.normal(size=(4, 4)) + 3 * np.eye(4)
 TALL = RANDOM.normal(size=(6, 4))

@@ -21,8 +21,8 @@ Axes: TypeAlias = int | Sequence[int] | None
 
 NUMBERS = (int, float, np.bool_, np.integer, np.floating)
 # These work in float32 whatever they are given, so a number need not fit the array's own type.
-_FLOATING = {"divide", "atan2", "hypot", "copysign", "logical_and", "logical_or", "logical_xor"}
-_COMPARISONS = {"equal_to", "not_equal_to", "less", "less_equal", "greater", "greater_equal"}
+FLOATING = {"divide", "atan2", "hypot", "copysign", "logical_and", "logical_or", "logical_xor"}
+COMPARISONS = {"equal_to", "not_equal_to", "less", "less_equal", "greater", "greater_equal"}
 
 
 def _operator(name: str, reflected: bool = False) -> Operator:
@@ -41,9 +41,11 @@ def _operators(name: str) -> tuple[Operator, Operator, Operator]:
         result = apply(name, self, other)
         if result.shape != self.shape:
             raise ShapeError(f"{name}: a result of shape {result.shape} does not fit in an array of {self.shape}")
+        if result.dtype.itemsize == 8 and self.dtype.kind in "iu":
+            result = result._fitted(self.dtype)
         if result.dtype != self.dtype:
             raise DTypeError(f"{name}: a result of {result.dtype} does not fit in an array of {self.dtype}")
-        self._handle = result.evaluate()._handle
+        self._become(result)
         return self
 
     return _operator(name), _operator(name, reflected=True), assigning
@@ -63,6 +65,27 @@ class Array:
 
     def _new(self, handle: _core.Handle) -> Array:
         return Array(handle, self._device)
+
+    def _become(self, value: Array) -> None:
+        self._handle = value.evaluate()._handle
+
+    def _fitted(self, dtype: NumpyType) -> Array:
+        """The elements converted for storing in an array of another type."""
+        return self.astype(dtype)
+
+    def _joined(self, join: Callable[..., Array], parts: Sequence[Operand]) -> Array:
+        """A function that only picks among the parts' elements, by the rules of this class."""
+        return join(*parts)
+
+    def _apply(self, name: str, operands: Sequence[Operand]) -> Array:
+        """An elementwise operation, by the rules of this class."""
+        if name in COMPARISONS:
+            operands = [_comparable(x, self.dtype) for x in operands]
+        if self.dtype in (int32, _dtypes.uint32):
+            for i, x in enumerate(operands):
+                if isinstance(x, float | np.floating):
+                    return self._new(_core.apply_with_number(name, self._handle, float(x), i == 0))
+        return self._new(_core.apply(name, promoted(operands, self._device, name in FLOATING)))
 
     @property
     def device(self) -> Context:
@@ -186,7 +209,7 @@ class Array:
     def __setitem__(self, key: Any, values: Operand) -> None:
         from ._indexing import replace
 
-        self._handle = replace(self, key, values).evaluate()._handle
+        self._become(replace(self, key, values))
 
     def __pos__(self) -> Array:
         return self.__copy__()
@@ -224,57 +247,11 @@ class Array:
     __eq__, __ne__ = _operator("equal_to"), _operator("not_equal_to")  # type: ignore[assignment]
 
 
-class Int64Array(Array):
-    """Exact integer sums, products, counts and positions. In further work they become int32, and must fit."""
-
-    def __init__(self, wide: _core.Wide, device: Context, fits: bool = False) -> None:
-        self._wide = wide
-        self._device = device
-        self._fits = fits
-
-    @property
-    def _handle(self) -> _core.Handle:
-        if not self._fits:
-            _dtypes.narrowed(self.to_numpy())
-            self._fits = True
-        return self._wide.astype(_core.DType.int32)
-
-    @_handle.setter
-    def _handle(self, handle: _core.Handle) -> None:
-        raise DTypeError("an int64 result cannot be written into; convert it with astype first")
-
-    @property
-    def dtype(self) -> NumpyType:
-        return np.dtype(np.int64)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self._stored()[0].shape())
-
-    def _stored(self) -> Sequence[_core.Handle]:
-        return self._wide.halves()
-
-    def astype(self, dtype: DTypeLike) -> Array:
-        return self._new(self._wide.astype(TO_CORE[_dtypes.requested(dtype)]))
-
-    def to_numpy(self) -> NDArray[Any]:
-        low, high = (self._new(half).to_numpy().astype(np.uint64) for half in self.evaluate()._stored())
-        return np.asarray(high << np.uint64(32) | low).view(np.int64)
-
-    def __copy__(self) -> Array:
-        return Int64Array(self._wide, self._device, self._fits)
-
-
-# `total += x` then binds a new array, as it does for a number.
-for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
-    setattr(Int64Array, f"__i{_name}__", getattr(Array, f"__{_name}__"))
-
-
 def asarray(obj: Operand, /, *, dtype: DTypeLike | None = None, device: Context | None = None) -> Array:
     """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32."""
     if isinstance(obj, Array):
         moved = obj.to_device(device or obj.device)
-        return moved if dtype is None else moved.astype(dtype)
+        return moved if dtype is None else moved._fitted(_dtypes.requested(dtype))
     if isinstance(obj, np.ma.MaskedArray):
         raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
     values = _dtypes.narrowed(np.asarray(obj), None if dtype is None else _dtypes.requested(dtype))
@@ -330,7 +307,7 @@ def promoted(operands: Sequence[Operand], device: Context, floating: bool = Fals
     if floating or float32 in types:
         common = float32
     return [
-        (x.astype(float32) if common == float32 else x)._handle
+        (x.astype(float32) if common == float32 and x.dtype.itemsize == 8 else x)._handle
         if isinstance(x, Array)
         else _core.scalar(float(x), TO_CORE[common])
         for x in given
@@ -349,7 +326,11 @@ def apply(name: str, *operands: Operand) -> Array:
     """Applies the elementwise operation that the engine knows by this name."""
     if all(isinstance(x, NUMBERS) for x in operands):
         operands = (asarray(operands[0]), *operands[1:])
-    if name in _COMPARISONS and (kinds := [x.dtype for x in operands if isinstance(x, Array)]):
-        operands = tuple(_comparable(x, kinds[0]) for x in operands)
-    device = device_of(*operands)
-    return Array(_core.apply(name, promoted(operands, device, name in _FLOATING)), device)
+    if not any(isinstance(x, Array) for x in operands):
+        operands = tuple(x if isinstance(x, NUMBERS) else asarray(x) for x in operands)
+    return widest(*operands)._apply(name, operands)
+
+
+def widest(*operands: Operand) -> Array:
+    """The first 64-bit array among the operands, or else the first array."""
+    return max((x for x in operands if isinstance(x, Array)), key=lambda x: x.dtype.itemsize == 8)

@@ -70,12 +70,11 @@ def arange(
 def linspace(
     start: float, stop: float, /, num: int = 50, *, dtype: Type = None, device: Device = None, endpoint: bool = True
 ) -> Array:
-    """`num` evenly spaced values from start to stop."""
+    """`num` evenly spaced values from start to stop. Integers are rounded down."""
     if num < 0:
         raise ArgumentError(f"linspace: cannot make {num} values")
-    gpu = resolve(device)
-    values = Array(_core.linspace(gpu._handle, float(start), float(stop), num + (not endpoint)), gpu)
-    return values[:num].astype(requested(dtype))
+    gpu, chosen = resolve(device), TO_CORE[requested(dtype)]
+    return Array(_core.linspace(gpu._handle, float(start), float(stop), num, bool(endpoint), chosen), gpu)
 
 
 def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Type = None, device: Device = None) -> Array:

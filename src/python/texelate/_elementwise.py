@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from . import _core
-from ._array import Array, Operand, apply, asarray, device_of, promoted
+from ._array import Array, Operand, apply, asarray, device_of, promoted, widest
 
 __all__ = [
     "abs", "acos", "acosh", "add", "asin", "asinh", "atan", "atan2", "atanh", "bitwise_and", "bitwise_invert",
@@ -116,4 +116,7 @@ def where(condition: Operand, x1: Operand, x2: Operand, /) -> Array:
     """Elements of x1 where the condition holds, and of x2 elsewhere."""
     device = device_of(condition, x1, x2)
     test = condition if isinstance(condition, Array) else asarray(condition, device=device)
-    return Array(_core.where(test._handle, *promoted((x1, x2), device)), device)
+    test = test.astype(bool)
+    return widest(test, x1, x2)._joined(
+        lambda *xs: test._new(_core.where(test._handle, *promoted(xs, device))), (x1, x2)
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together
+from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together, widest
 from ._creation import arange
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
@@ -117,7 +117,8 @@ def concat(arrays: Sequence[Operand], /, *, axis: int | None = 0) -> Array:
     parts = [x.reshape(-1) if axis is None else x for x in together(*arrays)]
     if not parts:
         raise ArgumentError("concat: needs at least one array")
-    return parts[0]._new(_core.concatenate(promoted(parts, parts[0].device), axis or 0))
+    device = parts[0].device
+    return widest(*parts)._joined(lambda *xs: Array(_core.concatenate(promoted(xs, device), axis or 0), device), parts)
 
 
 def stack(arrays: Sequence[Operand], /, *, axis: int = 0) -> Array:

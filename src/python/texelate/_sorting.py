@@ -2,8 +2,12 @@
 
 from typing import Literal
 
+import numpy as np
+
 from . import _core
 from ._array import Array, Operand, asarray, promoted, together
+from ._dtypes import int32, uint32
+from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
 from ._manipulation import flip, moveaxis
 
@@ -40,6 +44,14 @@ def searchsorted(x1: Operand, x2: Operand, /, *, side: Literal["left", "right"] 
     """For each element of x2, where it would go in the sorted vector x1."""
     if side not in ("left", "right"):
         raise ArgumentError(f"searchsorted: side is 'left' or 'right', not {side!r}")
+    if not isinstance(x2, Array) and (given := np.asanyarray(x2)).dtype == np.float64:
+        x1 = asarray(x1)
+        if x1.dtype in (int32, uint32):
+            # Rounding these to float32 could move them past an integer, so each becomes the integer with its place.
+            whole, limits = np.floor(given) if side == "right" else np.ceil(given), np.iinfo(x1.dtype)
+            inside = np.nan_to_num(whole).clip(limits.min, limits.max).astype(x1.dtype)
+            found = searchsorted(x1, inside, side=side)
+            return where(whole < limits.min, 0, where(whole <= limits.max, found, x1.size))
     a, b = together(x1, x2)
     ordered, values = promoted((a, b), a.device)
     return a._new(_core.searchsorted(ordered, values, side == "right"))

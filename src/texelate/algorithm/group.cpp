@@ -44,6 +44,7 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
     std::vector<AnyArray> firsts{detail::part_of(keys, {})};
     std::vector<AnyArray> totals{detail::part_of(values, {})};
     AnyArray open; // The total of the last run so far, which may go on in the next page.
+    std::int64_t open_start = 0;
     for (const Range& page : plan::tiles(keys.size(), detail::target_of(keys).page())) {
         const AnyArray own_keys = detail::part_of(keys, page);
         const Array<std::int32_t> starts =
@@ -53,12 +54,19 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
         const std::int64_t longest = tx::max(lengths_between(offsets)).item();
         evaluate({first}); // The GPU has waited for the host; this gives it work while the rest is planned.
         AnyArray total = reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
+        const auto offset = [&](std::int64_t run) { return page.first + tx::at(offsets, run).item(); };
+        bool continues = false;
         if (page.first > 0) {
             const AnyArray seam =
                 same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));
-            if (Array<bool>(astype(seam, DType::boolean)).item()) {
+            continues = Array<bool>(astype(seam, DType::boolean)).item();
+            if (continues) {
                 first = slice(first, {{.start = 1}});
-                total = replace(total, {{0, 1}}, op(open, slice(total, {{0, 1}})));
+                // A finished sum or product has lost part of its state, so such a run is reduced again as a whole.
+                const AnyArray run = detail::part_of(values, {open_start, offset(1) - open_start});
+                total = replace(total, {{0, 1}},
+                                reducer.function ? op(open, slice(total, {{0, 1}}))
+                                                 : detail::reduce_axes("reduce_by_key", reducer, run, {}, {})[0]);
             } else {
                 totals.push_back(open);
             }
@@ -67,6 +75,7 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
         const bool last = page.first + page.count == keys.size();
         totals.push_back(last ? total : slice(total, {{.stop = -1}}));
         open = slice(total, {{.start = -1}});
+        if (!last && (!continues || total.size() > 1)) open_start = offset(-2);
     }
     return {concatenate(firsts), concatenate(totals)};
 }

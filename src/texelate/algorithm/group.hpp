@@ -54,7 +54,7 @@ struct Histogram {
 
 /// Counts in bins with the given increasing edges; NaN and values outside them are left out.
 Histogram histogram(const AnyArray& x, const std::vector<float>& edges);
-/// Counts in equal bins from lowest to highest.
+/// Counts in equal bins from lowest to highest. Integers are counted between the edges before those are rounded.
 Histogram histogram(const AnyArray& x, Index bins, double lowest, double highest);
 /// Counts in equal bins that span the data, which must be finite.
 Histogram histogram(const AnyArray& x, Index bins = 10);

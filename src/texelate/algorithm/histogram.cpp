@@ -7,16 +7,31 @@
 namespace tx {
 namespace {
 
+/// The least and the greatest value of an integer type.
+std::pair<double, double> range_of(DType dtype) {
+    if (dtype == DType::int32) return {INT32_MIN, INT32_MAX};
+    return {0, UINT32_MAX};
+}
+
+/// The edges in the elements' type. Integers are compared as integers, since float32 would move them across an edge.
+AnyArray edges_as(const Context& gpu, DType dtype, const std::vector<double>& edges) {
+    if (dtype == DType::float32) return gpu.upload(edges);
+    const auto [lowest, highest] = range_of(dtype);
+    std::vector<std::uint32_t> words(edges.size());
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        const double whole = i + 1 < edges.size() ? std::ceil(edges[i]) : std::floor(edges[i]);
+        words[i] = static_cast<std::uint32_t>(static_cast<std::int64_t>(std::clamp(whole, lowest, highest)));
+    }
+    return dynamic::upload(gpu, dtype, words.data(), {words.size()});
+}
+
 /// How many elements of one page are below each edge; for the last edge, not above it.
-std::vector<std::int32_t> ranks_of_edges(const AnyArray& x, const std::vector<float>& edges) {
+std::vector<std::int32_t> ranks_of_edges(const AnyArray& x, const std::vector<double>& edges) {
     const Context gpu = x.context();
-    const Array<float> given = gpu.upload(edges);
     const Array<bool> is_last = arange(gpu, edges.size()) == edges.size() - 1;
-    // Integers are compared as integers, since float32 would move large ones across an edge.
     const DType dtype = promote(x.dtype(), DType::int32);
-    const bool exact = dtype != DType::float32;
     const AnyArray values = dynamic::astype(x, dtype);
-    const AnyArray limits = dynamic::astype(exact ? where(is_last, floor(given), ceil(given)) : given, dtype);
+    const AnyArray limits = edges_as(gpu, dtype, edges);
     Array<std::int32_t> ranks;
     constexpr std::size_t few = 65;
     if (edges.size() <= few) {
@@ -33,10 +48,27 @@ std::vector<std::int32_t> ranks_of_edges(const AnyArray& x, const std::vector<fl
         ranks =
             where(is_last, dynamic::searchsorted(sorted, limits, true), dynamic::searchsorted(sorted, limits, false));
     }
-    if (!exact) return ranks.to_vector();
-    const bool is_signed = dtype == DType::int32;
-    return where(given >= (is_signed ? 0x1p31 : 0x1p32), x.size(), where(given < (is_signed ? -0x1p31 : 0), 0, ranks))
-        .to_vector();
+    std::vector<std::int32_t> result = ranks.to_vector();
+    for (std::size_t i = 0; i < edges.size() && dtype != DType::float32; ++i) {
+        if (edges[i] < range_of(dtype).first) result[i] = 0;
+        if (edges[i] > range_of(dtype).second) result[i] = static_cast<std::int32_t>(x.size());
+    }
+    return result;
+}
+
+Histogram count_between(const AnyArray& x, const std::vector<double>& edges) {
+    const Context::Scope scope(x.context());
+    Histogram result{std::vector<std::int64_t>(edges.size() - 1), {edges.begin(), edges.end()}};
+    for (const Range& page : plan::tiles(x.size(), detail::target_of(x).page())) {
+        const std::vector<std::int32_t> ranks = ranks_of_edges(detail::part_of(x, page), edges);
+        for (std::size_t bin = 0; bin < result.counts.size(); ++bin) result.counts[bin] += ranks[bin + 1] - ranks[bin];
+    }
+    return result;
+}
+
+template <Element T> std::vector<double> ends_of(const AnyArray& x) {
+    const std::vector<T> ends = Array<T>(dynamic::stack({dynamic::min(x), dynamic::max(x)})).to_vector();
+    return {ends.begin(), ends.end()};
 }
 
 } // namespace
@@ -46,13 +78,7 @@ Histogram histogram(const AnyArray& x, const std::vector<float>& edges) {
     for (std::size_t i = 1; i < edges.size(); ++i)
         if (!(edges[i - 1] <= edges[i]))
             throw ArgumentError(concat("histogram: edge ", edges[i], " cannot follow ", edges[i - 1]));
-    const Context::Scope scope(x.context());
-    Histogram result{std::vector<std::int64_t>(edges.size() - 1), edges};
-    for (const Range& page : plan::tiles(x.size(), detail::target_of(x).page())) {
-        const std::vector<std::int32_t> ranks = ranks_of_edges(detail::part_of(x, page), edges);
-        for (std::size_t bin = 0; bin < result.counts.size(); ++bin) result.counts[bin] += ranks[bin + 1] - ranks[bin];
-    }
-    return result;
+    return count_between(x, {edges.begin(), edges.end()});
 }
 
 Histogram histogram(const AnyArray& x, Index bins, double lowest, double highest) {
@@ -62,16 +88,22 @@ Histogram histogram(const AnyArray& x, Index bins, double lowest, double highest
         throw ArgumentError(
             concat("histogram: the range from ", lowest, " to ", highest, " is not finite and increasing"));
     const double margin = lowest == highest ? 0.5 : 0;
-    return histogram(x, linspace(x.context(), lowest - margin, highest + margin, bins.value + 1).to_vector());
+    lowest -= margin;
+    highest += margin;
+    if (x.dtype() == DType::float32)
+        return histogram(x, linspace(x.context(), lowest, highest, bins.value + 1).to_vector());
+    // Float edges could not tell large integers apart.
+    const double width = (highest - lowest) / static_cast<double>(bins.value);
+    std::vector<double> edges(bins.value + 1, highest);
+    for (std::int64_t i = 0; i < bins.value; ++i) edges[i] = std::min(static_cast<double>(i) * width + lowest, highest);
+    return count_between(x, edges);
 }
 
 Histogram histogram(const AnyArray& x, Index bins) {
     if (x.size() == 0) return histogram(x, bins, 0, 1);
-    auto ends =
-        Array<float>(dynamic::astype(dynamic::stack({dynamic::min(x), dynamic::max(x)}), DType::float32)).to_vector();
-    // A large integer may have been rounded inward.
-    for (int i = 0; i < 2 && x.dtype() != DType::float32; ++i)
-        if (std::abs(ends[i]) >= 0x1p24f) ends[i] = std::nextafter(ends[i], i == 0 ? -INFINITY : INFINITY);
+    const std::vector<double> ends = x.dtype() == DType::int32    ? ends_of<std::int32_t>(x)
+                                     : x.dtype() == DType::uint32 ? ends_of<std::uint32_t>(x)
+                                                                  : ends_of<float>(dynamic::astype(x, DType::float32));
     return histogram(x, bins, ends[0], ends[1]);
 }
 

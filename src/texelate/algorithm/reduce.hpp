@@ -12,10 +12,12 @@ namespace dynamic {
 AnyArray reduce(const AnyArray& x, const AnyArray& init, const Binary& op);
 /// Whether `op` is plain addition for the type.
 bool is_addition(const Binary& op, DType dtype);
+/// Whether `op` is plain multiplication for the type.
+bool is_multiplication(const Binary& op, DType dtype);
 } // namespace dynamic
 
 /// The elements combined by `op`, starting from `init`, in the type of `init`. An integer result is an int64_t, and is
-/// exact when `op` is addition; other operators work in 32 bits.
+/// exact when `op` is addition. Multiplication from a 64-bit `init` works in 64 bits, and other operators in 32.
 template <Element T, class Init, class Op = decltype(plus)> auto reduce(const Array<T>& x, Init init, Op op = plus) {
     constexpr bool integer = std::integral<Init> && !std::same_as<Init, bool>;
     constexpr DType dtype = integer && std::same_as<T, std::uint32_t> ? DType::uint32 : detail::common_kind<Init>();
@@ -25,6 +27,10 @@ template <Element T, class Init, class Op = decltype(plus)> auto reduce(const Ar
     if constexpr (integer) {
         if (dynamic::is_addition(combine, dtype))
             return static_cast<Result>(init) + dynamic::sum64(x.template astype<State>()).item();
+        if (sizeof(Init) == 8 && dynamic::is_multiplication(combine, dtype)) {
+            const std::uint64_t product = dynamic::prod64(x.template astype<State>()).to_unsigned()[0];
+            return static_cast<Result>(static_cast<std::uint64_t>(init) * product);
+        }
     }
     return static_cast<Result>(Array<State>(dynamic::reduce(x, detail::operand(init, dtype), combine)).item());
 }

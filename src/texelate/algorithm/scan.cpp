@@ -7,7 +7,8 @@ namespace tx::dynamic {
 
 AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
     axis = resolve_axis("scan", axis, x.rank());
-    const expr::Reducer reducer = detail::reducer_for(op, x.dtype());
+    expr::Reducer reducer = detail::reducer_for(op, x.dtype());
+    if (reducer.file == "sum") reducer = expr::reducers::running_sum();
     if (x.size() == 0) return x;
     const AnyArray rows = detail::move_axis(x, axis, x.rank() - 1);
     const expr::NodePtr scanned = plan::scan(detail::target_of(x), reducer, rows.node(), x.shape()[axis]);

@@ -16,6 +16,22 @@ AnyArray ascending(const AnyArray& a, const AnyArray& b) {
 
 AnyArray descending(const AnyArray& a, const AnyArray& b) { return ascending(b, a); }
 
+/// searchsorted where one side holds integers and the other floats, without rounding the integers.
+Array<std::int32_t> search_mixed(const AnyArray& sorted, const AnyArray& values, bool right) {
+    if (sorted.dtype() == DType::float32) {
+        // No float lies between an integer and its rounding, so only the side can change.
+        const AnyArray rounded = astype(values, DType::float32);
+        const Array<float> rest = detail::rounding_of(values);
+        return tx::where(right ? rest >= 0 : rest > 0, searchsorted(sorted, rounded, true),
+                         searchsorted(sorted, rounded, false));
+    }
+    const Array<float> wanted(values);
+    const bool is_signed = sorted.dtype() == DType::int32;
+    const auto inside = searchsorted(sorted, astype(right ? floor(wanted) : ceil(wanted), sorted.dtype()), right);
+    return tx::where(wanted < (is_signed ? -0x1p31 : 0), 0,
+                     tx::where(wanted < (is_signed ? 0x1p31 : 0x1p32), inside, sorted.size()));
+}
+
 } // namespace
 
 Ranked<AnyArray> sort(const AnyArray& x, const Binary& before) {
@@ -44,6 +60,8 @@ Array<std::int32_t> searchsorted(const AnyArray& sorted, const AnyArray& values,
     detail::expect_int32_length("searchsorted", sorted.size());
     if (sorted.size() == 0 || values.size() == 0) return zeros<std::int32_t>(wanted.context(), values.shape());
     const DType dtype = detail::common_type("searchsorted", {sorted, values});
+    if (dtype == DType::float32 && (detail::is_integer(sorted.dtype()) || detail::is_integer(values.dtype())))
+        return search_mixed(sorted, wanted, right);
     const Binary not_above = [](const AnyArray& a, const AnyArray& b) {
         return apply("logical_not", {descending(a, b)});
     };

@@ -46,19 +46,28 @@ std::int64_t Int64Array::item() const {
 }
 
 std::vector<std::int64_t> Int64Array::to_vector() const {
+    const std::vector<std::uint64_t> values = to_unsigned();
+    for (const std::uint64_t value : values)
+        if (unsigned_ && value > INT64_MAX)
+            throw LimitError(concat("the unsigned result ", std::to_string(value),
+                                    " does not fit in int64; read it with to_unsigned()"));
+    return {values.begin(), values.end()};
+}
+
+std::vector<std::uint64_t> Int64Array::to_unsigned() const {
     const Context::Scope scope(low_.context());
     const std::vector<std::uint32_t> lows = low_.to_vector();
-    std::vector<std::int64_t> values(lows.begin(), lows.end());
+    std::vector<std::uint64_t> values(lows.begin(), lows.end());
     if (const auto* constant = high_.node()->as<expr::Constant>(); constant && constant->bits == 0) return values;
     const std::vector<std::uint32_t> highs = high_.to_vector();
-    for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = static_cast<std::int64_t>(std::uint64_t{highs[i]} << 32 | lows[i]);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] |= std::uint64_t{highs[i]} << 32;
     return values;
 }
 
 AnyArray Int64Array::astype(DType dtype) const {
     if (dtype == DType::boolean) return low_ || high_;
     if (dtype != DType::float32) return dynamic::astype(low_, dtype);
+    if (unsigned_) return high_ * 0x1p32f + low_.astype<float>();
     return detail::beside(low_, expr::call("wide_to_float", "select", dtype, {low_.node(), high_.node()}));
 }
 

@@ -135,13 +135,17 @@ public:
 /// Exact 64-bit integers: whole-array counts, positions and integer sums, which 32 bits cannot always hold.
 class Int64Array {
 public:
-    Int64Array(Array<std::uint32_t> low, Array<std::uint32_t> high) : low_(std::move(low)), high_(std::move(high)) {}
+    /// Sums and products of uint32 are unsigned, as in numpy.
+    Int64Array(Array<std::uint32_t> low, Array<std::uint32_t> high, bool is_unsigned = false)
+        : low_(std::move(low)), high_(std::move(high)), unsigned_(is_unsigned) {}
 
     const Shape& shape() const { return low_.shape(); }
-    /// The only element.
+    /// The only element; throws as to_vector() does.
     std::int64_t item() const;
-    /// The elements in row-major order.
+    /// The elements in row-major order; throws a LimitError for an unsigned one of 2^63 or more.
     std::vector<std::int64_t> to_vector() const;
+    /// The elements modulo 2^64, which is the value of unsigned ones.
+    std::vector<std::uint64_t> to_unsigned() const;
     /// The elements as an ordinary array, for further work on the GPU. Integers keep the low 32 bits.
     template <Element U> Array<U> astype() const { return Array<U>(astype(dtype_of<U>)); }
     AnyArray astype(DType dtype) const;
@@ -152,6 +156,7 @@ public:
 private:
     Array<std::uint32_t> low_;
     Array<std::uint32_t> high_;
+    bool unsigned_;
 };
 
 namespace detail {

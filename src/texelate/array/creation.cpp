@@ -1,5 +1,6 @@
 #include <texelate/array/internal.hpp>
 
+#include <bit>
 #include <cmath>
 
 namespace tx {
@@ -14,12 +15,26 @@ expr::NodePtr of_positions(std::string_view name, std::string_view file, DType d
 }
 
 Array<float> ramp(const Context& gpu, double start, double step, std::int64_t count) {
+    // The elements can be in range where the step, or their distance from the start, is not.
+    const double span = std::abs(step) * static_cast<double>(count);
+    const bool tiny = step != 0 && std::abs(step) < 0x1p-100 && std::abs(start) < 1;
+    const float unit = span > 0x1p126 ? 16.0f : tiny ? 0x1p-64f : 1.0f;
     plan::Nodes parts;
-    for (double value : {start, step}) {
+    for (double value : {start / unit, step / unit}) {
         parts.push_back(expr::constant(value, DType::float32));
         parts.push_back(expr::constant(value - static_cast<float>(value), DType::float32));
     }
-    return {gpu.engine(), of_positions("ramp", "ramp", DType::float32, {count}, parts)};
+    const Array<float> values(gpu.engine(), of_positions("ramp", "ramp", DType::float32, {count}, parts));
+    return unit == 1 ? values : values * unit;
+}
+
+Array<std::uint32_t> whole_ramp(const Context& gpu, double start, double step, std::int64_t count) {
+    plan::Nodes words;
+    for (double value : {start, step})
+        for (int shift : {0, 32})
+            words.push_back(expr::constant(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> shift),
+                                           DType::uint32));
+    return {gpu.engine(), of_positions("whole_ramp", "whole_ramp", DType::uint32, {count}, words)};
 }
 
 template <Element T>
@@ -57,6 +72,22 @@ AnyArray arange(const Context& gpu, double start, double stop, double step, DTyp
     return apply("add", {apply("multiply", {position, wrapped_step}), scalar(start, dtype)});
 }
 
+AnyArray linspace(const Context& gpu, double start, double stop, std::int64_t count, bool endpoint, DType dtype) {
+    if (count < 0 || !std::isfinite(stop - start))
+        throw ArgumentError(concat("linspace: cannot put ", count, " values from ", start, " to ", stop));
+    const bool whole = detail::is_integer(dtype);
+    if (count < 2) return full(gpu, {count}, count == 0 ? 0 : whole ? std::floor(start) : start, dtype);
+    const std::int64_t last = count - 1;
+    const double step = (stop - start) / static_cast<double>(endpoint ? last : count);
+    const double end = endpoint ? stop : static_cast<double>(last) * step + start;
+    if (whole) scalar(std::floor(start), dtype); // Throws if it does not fit.
+    const AnyArray last_value = scalar(whole ? std::floor(end) : end, dtype);
+    const AnyArray values = whole ? AnyArray(whole_ramp(gpu, start, step, count)) : ramp(gpu, start, step, count);
+    const Array<std::uint32_t> low(gpu.engine(), expr::positions({count}));
+    const Array<std::uint32_t> high(gpu.engine(), expr::positions({count}, true));
+    return where(low == (last & UINT32_MAX) && high == last >> 32, last_value, astype(values, dtype));
+}
+
 AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int64_t diagonal, DType dtype) {
     Shape{rows, cols}.size(); // Throws for a negative length.
     const auto row = tx::reshape(tx::arange(gpu, rows), {rows, 1});
@@ -66,14 +97,7 @@ AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int6
 } // namespace dynamic
 
 Array<float> linspace(const Context& gpu, double start, double stop, Index count) {
-    if (count.value < 0 || !std::isfinite(stop - start))
-        throw ArgumentError(concat("linspace: cannot put ", count.value, " values from ", start, " to ", stop));
-    if (count.value < 2) return full(gpu, {count}, start);
-    const std::int64_t last = count.value - 1;
-    const Array<std::uint32_t> low(gpu.engine(), expr::positions({count}));
-    const Array<std::uint32_t> high(gpu.engine(), expr::positions({count}, true));
-    return where(low == (last & UINT32_MAX) && high == last >> 32, stop,
-                 ramp(gpu, start, (stop - start) / static_cast<double>(last), count.value));
+    return Array<float>(dynamic::linspace(gpu, start, stop, count.value, true, DType::float32));
 }
 
 Array<std::uint32_t> random_bits(const Context& gpu, const Shape& shape, std::uint64_t seed) {

@@ -10,6 +10,8 @@ namespace dynamic {
 AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& shape);
 AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype);
 AnyArray arange(const Context& gpu, double start, double stop, double step, DType dtype);
+/// Integers are rounded down, and must fit. Without `endpoint`, the values end one step short of stop.
+AnyArray linspace(const Context& gpu, double start, double stop, std::int64_t count, bool endpoint, DType dtype);
 AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int64_t diagonal, DType dtype);
 } // namespace dynamic
 

@@ -15,6 +15,8 @@ namespace dynamic {
 AnyArray scalar(double value, DType dtype);
 /// Applies the operation with the given name from expr/operations.hpp.
 AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands);
+/// The same for an array and a real number, which is not rounded before it is compared with integers or added to them.
+AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first);
 /// Elements of a where the condition holds, and of b elsewhere.
 AnyArray where(const AnyArray& condition, const AnyArray& a, const AnyArray& b);
 } // namespace dynamic
@@ -68,8 +70,20 @@ template <expr::Rule R, int Arity> struct Elementwise {
     requires(Operands<Ts...> && sizeof...(Ts) == Arity) auto operator()(const Ts&... xs) const {
         constexpr DType common = common_kind<Ts...>();
         static_assert(expr::accepts(R, common), "this operation is not defined for this element type");
-        return Array<ElementOf<expr::result_type(R, common)>>(
-            dynamic::apply(name, {operand(xs, expr::operand_type(R, common))...}));
+        using Result = Array<ElementOf<expr::result_type(R, common)>>;
+        if constexpr ((std::floating_point<Ts> || ...)) {
+            return Result(with_number(xs...));
+        } else {
+            return Result(dynamic::apply(name, {operand(xs, expr::operand_type(R, common))...}));
+        }
+    }
+
+    // For the library's own use.
+    AnyArray with_number(const AnyArray& x, std::floating_point auto number) const {
+        return dynamic::apply_with_number(name, x, static_cast<double>(number), false);
+    }
+    AnyArray with_number(std::floating_point auto number, const AnyArray& x) const {
+        return dynamic::apply_with_number(name, x, static_cast<double>(number), true);
     }
 };
 

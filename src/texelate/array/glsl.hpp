@@ -35,6 +35,10 @@ public:
     DType result_type() const;
     /// Reduces along axes; throws if there is nothing to reduce.
     AnyArray operator()(const AnyArray& x, const ReduceOptions& options = {}) const;
+    template <std::same_as<detail::AxisList> List = detail::AxisList>
+    AnyArray operator()(const AnyArray& x, List axes) const {
+        return (*this)(x, {detail::listed(axes)});
+    }
 
 private:
     std::shared_ptr<const expr::Snippet> snippet_;
@@ -67,6 +71,10 @@ public:
 
     Array<R> operator()(const AnyArray& x, const ReduceOptions& options = {}) const {
         return Array<R>(reducer_(x, options));
+    }
+    template <std::same_as<detail::AxisList> List = detail::AxisList>
+    Array<R> operator()(const AnyArray& x, List axes) const {
+        return Array<R>(reducer_(x, axes));
     }
 
 private:

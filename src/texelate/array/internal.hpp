@@ -29,6 +29,12 @@ DType common_type(std::string_view operation, const std::vector<AnyArray>& opera
 AnyArray broadcast_call(std::string_view operation, expr::Call call, DType result,
                         const std::vector<AnyArray>& operands, const std::vector<DType>& types);
 
+/// What rounding to float32 takes from each element of an int32 or uint32 array.
+Array<float> rounding_of(const AnyArray& integers);
+
+/// Whether the type is int32 or uint32.
+constexpr bool is_integer(DType dtype) { return dtype == DType::int32 || dtype == DType::uint32; }
+
 /// The array as one row.
 inline AnyArray flat(const AnyArray& x) { return dynamic::reshape(x, {x.size()}); }
 
@@ -51,7 +57,11 @@ AnyArray move_axis(const AnyArray& x, int from, int to);
 /// The graph of an operator or comparator whose arguments have the given type, converted to `result`.
 expr::NodePtr trace(const dynamic::Binary& function, DType arguments, DType result);
 
-/// The reducer that combines values by a user's operator. Float addition gets the compensated sum.
+/// Whether a traced operator only applies the named binary operation to its two arguments.
+bool is_call(const expr::NodePtr& traced, std::string_view name);
+
+/// The reducer that combines values by a user's operator. Float addition gets the compensated sum, and float
+/// multiplication the product that carries its own exponent.
 expr::Reducer reducer_for(const dynamic::Binary& op, DType dtype);
 
 /// Reduces x along axes. Where there is nothing to reduce the results are `identity`, or without one it throws.

@@ -43,6 +43,12 @@ Array<float> float_sum(std::string_view operation, const AnyArray& x, const Redu
         reduce_one(operation, reducers::sum(DType::float32), skipped(x, options.skip_nan, 0), options, 0));
 }
 
+Int64Array wide_sum(std::string_view operation, const AnyArray& x, const ReduceOptions& options) {
+    const auto halves = detail::reduce_axes(operation, reducers::sum64(x.dtype()), x, options, 0);
+    const Int64Array total = detail::wide(halves, x.dtype() == DType::boolean ? x.size() : INT64_MAX);
+    return {total.low(), total.high(), x.dtype() == DType::uint32};
+}
+
 Int64Array extreme_position(std::string_view operation, const AnyArray& x, const ReduceOptions& options,
                             bool greatest) {
     expr::Reducer reducer = reducers::position(x.dtype(), greatest, options.skip_nan, x.size());
@@ -113,6 +119,13 @@ std::vector<AnyArray> detail::reduce_axes(std::string_view operation, expr::Redu
     return results;
 }
 
+Axes detail::listed(AxisList axes) {
+    std::vector<int> numbers;
+    for (const AxisNumber& axis : axes)
+        numbers.push_back(static_cast<int>(std::clamp<std::int64_t>(axis.index.value, INT32_MIN, INT32_MAX)));
+    return numbers.empty() ? Axes() : Axes(numbers);
+}
+
 Int64Array detail::wide(const std::vector<AnyArray>& halves, std::int64_t bound) {
     const AnyArray high =
         bound <= UINT32_MAX ? beside(halves[0], expr::constant(0, DType::uint32, halves[0].shape())) : halves[1];
@@ -134,12 +147,13 @@ AnyArray prod(const AnyArray& x, const ReduceOptions& options) {
 }
 
 Int64Array sum64(const AnyArray& x, const ReduceOptions& options) {
-    const auto halves = detail::reduce_axes("sum", reducers::sum64(x.dtype()), integers("sum64", x), options, 0);
-    return detail::wide(halves, x.dtype() == DType::boolean ? x.size() : INT64_MAX);
+    return wide_sum("sum", integers("sum64", x), options);
 }
 
 Int64Array prod64(const AnyArray& x, const ReduceOptions& options) {
-    return detail::wide(detail::reduce_axes("prod", reducers::product64(x.dtype()), integers("prod64", x), options, 1));
+    const Int64Array product =
+        detail::wide(detail::reduce_axes("prod", reducers::product64(x.dtype()), integers("prod64", x), options, 1));
+    return {product.low(), product.high(), x.dtype() == DType::uint32};
 }
 
 AnyArray min(const AnyArray& x, const ReduceOptions& options) {
@@ -187,6 +201,7 @@ Array<std::int32_t> along_axes(const char* operation, const Int64Array& result, 
 Array<float> mean(const AnyArray& x, const ReduceOptions& options) {
     const Array<float> values = as_float(x);
     const Array<float> count = counted("mean", values, options);
+    if (detail::is_integer(x.dtype())) return wide_sum("mean", x, options).astype<float>() / count;
     // A scaled-down sum shares the pass, and stands in where the plain one overflows.
     const Array<float> total = float_sum("mean", values, options);
     const Array<float> scaled = float_sum("mean", values * 0x1p-64, options);
@@ -196,7 +211,9 @@ Array<float> mean(const AnyArray& x, const ReduceOptions& options) {
 Array<float> var(const AnyArray& x, const VarianceOptions& options) {
     const ReduceOptions along{options.axis, options.keepdims, options.skip_nan};
     const Array<float> values = as_float(x);
-    Array<float> spread(reduce_one("var", reducers::variance(options.skip_nan), values, along, not_a_number));
+    const AnyArray& exact = detail::is_integer(x.dtype()) ? x : values;
+    Array<float> spread(
+        reduce_one("var", reducers::variance(exact.dtype(), options.skip_nan), exact, along, not_a_number));
     if (options.ddof == 0) return spread;
     const Array<float> count = counted("var", values, along);
     const Array<float> unbiased = spread * (count / maximum(count - options.ddof, 0));

@@ -31,6 +31,29 @@ struct NormOptions {
     bool skip_nan = false;
 };
 
+namespace detail {
+
+/// An integer that is not a bool.
+struct AxisNumber {
+    template <std::integral I>
+    requires(!std::same_as<I, bool>) AxisNumber(I axis) : index(axis) {}
+    Index index;
+};
+
+/// A braced list of integers in the place of a reduction's options, where it would fill `axis` and `keepdims`.
+/// Overloads take it as a defaulted template parameter, so that they lose the ties that GCC sees with {.axis = 0, ...}.
+using AxisList = std::initializer_list<AxisNumber>;
+
+/// The axes of such a list; {} stands for the default options, and so for all of them.
+Axes listed(AxisList axes);
+
+/// What the list {0, n} converts to, and no other. Its name is the advice in the compiler's error.
+struct NameTheFieldsOrdAndAxis {
+    NameTheFieldsOrdAndAxis(std::nullptr_t, AxisNumber);
+};
+
+} // namespace detail
+
 namespace dynamic {
 /// Bools are summed and multiplied as int32; integers wrap.
 AnyArray sum(const AnyArray& x, const ReduceOptions& options = {});
@@ -143,5 +166,57 @@ Int64Array nanargmin(const Array<float>& x);
 Int64Array nanargmax(const Array<float>& x);
 Array<std::int32_t> nanargmin(const Array<float>& x, const ReduceOptions& options);
 Array<std::int32_t> nanargmax(const Array<float>& x, const ReduceOptions& options);
+
+// Each reduction also takes a bare list of axes: sum(x, {0, 1}) is sum(x, {.axis = {0, 1}}).
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TEXELATE_ALONG(space, name, Operand)                                                                           \
+    template <Element T = float, std::same_as<detail::AxisList> List = detail::AxisList>                               \
+    auto name(const Operand& x, List axes) {                                                                           \
+        return space::name(x, {detail::listed(axes)});                                                                 \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+TEXELATE_ALONG(tx, sum, Array<T>)
+TEXELATE_ALONG(tx, prod, Array<T>)
+TEXELATE_ALONG(tx, min, Array<T>)
+TEXELATE_ALONG(tx, max, Array<T>)
+TEXELATE_ALONG(tx, mean, AnyArray)
+TEXELATE_ALONG(tx, var, AnyArray)
+TEXELATE_ALONG(tx, stddev, AnyArray)
+TEXELATE_ALONG(tx, any, AnyArray)
+TEXELATE_ALONG(tx, all, AnyArray)
+TEXELATE_ALONG(tx, argmin, AnyArray)
+TEXELATE_ALONG(tx, argmax, AnyArray)
+TEXELATE_ALONG(tx, count_nonzero, AnyArray)
+TEXELATE_ALONG(tx, nansum, Array<float>)
+TEXELATE_ALONG(tx, nanprod, Array<float>)
+TEXELATE_ALONG(tx, nanmean, Array<float>)
+TEXELATE_ALONG(tx, nanmin, Array<float>)
+TEXELATE_ALONG(tx, nanmax, Array<float>)
+TEXELATE_ALONG(tx, nanvar, Array<float>)
+TEXELATE_ALONG(tx, nanstd, Array<float>)
+TEXELATE_ALONG(tx, nanargmin, Array<float>)
+TEXELATE_ALONG(tx, nanargmax, Array<float>)
+namespace dynamic {
+TEXELATE_ALONG(dynamic, sum, AnyArray)
+TEXELATE_ALONG(dynamic, prod, AnyArray)
+TEXELATE_ALONG(dynamic, sum64, AnyArray)
+TEXELATE_ALONG(dynamic, prod64, AnyArray)
+TEXELATE_ALONG(dynamic, min, AnyArray)
+TEXELATE_ALONG(dynamic, max, AnyArray)
+TEXELATE_ALONG(dynamic, argmin, AnyArray)
+TEXELATE_ALONG(dynamic, argmax, AnyArray)
+TEXELATE_ALONG(dynamic, count_nonzero, AnyArray)
+#undef TEXELATE_ALONG
+template <std::same_as<detail::AxisList> List = detail::AxisList>
+AnyArray dot(const AnyArray& a, const AnyArray& b, List axes) {
+    return dynamic::dot(a, b, {detail::listed(axes)});
+}
+} // namespace dynamic
+template <Element A, Element B, std::same_as<detail::AxisList> List = detail::AxisList>
+auto dot(const Array<A>& a, const Array<B>& b, List axes) {
+    return tx::dot(a, b, {detail::listed(axes)});
+}
+/// A norm's list is {ord, axis}. So {0, 1}, which reads as two axes, is refused: write {.axis = {0, 1}}.
+template <std::derived_from<AnyArray> X> void norm(const X& x, detail::NameTheFieldsOrdAndAxis) = delete;
 
 } // namespace tx

@@ -10,12 +10,17 @@ expr::NodePtr trace(const dynamic::Binary& function, DType arguments, DType resu
     return dynamic::astype(traced, result).node();
 }
 
+bool is_call(const expr::NodePtr& traced, std::string_view name) {
+    const auto* call = traced->as<expr::Call>();
+    return call && !call->snippet && call->name == name && traced->inputs[0] != traced->inputs[1] &&
+           traced->inputs[0]->as<expr::Parameter>() && traced->inputs[1]->as<expr::Parameter>();
+}
+
 expr::Reducer reducer_for(const dynamic::Binary& op, DType dtype) {
     expr::NodePtr body = trace(op, dtype, dtype);
-    const auto* call = body->as<expr::Call>();
-    const bool adds = call && call->name == "add" && dtype != DType::boolean && body->inputs[0] != body->inputs[1] &&
-                      body->inputs[0]->as<expr::Parameter>() && body->inputs[1]->as<expr::Parameter>();
-    return adds ? expr::reducers::sum(dtype) : expr::reducers::by_operator(dtype, std::move(body));
+    if (is_call(body, "add") && dtype != DType::boolean) return expr::reducers::sum(dtype);
+    if (is_call(body, "multiply") && dtype == DType::float32) return expr::reducers::product();
+    return expr::reducers::by_operator(dtype, std::move(body));
 }
 
 } // namespace tx::detail

@@ -23,6 +23,8 @@ Reducer sum(DType dtype) {
     return {"sum", {}, f32, {{"total", f32}, {"error", f32}}, {f32}, true};
 }
 
+Reducer running_sum() { return {"running_sum", {}, f32, {{"total", f32}, {"error", f32}, {"shrunk", i32}}, {f32}}; }
+
 Reducer sum64(DType dtype) { return {"integer64", {}, dtype, {{"low", u32}, {"high", u32}}, {u32, u32}}; }
 
 Reducer product64(DType dtype) {
@@ -56,9 +58,10 @@ Reducer position_by(DType dtype, std::shared_ptr<Node> before) {
 
 Reducer euclidean_norm() { return {"norm", {}, f32, {{"power", i32}, {"total", f32}, {"error", f32}}, {f32}, true}; }
 
-Reducer variance(bool skip_nan) {
-    Reducer reducer{"variance", {}, f32, {{"count", f32}, {"shift", f32}, {"mean", f32}, {"variance", f32}}, {f32}};
-    reducer.defines = switches(false, skip_nan);
+Reducer variance(DType dtype, bool skip_nan) {
+    Reducer reducer{"variance", {}, dtype, {{"count", f32}, {"shift", dtype}, {"mean", f32}, {"variance", f32}}, {f32}};
+    reducer.defines = switches(false, skip_nan && dtype == f32);
+    if (dtype == f32) reducer.defines.emplace_back("FLOATS");
     return reducer;
 }
 

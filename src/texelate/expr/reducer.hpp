@@ -33,6 +33,8 @@ namespace reducers {
 
 /// Compensated for floats; wrapping for integers.
 Reducer sum(DType dtype);
+/// A sum of floats in which only a whole result can overflow.
+Reducer running_sum();
 /// Sum and product of integers in 64 bits.
 Reducer sum64(DType dtype);
 Reducer product64(DType dtype);
@@ -44,8 +46,8 @@ Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound);
 /// The same by a traced comparator.
 Reducer position_by(DType dtype, std::shared_ptr<Node> before);
 Reducer euclidean_norm();
-/// The mean squared deviation.
-Reducer variance(bool skip_nan);
+/// The mean squared deviation of floats, int32 or uint32.
+Reducer variance(DType dtype, bool skip_nan);
 /// Combination by a traced operator.
 Reducer by_operator(DType dtype, std::shared_ptr<Node> op);
 /// A user's struct State with its three functions.
