@@ -98,7 +98,7 @@ TEST_CASE("svd gives descending values and orthonormal vectors, also for a null 
     check_close(la::svdvals(with_spectrum(5, 7, spectrum(5, 100)).upload()), spectrum(5, 100), 0, 1e-6);
 }
 
-TEST_CASE("solve and inv have small residuals, or say that the matrix is singular" * once()) {
+TEST_CASE("solve and inv have small residuals, or say that the matrix is singular" * once_a_back_end()) {
     for (const Case& c : cases(true, 39)) {
         INFO(c.name());
         const Matrix a = c.matrix();
@@ -114,7 +114,7 @@ TEST_CASE("solve and inv have small residuals, or say that the matrix is singula
     }
 }
 
-TEST_CASE("solve tells bad scaling from singularity, and reports overflow" * once()) {
+TEST_CASE("solve tells bad scaling from singularity, and reports overflow" * once_a_back_end()) {
     const Floats b = gpu().upload({1.0f, 2.0f, 3.0f});
     const Floats graded = gpu().upload({2e-30, 1e-30, 0.0, 1.0, 2.0, 0.0, 0.0, 0.0, 1e30}, {3, 3});
     const Floats graded_b = gpu().upload({4e-30, 5.0, 3e30});
@@ -127,7 +127,7 @@ TEST_CASE("solve tells bad scaling from singularity, and reports overflow" * onc
     check_throws<la::LinAlgError>([&] { la::solve(graded, gpu().upload({1e30, 0.0, 0.0})); }, "too large");
 }
 
-TEST_CASE("solve_triangular reads one triangle in each of its modes" * once()) {
+TEST_CASE("solve_triangular reads one triangle in each of its modes" * once_a_back_end()) {
     const int n = full() ? 257 : 7;
     const Matrix noise = random(n, n).rounded(2.0 / n);
     const Matrix b = random(n, 7, 2);
@@ -148,7 +148,7 @@ TEST_CASE("solve_triangular reads one triangle in each of its modes" * once()) {
     check_throws<la::SingularMatrixError>([&] { la::solve_triangular(gap, gap); }, "pivot 2");
 }
 
-TEST_CASE("determinants keep their sign, and their logarithms never overflow" * once()) {
+TEST_CASE("determinants keep their sign, and their logarithms never overflow" * once_a_back_end()) {
     CHECK(close(la::det(gpu().upload({1., 2., 3., 4., 5., 6., 7., 8., 10.}, {3, 3})), -3, 1e-5));
     CHECK(close(la::det(gpu().upload({0., 2., 0., 0., 0., 3., 4., 0., 0.}, {3, 3})), 24, 1e-5));
     CHECK(close(la::det(gpu().upload({0., -2., 0., 3., 0., 0., 0., 0., 4.}, {3, 3})), 24, 1e-5));
@@ -164,7 +164,7 @@ TEST_CASE("determinants keep their sign, and their logarithms never overflow" * 
     }
 }
 
-TEST_CASE("lstsq and pinv give the shortest least-squares solution" * once()) {
+TEST_CASE("lstsq and pinv give the shortest least-squares solution" * once_a_back_end()) {
     std::vector<std::array<int, 3>> problems{{7, 5, 5}, {5, 7, 3}};
     if (full()) problems.insert(problems.end(), {{1, 1, 1}, {257, 65, 33}, {40, 90, 40}});
     for (const auto& problem : problems) {
@@ -189,7 +189,7 @@ TEST_CASE("lstsq and pinv give the shortest least-squares solution" * once()) {
     CHECK(la::matrix_rank(with_spectrum(7, 7, spectrum(7, 1e6)).upload(), 0.05) == 2);
 }
 
-TEST_CASE("factorizations name bad input, and accept empty matrices" * once()) {
+TEST_CASE("factorizations name bad input, and accept empty matrices" * once_a_back_end()) {
     using Call = std::function<void(const Floats&)>;
     const std::vector<std::pair<std::string, Call>> calls{
         {"lu", [](const Floats& a) { la::lu(a); }},

@@ -28,7 +28,7 @@ TEST_CASE("matmul takes transposed operands, vectors and stacks") {
     check_throws<tx::ShapeError>([&] { tx::matmul(a.upload(), a.upload()); }, "matmul: cannot multiply shapes (5, 9)");
 }
 
-TEST_CASE("matrix_power squares and multiplies" * once()) {
+TEST_CASE("matrix_power squares and multiplies" * once_a_back_end()) {
     const Matrix a = with_spectrum(7, 7, spectrum(7, 2));
     check_close(la::matrix_power(a.upload(), 0), identity(7).values);
     check_close(la::matrix_power(a.upload(), 5), (a * a * a * a * a).values, 0, 1e-6);
@@ -36,7 +36,7 @@ TEST_CASE("matrix_power squares and multiplies" * once()) {
     check_throws<tx::ShapeError>([] { la::matrix_power(Matrix(2, 3).upload(), 2); }, "square");
 }
 
-TEST_CASE("pairwise_distances neither overflows nor vanishes" * once()) {
+TEST_CASE("pairwise_distances neither overflows nor vanishes" * once_a_back_end()) {
     for (const double scale : {1e-30, 1e30}) {
         const Floats a = gpu().upload({3 * scale, 4 * scale, 0.0, 0.0}, {2, 2});
         const Floats b = gpu().upload({3 * scale, 4 * scale, -3 * scale, -4 * scale, 3 * scale, 0.0}, {3, 2});
@@ -52,7 +52,7 @@ TEST_CASE("pairwise_distances neither overflows nor vanishes" * once()) {
     }
 }
 
-TEST_CASE("matrix_norm has numpy's orders" * once()) {
+TEST_CASE("matrix_norm has numpy's orders" * once_a_back_end()) {
     using enum la::MatrixNorm;
     const Floats a = gpu().upload({3., -4., 0., 8., 6., 0., 0., 0., -2.}, {3, 3}); // Orthogonal rows: 5, 10 and 2 long.
     const std::vector<std::pair<la::MatrixNorm, double>> expected{

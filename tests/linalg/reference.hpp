@@ -18,13 +18,9 @@ inline bool full() { return std::getenv("TEXELATE_TEST_FULL") != nullptr; }
 /// Whether this is one of the runs that repeat the suite, under OpenGL 4.1 or with small pages.
 inline bool repeat_run() { return paged() || std::getenv("MESA_GL_VERSION_OVERRIDE") != nullptr; }
 
-// Each new shader costs a software renderer about 0.1 s, and the suite needs hundreds. So unless the run is full, tests
-// of numerical results run once on each back end, and tests of the logic around them run once.
+/// Each new shader costs a software renderer about 0.1 s, and the suite needs hundreds. So unless the run is full, the
+/// runs that repeat it take only the cases without this mark.
 inline doctest::skip once_a_back_end() { return doctest::skip(!full() && repeat_run()); }
-inline doctest::skip once() {
-    const char* backend = std::getenv("TEXELATE_BACKEND");
-    return doctest::skip(!full() && (repeat_run() || (backend != nullptr && std::string_view(backend) == "compute")));
-}
 
 struct Matrix {
     Matrix(int row_count, int column_count) : rows(row_count), columns(column_count), values(rows * columns) {}

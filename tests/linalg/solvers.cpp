@@ -102,7 +102,7 @@ TEST_CASE("every solver keeps within 1.5 times scipy's iterations" * unless_sani
     }
 }
 
-TEST_CASE("the count is that of the first iterate to meet the goal" * once()) {
+TEST_CASE("the count is that of the first iterate to meet the goal" * once_a_back_end()) {
     const Problem problem(grid(6));
     const std::int64_t needed = problem.check_solves(la::cg);
     CHECK(problem.check_solves(la::cg, {.rtol = 1e-4, .max_iterations = needed}) == needed);
@@ -119,7 +119,7 @@ TEST_CASE("the count is that of the first iterate to meet the goal" * once()) {
     check_close(zero.x, std::vector<float>(36));
 }
 
-TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones" * once()) {
+TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones" * once_a_back_end()) {
     for (const auto& solver : solvers) {
         INFO(solver.first);
         for (const auto& scales : {std::pair{1e-30f, 1e20f}, {1e30f, 1.0f}, {-1.0f, 1e-30f}}) {
@@ -138,7 +138,7 @@ TEST_CASE("solvers cope with tiny and huge numbers, and Jacobi with uneven ones"
     }
 }
 
-TEST_CASE("bicg recovers from a residual that peaks far above b" * doctest::skip(!full())) {
+TEST_CASE("bicg recovers from a residual that peaks far above b" * once_a_back_end()) {
     Problem problem(grid(64, true));
     problem.b = tx::ones(gpu(), {64 * 64});
     const la::Solution solution = la::bicg(problem.a, problem.b, {.rtol = 1e-2});
@@ -146,14 +146,14 @@ TEST_CASE("bicg recovers from a residual that peaks far above b" * doctest::skip
     CHECK(problem.true_residual(solution) <= 1e-2);
 }
 
-TEST_CASE("restart and degree are obeyed" * once()) {
+TEST_CASE("restart and degree are obeyed" * once_a_back_end()) {
     const Problem problem(grid(6, true));
     CHECK(problem.check_solves(la::gmres, {.restart = 2}) > problem.check_solves(la::gmres, {.restart = 100}));
     CHECK(problem.check_solves(la::bicgstab_l, {.degree = 1}) == problem.check_solves(la::bicgstab, {}));
     CHECK(problem.check_solves(la::bicgstab_l, {.degree = 4}) < 20);
 }
 
-TEST_CASE("dense matrices and functions are operators" * once()) {
+TEST_CASE("dense matrices and functions are operators" * once_a_back_end()) {
     const Matrix a = with_spectrum(7, 7, spectrum(7, 5));
     const Matrix x = random(7, 1);
     check_close(la::qmr(a.upload(), gpu().upload((a * x).values)).x, x.values, 0, 1e-4);
@@ -171,7 +171,7 @@ TEST_CASE("dense matrices and functions are operators" * once()) {
     check_throws<tx::ShapeError>([&] { la::Operator({6, 7}, same)(b); }, "returned shape (7");
 }
 
-TEST_CASE("lsqr minimises the residual of a rectangular system" * once()) {
+TEST_CASE("lsqr minimises the residual of a rectangular system" * once_a_back_end()) {
     for (const auto& shape : {std::pair{7, 5}, {5, 7}}) {
         const Matrix a = with_spectrum(shape.first, shape.second, {1, 0.8, 0.5, 0.4, 0.25});
         const Matrix inverse = with_spectrum(shape.first, shape.second, {1, 1.25, 2, 2.5, 4}).t();
@@ -182,7 +182,7 @@ TEST_CASE("lsqr minimises the residual of a rectangular system" * once()) {
     }
 }
 
-TEST_CASE("failures are reported, with a finite x" * once()) {
+TEST_CASE("failures are reported, with a finite x" * once_a_back_end()) {
     const Floats b = gpu().upload({1.0f, 0.0f});
     const la::CsrMatrix swap(gpu(), {2, 2, {0, 1}, {1, 0}, {1, 1}});
     const auto outcome = [](const la::Solution& solution) {
@@ -206,7 +206,7 @@ TEST_CASE("failures are reported, with a finite x" * once()) {
     }
 }
 
-TEST_CASE("solvers name bad arguments" * once()) {
+TEST_CASE("solvers name bad arguments" * once_a_back_end()) {
     const la::CsrMatrix a = diagonal_matrix({1, 2});
     const Floats b = gpu().upload({1.0f, 1.0f});
     const Floats three = tx::ones(gpu(), {3});

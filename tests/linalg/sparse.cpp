@@ -16,7 +16,7 @@ la::Triplets read_market(const std::string& text) { return tx::io::read_matrix_m
 
 } // namespace
 
-TEST_CASE("a sparse matrix from shuffled, repeated triplets acts as the dense one" * once()) {
+TEST_CASE("a sparse matrix from shuffled, repeated triplets acts as the dense one" * once_a_back_end()) {
     enum Layout { even_rows, ragged, banded };
     for (const Layout layout : {even_rows, ragged, banded}) {
         CAPTURE(layout);
@@ -55,7 +55,7 @@ TEST_CASE("a matrix with one very long row gives the right product") {
     check_close(tx::matmul(la::CsrMatrix(gpu(), entries), gpu().upload(x)), expected, 1e-6);
 }
 
-TEST_CASE("scipy's arrays, empty matrices and bad entries" * once()) {
+TEST_CASE("scipy's arrays, empty matrices and bad entries" * once_a_back_end()) {
     using Indices = std::vector<std::int32_t>;
     const std::vector<float> values{1, 2, 3};
     const la::CsrMatrix a(gpu(), {2, 3}, Indices{0, 2, 3}, Indices{2, 0, 1}, values);

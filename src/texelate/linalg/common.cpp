@@ -48,20 +48,9 @@ Floats largest_exponent(const Floats& a, const Axes& axes) {
 }
 
 Floats scaled(const Floats& x, const Floats& exponent) {
-    const Floats half = floor(exponent.evaluate() * 0.5f).evaluate();
-    return x * exp2(half).evaluate() * exp2((exponent - half).evaluate()).evaluate();
-}
-
-Balanced::Balanced(const Floats& a) : rows(largest_exponent(a, 1)) {
-    const Floats even_rows = scaled(a, -rows).evaluate();
-    columns = largest_exponent(even_rows, 0);
-    matrix = scaled(even_rows, -columns).evaluate();
-}
-
-Floats Balanced::solve(const Floats& b, const std::function<Floats(const Floats&)>& solve_balanced) const {
-    const Floats even_rows = scaled(b, -rows).evaluate();
-    const Floats size = largest_exponent(even_rows, 0);
-    return scaled(solve_balanced(scaled(even_rows, -size).evaluate()), size - transpose(columns)).evaluate();
+    const Floats whole = clip(exponent.evaluate(), -252, 252).evaluate();
+    const Floats half = floor(whole * 0.5f).evaluate();
+    return x * exp2(half).evaluate() * exp2((whole - half).evaluate()).evaluate();
 }
 
 } // namespace tx::linalg::detail

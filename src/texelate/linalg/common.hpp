@@ -16,6 +16,8 @@ using Floats = Array<float>;
 using Ints = Array<std::int32_t>;
 
 inline constexpr double epsilon = std::numeric_limits<float>::epsilon();
+/// Some drivers keep the subnormal numbers below this and others flush them, so no decision may depend on one.
+inline constexpr double least_normal = std::numeric_limits<float>::min();
 
 /// Factorizations work through this many columns one at a time, then update all the rest with matrix products.
 inline constexpr std::int64_t panel_width = 32;
@@ -54,15 +56,21 @@ Floats right_hand_side(std::string_view operation, const Floats& a, const Floats
 Floats exponent_of(const Floats& x);
 /// The evaluated exponent of the largest magnitude along the axes, which are kept.
 Floats largest_exponent(const Floats& a, const Axes& axes = {});
-/// x times 2^exponent, for exponents up to twice the range of float32.
+/// x times 2^exponent. The exponent is cut off at twice the range of float32.
 Floats scaled(const Floats& x, const Floats& exponent);
+
+/// A function that solves one system for the columns of its argument.
+using DirectSolver = std::function<Floats(const Floats&)>;
 
 /// A matrix whose rows and columns all peak near 1. The original is matrix * 2^(rows + columns).
 struct Balanced {
     explicit Balanced(const Floats& a);
-    /// Solves the original system, given a function that solves the balanced one.
-    Floats solve(const Floats& b, const std::function<Floats(const Floats&)>& solve_balanced) const;
+    /// Solves the original system, given a function that solves the balanced one, and refines the solution until each
+    /// equation holds to the rounding of its own terms. Throws a LinAlgError if it cannot, or if the solution
+    /// overflows.
+    Floats solve(std::string_view operation, const Floats& b, const DirectSolver& solve_balanced) const;
 
+    Floats original;
     Floats rows;
     Floats columns;
     Floats matrix;

@@ -58,7 +58,8 @@ struct Lu {
 /// LU with partial pivoting. A singular matrix has one too, with zero or tiny values on the diagonal of u.
 Lu lu(const Array<float>& a);
 
-/// Solves with the factors of a square matrix. Unlike solve(), it refuses only a pivot that is exactly zero.
+/// Solves with the factors of a square matrix. Unlike solve(), it accepts any pivot but zero. It throws a LinAlgError
+/// if the elements grew a thousandfold in the elimination.
 Array<float> lu_solve(const Lu& factors, const Array<float>& b);
 
 /// The lower triangular l with l l^T = a, from the lower triangle of a; throws a NotPositiveDefiniteError if none
@@ -77,7 +78,8 @@ enum class Factors { reduced, complete };
 /// Householder QR of any matrix.
 Qr qr(const Array<float>& a, Factors factors = Factors::reduced);
 
-/// Solves a x = b for b of shape (N) or (N, K); throws a SingularMatrixError if a is singular to float32's precision.
+/// Solves a x = b for b of shape (N) or (N, K), and checks the residual; throws a SingularMatrixError if a is singular
+/// to float32's precision.
 Array<float> solve(const Array<float>& a, const Array<float>& b);
 /// The inverse; throws as solve() does.
 Array<float> inv(const Array<float>& a);
@@ -126,7 +128,8 @@ struct Lstsq {
 };
 
 /// Least squares for b of shape (M) or (M, K). Singular values up to rtol times the largest count as zero; the
-/// default, 4 sqrt(min(M, N)) times float32's epsilon, is just above their rounding error.
+/// default, 4 sqrt(min(M, N)) times float32's epsilon, is just above their rounding error. With the default, a
+/// matrix that looks rank-deficient only through the units of its columns is solved with those scaled.
 Lstsq lstsq(const Array<float>& a, const Array<float>& b, std::optional<double> rtol = {});
 /// The pseudo-inverse, with rtol as in lstsq().
 Array<float> pinv(const Array<float>& a, std::optional<double> rtol = {});

@@ -111,6 +111,8 @@ public:
     };
     /// What a residual of 1 is in the caller's units.
     double unit() const { return unit_; }
+    /// The length of the part of b that is too small for the problem's units, in those units.
+    double lost_from(const Floats& b) const { return length_of(where(abs(b_) < least_normal, b, 0)) / unit_; }
     Guess zero() const { return {system_.zero, b_, length_of(b_)}; }
     Guess judge(const Floats& x) const {
         const Floats r = (b_ - a_.apply(shifted(x, x_shift_))).evaluate();
@@ -238,7 +240,11 @@ Solution iterate(const Method& method, const Operator& a, const Floats& b, const
             return finish(run.stop == Stop::breakdown ? run.stop : Stop::stagnated);
         detour = next;
     }
-    return finish(Stop::converged);
+    // A goal beyond float32's range may seem met only because the smallest elements of b vanished in scaling.
+    const double unseen = goal < 0x1p-100 ? problem.lost_from(b) : 0;
+    if (unseen <= goal) return finish(Stop::converged);
+    best.residual = std::hypot(best.residual, unseen);
+    return finish(Stop::stagnated);
 }
 
 } // namespace detail

@@ -29,6 +29,17 @@ PackedLu eliminate_panel(Floats panel) {
     return {order, panel};
 }
 
+/// Throws if a multiplier that mattered was too small for float32, which takes rows of very different sizes.
+void expect_no_lost_multiplier(const Floats& a, const Lu& factors) {
+    if (a.size() == 0) return;
+    const Floats sizes = largest_exponent(a, 1);
+    if ((max(sizes) - min(sizes)).item() < 100) return;
+    const Floats misfit = abs(pick(a, factors.permutation) - matmul(factors.l, factors.u));
+    if (any(misfit > 1e-4f * max(matmul(abs(factors.l), abs(factors.u)), {.axis = 1, .keepdims = true})).item())
+        throw LinAlgError(
+            "lu: the rows differ so much in size that l is too small for float32; scale them, or use solve");
+}
+
 } // namespace
 
 PackedLu packed_lu(const Floats& a) {
@@ -62,12 +73,14 @@ Lu lu(const Floats& a) {
     const Context gpu = a.context();
     const auto scope = gpu.scope();
     const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
-    // Scaling a column changes neither the pivots nor l.
-    const Floats exponents = detail::largest_exponent(detail::finite_input("lu", a), 0);
+    // Scaling a column changes neither the pivots nor l. Scaling it down could flush its small elements to zero.
+    const Floats exponents = minimum(detail::largest_exponent(detail::finite_input("lu", a), 0), 0).evaluate();
     const detail::PackedLu packed = detail::packed_lu(detail::scaled(a, -exponents));
     const Floats l = tril(slice(packed.factors, {{}, {0, steps}}), -1) + eye(gpu, a.shape()[0], steps);
     const Floats u = detail::scaled(triu(slice(packed.factors, {{0, steps}})), exponents);
-    return {packed.permutation, l.evaluate(), detail::finite_result("lu", u)};
+    const Lu factors{packed.permutation, l.evaluate(), detail::finite_result("lu", u)};
+    detail::expect_no_lost_multiplier(a, factors);
+    return factors;
 }
 
 } // namespace tx::linalg

@@ -13,21 +13,39 @@ namespace {
 /// Rounding leaves a singular matrix with an estimated condition number above this, rather than an infinite one.
 constexpr double worst_condition = 0.25 / epsilon;
 
+/// Whether elimination made the elements of a balanced matrix so large that its rounding swamps the small ones. They
+/// can double with each column, but in a random matrix they stay below about n^(2/3).
+bool has_grown(const PackedLu& packed) {
+    const auto limit = static_cast<float>(64 + packed.factors.shape()[0]);
+    return !all(abs(packed.factors) <= limit).item();
+}
+
+/// Factors a balanced matrix: by LU, or where that grows by QR, which cannot.
+DirectSolver factored(std::string_view operation, const Floats& a) {
+    const PackedLu packed = packed_lu(a);
+    if (has_grown(packed)) {
+        return [factors = householder_qr(a, a.shape()[0])](const Floats& b) {
+            return substitute(factors.r, matmul(factors.q, b, {.transpose_a = true}).evaluate(), false);
+        };
+    }
+    expect_pivots(operation, packed.factors);
+    return [packed](const Floats& b) {
+        return substitute(packed.factors, substitute_unit(packed.factors, pick(b, packed.permutation)), false);
+    };
+}
+
 /// Solves for the columns of b, and refuses a matrix that is singular to working precision.
 Floats checked_solve(std::string_view operation, const Floats& a, const Floats& b) {
     const std::int64_t n = a.shape()[0];
     const std::int64_t count = b.shape()[1];
     if (n == 0) return b;
     const Balanced balanced(finite_input(operation, a));
-    const PackedLu packed = packed_lu(balanced.matrix);
-    expect_pivots(operation, finite_result(operation, packed.factors));
-
-    const Floats x = balanced.solve(b, [&](const Floats& rhs) {
+    const DirectSolver solver = factored(operation, balanced.matrix);
+    const auto solve_and_check = [&](const Floats& rhs) {
         // A few random columns ride along. The mean square length of their solutions estimates |inverse|^2.
         constexpr int probes = 4;
-        const Floats noise = random_normal(a.context(), {n, probes}, 1).evaluate();
-        const Floats both = concatenate({pick(rhs, packed.permutation), noise}, 1);
-        const Floats y = substitute(packed.factors, substitute_unit(packed.factors, both), false);
+        const Floats y =
+            solver(concatenate({rhs, random_normal(a.context(), {n, probes}, 1).evaluate()}, 1).evaluate());
         const double inverse_norm = norm(slice(y, {{}, {count}}).evaluate()).item() / std::sqrt(double{probes});
         const double condition = inverse_norm * max(norm(balanced.matrix, {.axis = 0})).item();
         if (!(condition < worst_condition))
@@ -35,8 +53,51 @@ Floats checked_solve(std::string_view operation, const Floats& a, const Floats& 
                 concat(operation, ": the matrix is singular to float32's precision (its condition ", "number is above ",
                        std::lround(worst_condition), "); lstsq and lu_solve accept it"));
         return slice(y, {{}, {0, count}}).evaluate();
-    });
-    return finite_result(operation, x);
+    };
+    return count == 0 ? solve_and_check(b) : balanced.solve(operation, b, solve_and_check);
+}
+
+/// Throws if a column of u is far larger than that of l u, whose length a few random combinations of rows estimate.
+void expect_little_growth(std::string_view operation, const Lu& factors) {
+    constexpr int probes = 8;
+    const std::int64_t n = factors.l.shape()[0];
+    const Floats l = (tril(factors.l, -1) + eye(factors.l.context(), n)).evaluate();
+    const Floats upper = triu(factors.u).evaluate();
+    const Floats u = scaled(upper, -largest_exponent(upper, 0)).evaluate();
+    const Floats noise = random_normal(l.context(), {probes, n}, 1).evaluate();
+    const Floats lengths = norm(matmul(matmul(noise, l).evaluate(), u).evaluate(), {.axis = 0});
+    if (any(lengths < std::sqrt(double{probes}) / 1024 && diagonal(u) != 0).item())
+        throw LinAlgError(concat(operation,
+                                 ": elimination made the elements of u over 1000 times those of the matrix, ",
+                                 "so its rounding would spoil the solution; use solve"));
+}
+
+/// The determinant of a matrix with this diagonal, after its rows are put in this order.
+Slogdet determinant_of(const Floats& pivots, const Ints& order) {
+    if (any(abs(pivots.evaluate()) < least_normal).item()) return {0, -std::numeric_limits<double>::infinity()};
+
+    // Each negative pivot flips the sign, and so does each pair of rows that is out of order.
+    const Ints place = arange(order.context(), order.size());
+    const auto crossed = expand_dims(place, 1) < place && expand_dims(order, 1) > order;
+    const std::int64_t flips = count_nonzero(crossed).item() + count_nonzero(pivots < 0).item();
+
+    // The powers of two add up exactly, so only the logarithms of numbers near 1 are rounded.
+    const Floats powers = round(log2(abs(pivots))).evaluate();
+    const double whole = static_cast<double>(sum(powers.astype<std::int32_t>()).item());
+    const double rest = sum(log(scaled(abs(pivots), -powers))).item();
+    return {flips % 2 == 0 ? 1.0 : -1.0, whole * std::numbers::ln2 + rest};
+}
+
+Slogdet determinant_of(const PackedLu& packed) {
+    return determinant_of(diagonal(finite_result("det", packed.factors)), packed.permutation);
+}
+
+Slogdet balanced_determinant(const Floats& a) {
+    const PackedLu packed = packed_lu(a);
+    if (!has_grown(packed)) return determinant_of(packed);
+    const Qr factors = householder_qr(a, a.shape()[0]);
+    const Slogdet size = determinant_of(diagonal(factors.r), arange(a.context(), a.shape()[0]));
+    return {size.sign * determinant_of(packed_lu(factors.q)).sign, size.logabsdet};
 }
 
 } // namespace
@@ -62,6 +123,7 @@ Floats lu_solve(const Lu& factors, const Floats& b) {
                                 factors.permutation.shape(), ", ", factors.l.shape(), " and ", factors.u.shape()));
     const auto scope = b.context().scope();
     const Floats rhs = take(detail::right_hand_side(name, factors.l, b), factors.permutation, {.axis = 0});
+    detail::expect_little_growth(name, factors);
     const Floats y = solve_triangular(factors.l, rhs, {.lower = true, .unit_diagonal = true});
     return reshape(solve_triangular(factors.u, y), b.shape());
 }
@@ -71,21 +133,14 @@ Slogdet slogdet(const Floats& a) {
     if (a.size() == 0) return {1, 0};
     const auto scope = a.context().scope();
     const detail::Balanced balanced(detail::finite_input("det", a));
-    const detail::PackedLu packed = detail::packed_lu(balanced.matrix);
-    const Floats pivots = diagonal(detail::finite_result("det", packed.factors)).evaluate();
-    if (any(pivots == 0).item()) return {0, -std::numeric_limits<double>::infinity()};
-
-    // Each negative pivot flips the sign, and so does each pair of rows that is out of order.
-    const auto& order = packed.permutation;
-    const auto crossed = detail::row_numbers(a) < detail::column_numbers(a) && expand_dims(order, 1) > order;
-    const std::int64_t flips = count_nonzero(crossed).item() + count_nonzero(pivots < 0).item();
-
-    // The powers of two add up exactly, so only the logarithms of numbers near 1 are rounded.
-    const Floats powers = round(log2(abs(pivots))).evaluate();
-    const Floats all_powers = powers + reshape(balanced.rows, {-1}) + reshape(balanced.columns, {-1});
-    const double whole = static_cast<double>(sum(all_powers.astype<std::int32_t>()).item());
-    const double rest = sum(log(detail::scaled(abs(pivots), -powers))).item();
-    return {flips % 2 == 0 ? 1.0 : -1.0, whole * std::numbers::ln2 + rest};
+    const Slogdet parts = detail::balanced_determinant(balanced.matrix);
+    // An element that is far below the rest of both its row and its column vanishes in balancing, and may have
+    // mattered.
+    if (parts.sign == 0 && any(a != 0 && balanced.matrix == 0).item())
+        return detail::determinant_of(detail::packed_lu(a));
+    const Floats exponents = reshape(balanced.rows, {-1}) + reshape(balanced.columns, {-1});
+    const double whole = static_cast<double>(sum(exponents.astype<std::int32_t>()).item());
+    return {parts.sign, parts.logabsdet + whole * std::numbers::ln2};
 }
 
 double det(const Floats& a) {

@@ -47,12 +47,13 @@ Floats solve_triangular(const Floats& a, const Floats& b, const TriangularOption
     if (options.unit_diagonal) t = where(detail::row_numbers(t) == detail::column_numbers(t), 1, t);
     t = detail::finite_input(name, options.transpose ? transpose(t) : t);
     detail::expect_pivots(name, t);
+    if (b.size() == 0) return b;
 
     const detail::Balanced balanced(t);
-    const Floats x = balanced.solve(columns, [&](const Floats& rhs) {
+    const Floats x = balanced.solve(name, columns, [&](const Floats& rhs) {
         return detail::substitute(balanced.matrix, rhs, options.lower != options.transpose);
     });
-    return reshape(detail::finite_result(name, x), b.shape());
+    return reshape(x, b.shape());
 }
 
 } // namespace tx::linalg
