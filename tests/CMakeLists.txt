@@ -8,6 +8,9 @@ set(TEXELATE_GL41
     MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/shader-cache-gl41
     "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object -GL_ARB_direct_state_access -GL_KHR_debug -GL_ARB_clip_control -GL_ARB_shading_language_420pack -GL_ARB_buffer_storage")
 
+# The suites that need a GL context, for scripts/drivers.
+add_custom_target(gpu-suites)
+
 # Builds test-NAME from the .cpp files in tests/NAME. A HOST suite needs no GL context and runs once. Any other runs on
 # both back ends, under OpenGL 4.1, and on both back ends again with textures so small that most arrays cross pages.
 function(texelate_add_suite name)
@@ -25,6 +28,7 @@ function(texelate_add_suite name)
     add_test(NAME ${name} COMMAND ${target})
     return()
   endif()
+  add_dependencies(gpu-suites ${target})
   set(fragment TEXELATE_BACKEND=fragment)
   set(compute TEXELATE_BACKEND=compute)
   set(gl41 ${TEXELATE_GL41})
