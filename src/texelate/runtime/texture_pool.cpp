@@ -150,6 +150,7 @@ void TexturePool::poison(const gl::Texture& texture) {
     if (texture.format.type == GL_FLOAT) gl_.ClearBufferfv(GL_COLOR, 0, floats);
     if (texture.format.type == GL_INT) gl_.ClearBufferiv(GL_COLOR, 0, integers);
     if (texture.format.type == GL_UNSIGNED_INT) gl_.ClearBufferuiv(GL_COLOR, 0, bits);
+    gl_.Flush(); // Zink puts a clear off, and would apply it after a dispatch to an image that is still bound.
 }
 
 } // namespace tx::runtime
