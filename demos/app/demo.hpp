@@ -29,6 +29,8 @@ public:
     /// Draws the main area.
     virtual void view(Controls& ui, Canvas& canvas, Rect area) = 0;
 
+    /// Takes up what the user left last time. Only a demo in a window is asked, so that other runs repeat.
+    virtual void resume() {}
     /// Takes a file that was dropped on the window.
     virtual void open(const std::string& path) { throw std::invalid_argument("this demo has no use for " + path); }
     /// The time between steps while playing; 0 is one step a frame.

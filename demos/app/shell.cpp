@@ -59,6 +59,7 @@ void Shell::show(const DemoEntry* entry) {
     frames_ = steps_ = steps_asked_ = 0;
     message_.clear();
     if (entry) demo_ = entry->make(gpu_);
+    if (demo_ && screen_.has_window()) demo_->resume();
     entry_ = next_ = entry;
 }
 

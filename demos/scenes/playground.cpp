@@ -2,6 +2,7 @@
 #include "app/chart.hpp"
 #include "app/demo.hpp"
 #include "app/theme.hpp"
+#include "scenes/drafts.hpp"
 #include "support/files.hpp"
 
 #include <imgui_stdlib.h>
@@ -16,13 +17,13 @@ namespace {
 struct Editor {
     std::string name;
     std::string signature;
-    std::vector<std::string> examples;
-    int example = 0;
-    std::string text = load();
+    Drafts drafts;
     bool edited = true;
     std::string error{};
+    // A box that has the cursor keeps a copy of its text, so each text that is chosen gets a new box.
+    int box = 0;
 
-    std::string load() const { return source("shaders/playground/" + examples[example] + ".glsl"); }
+    void show_chosen() { edited = true, ++box; }
 
     // The engine's messages name the place as NAME:LINE. This is 0 if there is no error, or it has no line.
     int error_line() const {
@@ -34,7 +35,7 @@ struct Editor {
     template <class Kernel, class Trial> void compile(std::optional<Kernel>& running, const Trial& trial) {
         if (!std::exchange(edited, false)) return;
         try {
-            const Kernel kernel(text, name);
+            const Kernel kernel(drafts.text(), name);
             trial(kernel).evaluate();
             running = kernel;
             error.clear();
@@ -47,18 +48,20 @@ struct Editor {
     void show(Controls& ui, Canvas& canvas, Rect area) {
         canvas.fill(area, theme::panel);
         ImGui::PushFont(theme::code_font());
-        if (!error.empty()) {
+        const std::string warning = drafts.problem().empty() ? error : drafts.problem() + "\n" + error;
+        if (!warning.empty()) {
             const float height = std::min(
-                ImGui::CalcTextSize(error.c_str(), nullptr, false, area.width - em()).y + em(), area.height / 2);
+                ImGui::CalcTextSize(warning.c_str(), nullptr, false, area.width - em()).y + em(), area.height / 2);
             Rect note = area;
             area = note.cut_top(area.height - height);
             canvas.fill(note, IM_COL32(62, 28, 34, 255));
             const ImVec4 clip{note.x, note.y, note.max().x, note.max().y};
-            ImGui::GetWindowDrawList()->AddText(nullptr, 0, note.inset(em() / 2).min(), theme::red, error.c_str(),
+            ImGui::GetWindowDrawList()->AddText(nullptr, 0, note.inset(em() / 2).min(), theme::red, warning.c_str(),
                                                 nullptr, note.width - em(), &clip);
         }
         ImGui::SetCursorScreenPos(area.min());
         ImGui::BeginChild(name.c_str(), {area.width, area.height});
+        std::string text = drafts.text();
         const int lines = 1 + static_cast<int>(std::count(text.begin(), text.end(), '\n'));
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -71,15 +74,21 @@ struct Editor {
         // The box is as tall as its text, so it is the pane that scrolls, and the numbers go with it.
         ImGui::SetCursorScreenPos({corner.x + 2 * em(), corner.y});
         ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
-        edited |= ImGui::InputTextMultiline("##text", &text, {-1, std::max(area.height, (lines + 2) * em())},
-                                            ImGuiInputTextFlags_AllowTabInput);
+        ImGui::InputTextMultiline(format("##text%d", box).c_str(), &text,
+                                  {-1, std::max(area.height, (lines + 2) * em())}, ImGuiInputTextFlags_AllowTabInput);
+        // Dear ImGui takes back what was typed when Esc leaves the box. Here it stays.
+        if (text != drafts.text() && !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+            drafts.change(text);
+            edited = true;
+        }
         ImGui::PopStyleColor();
         const bool typing = ImGui::IsItemActive();
         ImGui::EndChild();
         ImGui::PopFont();
         ui.locate(name + "-editor");
         ui.report(name + "-focus", typing);
-        ui.report(name + "-text", text);
+        ui.report(name + "-text", drafts.text());
+        ui.report(name + "-problem", drafts.problem());
         ui.report(name + "-error", error);
         ui.report(name + "-error-line", error_line());
     }
@@ -88,6 +97,11 @@ struct Editor {
 class Playground : public Demo {
 public:
     explicit Playground(tx::Context gpu) : gpu_(std::move(gpu)) {}
+
+    void resume() override {
+        map_text_.drafts.resume();
+        reducer_text_.drafts.resume();
+    }
 
     // The text stays as it is, so a reset never loses work.
     void reset() override { time_ = 0; }
@@ -131,16 +145,14 @@ public:
         text.resize(size);
         std::erase(text, '\r');
         Editor& editor = text.find("combine") == std::string::npos ? map_text_ : reducer_text_;
-        editor.text = text;
-        editor.edited = wants_refresh = true;
+        editor.drafts.add("dropped", text);
+        editor.show_chosen();
+        wants_refresh = true;
     }
 
     void controls(Controls& ui) override {
-        for (auto [label, editor] : {std::pair{"Map", &map_text_}, {"Reducer", &reducer_text_}}) {
-            if (!ui.choice(label, editor->example, editor->examples)) continue;
-            editor->text = editor->load();
-            editor->edited = true;
-        }
+        for (auto [label, editor] : {std::pair{"Map", &map_text_}, {"Reducer", &reducer_text_}})
+            if (ui.choice(label, editor->drafts.chosen, editor->drafts.names())) editor->show_chosen();
         wants_refresh |= ui.slider("Side", side_, 8, 1024);
         ui.slider("Speed", speed_, 0, 4);
         ui.figure("Time", time_, "%.2f");
@@ -162,8 +174,8 @@ public:
 
 private:
     tx::Context gpu_;
-    Editor map_text_{"map", "float map(float x, float y, float t)", {"ripples", "julia", "disc"}};
-    Editor reducer_text_{"reducer", "a reducer from floats to a float", {"mean", "maximum", "range"}};
+    Editor map_text_{"map", "float map(float x, float y, float t)", {"map", {"ripples", "julia", "disc"}}};
+    Editor reducer_text_{"reducer", "a reducer from floats to a float", {"reducer", {"mean", "maximum", "range"}}};
     std::optional<tx::GlslFunction<float>> map_;
     std::optional<tx::GlslReducer<float>> reducer_;
     int side_ = 192;
@@ -180,7 +192,7 @@ const DemoEntry playground{
     "The engine wraps your function in a fragment shader and draws it over the array. The reducer then folds the "
     "values, both by column and all together.\n\n"
     "Click in either box and type, or drop a .glsl file on the window. While there is an error, the last kernel that "
-    "compiled keeps running.",
+    "compiled keeps running. What you type is saved as \"mine\", for the next time too.",
     make_demo<Playground>};
 
 } // namespace demo

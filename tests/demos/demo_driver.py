@@ -15,9 +15,10 @@ NO_DISPLAY = {key: value for key, value in os.environ.items() if key not in ("DI
 PATIENCE = 120  # Seconds. Only a failing test waits this long.
 
 
-def run(*arguments):
+def run(*arguments, **variables):
     command = [PROGRAM, *map(str, arguments)]
-    return subprocess.run(command, env=NO_DISPLAY, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    environment = {**NO_DISPLAY, **variables}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=PATIENCE, check=False)
 
 
 def pixels(path, place=None):
@@ -33,7 +34,7 @@ class Window:
     """A running demo. `now` is the report of its latest frame."""
 
     def __init__(self, display, folder, *arguments):
-        self.environment = {**NO_DISPLAY, "DISPLAY": display}
+        self.environment = {**NO_DISPLAY, "DISPLAY": display, "XDG_DATA_HOME": str(folder / "data")}
         self.folder = folder
         self.now = None
         self.ended = False
