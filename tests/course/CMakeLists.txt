@@ -22,6 +22,13 @@ foreach(target test-course check-exercises)
 endforeach()
 add_test(NAME course COMMAND test-course)
 
+# A mistyped name must not tell a student that all is well. CTest checks a status or a message, so each has a test.
+add_test(NAME course.no-match.status COMMAND test-course -tc=no-such-exercise)
+set_tests_properties(course.no-match.status PROPERTIES WILL_FAIL ON)
+add_test(NAME course.no-match.message COMMAND test-course -tc=no-such-exercise)
+set_tests_properties(course.no-match.message PROPERTIES PASS_REGULAR_EXPRESSION "no test case matches"
+                                                        FAIL_REGULAR_EXPRESSION SUCCESS)
+
 # Most of these tests' time goes into llvmpipe's compiler, and these settings halve it.
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128)
