@@ -40,7 +40,5 @@ function(texelate_embed target)
     COMMENT "Embedding ${ARG_FUNCTION}"
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
-  endif()
+  set_property(GLOBAL APPEND PROPERTY TEXELATE_EMBEDDED ${output})
 endfunction()

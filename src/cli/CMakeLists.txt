@@ -16,4 +16,13 @@ texelate_configure(texelate_command)
 set_target_properties(texelate_command PROPERTIES OUTPUT_NAME texelate)
 target_link_libraries(texelate_command PRIVATE texelate_cli)
 
+# The completion scripts are made with the command, so a build of this target alone can be installed.
+if(TEXELATE_INSTALL AND NOT CMAKE_CROSSCOMPILING)
+  foreach(shell bash zsh fish)
+    set(script ${PROJECT_BINARY_DIR}/completion.${shell})
+    add_custom_command(TARGET texelate_command POST_BUILD COMMAND texelate_command completion ${shell} > ${script}
+                       BYPRODUCTS ${script} VERBATIM)
+  endforeach()
+endif()
+
 add_subdirectory(../mpi mpi)

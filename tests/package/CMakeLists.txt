@@ -1,4 +1,4 @@
-# What users get from an installation. Both tests reuse this build's library and command, and work outside the checkout.
+# What users get from an installation. The tests reuse this build's library and command, and work outside the checkout.
 if(NOT TEXELATE_INSTALL OR NOT TARGET texelate_command OR BUILD_SHARED_LIBS OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
@@ -9,3 +9,11 @@ add_test(NAME package.wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wheel ${PR
 set_tests_properties(package.cmake package.wheel PROPERTIES LABELS tools ENVIRONMENT
                      "CXX=${CMAKE_CXX_COMPILER};GALLIVM_PERF=nopt;LP_NATIVE_VECTOR_WIDTH=128")
 set_tests_properties(package.wheel PROPERTIES COST 100) # It is the longest test, so it starts first.
+
+if(CMAKE_GENERATOR STREQUAL Ninja)
+  add_test(NAME package.after-run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-after-run ${PROJECT_BINARY_DIR})
+  set_tests_properties(package.after-run PROPERTIES LABELS tools)
+endif()
+get_property(embedded GLOBAL PROPERTY TEXELATE_EMBEDDED)
+add_test(NAME package.literals COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-literals ${embedded})
+set_tests_properties(package.literals PROPERTIES LABELS tools)
