@@ -40,26 +40,20 @@ som::Options options_from(const TrainArguments& given) {
         given.lattice.value_or(options.codebook.hex == true ? som::Lattice::hex : som::Lattice::rect);
     options.kernel =
         given.kernel.value_or(options.codebook.bubble == true ? som::Kernel::bubble : som::Kernel::gaussian);
-    options.title = given.file == "-" ? "" : std::filesystem::path(given.file).filename().string();
+    options.grid.toroid = options.grid.toroid || options.codebook.toroid == true;
     options.check();
     return options;
 }
 
-/// Opens the table, and sets `label` to its column's name. Without one, a text column named "label" serves.
-std::unique_ptr<io::TileSource> open_labelled(const std::string& file, io::ReadOptions read, std::string& label) {
-    // What can be opened only once has to keep all its text, in case the label is among it.
-    std::error_code ignored;
-    const bool once = file == "-" || !std::filesystem::is_regular_file(file, ignored);
-    if (label.empty()) {
-        std::unique_ptr<io::TileSource> rows = io::open_tiles(file, read);
-        if (rows->header().find_text("label") != nullptr) label = "label";
-        if (once || rows->header().text.empty()) return rows;
-    }
-    read.other_text = false;
-    if (!label.empty()) read.text.insert(read.text.begin(), label);
-    std::unique_ptr<io::TileSource> rows = io::open_tiles(file, read);
-    if (!label.empty()) label = rows->header().text.at(0).name;
-    return rows;
+/// The features for a reader, who can then see an id or a total among them.
+std::string feature_list(const som::Model& model) {
+    constexpr std::size_t most = 40;
+    std::string list = model.named ? "" : "columns ";
+    for (std::size_t i = 0; i < std::min(model.features.size(), most); ++i)
+        list += (i > 0 ? ", " : "") + model.features[i];
+    std::ranges::replace_if(
+        list, [](unsigned char c) { return c < ' '; }, ' ');
+    return model.features.size() > most ? concat(list, " and ", model.features.size() - most, " more") : list;
 }
 
 /// It lies beside the folder, which stays as it was until the new model is whole.
@@ -82,10 +76,12 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
         json.set("streamed", model.streamed)
             .set("ranks", ranks)
             .set("peak_gpu_bytes", gpu.counters().peak_texture_bytes);
-        return print(json.set("model", given.folder).set("notes", model.notes).text());
+        return print(
+            json.set("model", given.folder).set("notes", model.notes).set("feature_names", model.features).text());
     }
     print(concat("data                ", counted(model.samples, "row"), " of ",
                  counted(model.features.size(), "feature")));
+    print(concat("features            ", feature_list(model)));
     print(concat("map                 ", grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice),
                  grid.toroid ? " toroid" : ""));
     print(concat("training            ", counted(model.options.epochs, "epoch"), " in ",
@@ -101,7 +97,9 @@ void run_train(TrainArguments& given, const JoinTeam& join) {
     const auto began = std::chrono::steady_clock::now();
     if (join && given.file == "-") throw ArgumentError("ranks cannot share standard input; name a file");
     som::Options options = options_from(given);
-    std::unique_ptr<io::TileSource> rows = open_labelled(given.file, given.read, options.label);
+    for (const char* name : {"codebook.npy", "bmus.npy"})
+        refuse_replacing(given.file, (std::filesystem::path(given.folder) / name).string());
+    std::unique_ptr<io::TileSource> rows = som::open_to_train(given.file, given.read, options);
 
     som::Control control{.resume = given.resume};
     if (given.checkpoint || given.resume) control.checkpoint = checkpoint_path(given.folder);
@@ -141,6 +139,14 @@ template <class Enum> std::vector<std::pair<std::string, std::optional<Enum>>> o
 }
 
 } // namespace
+
+void refuse_replacing(const std::string& input, const std::string& output) {
+    std::error_code ignored;
+    const std::string path = input == "-" ? "/dev/stdin" : input;
+    if (output != "-" && std::filesystem::is_regular_file(path, ignored) &&
+        std::filesystem::equivalent(path, output, ignored))
+        throw ArgumentError(concat("--out would replace the input, ", input == "-" ? output : input));
+}
 
 void add_som_train(Command& parent, const JoinTeam& join) {
     const auto given = std::make_shared<TrainArguments>();

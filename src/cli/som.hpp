@@ -17,6 +17,9 @@ void add_som_train(Command& parent, const JoinTeam& join = {});
 /// Adds `map` and `export`.
 void add_som_map(Command& parent);
 
+/// Throws an ArgumentError if `output` is the file `input`, by whatever name or link; "-" is a standard stream.
+void refuse_replacing(const std::string& input, const std::string& output);
+
 /// "1 row", "2 rows".
 inline std::string counted(std::int64_t count, const std::string& noun) {
     return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");

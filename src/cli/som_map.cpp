@@ -17,29 +17,31 @@ struct MapArguments {
     std::string folder;
     std::string file;
     std::string out;
-    std::string id;
+    std::vector<std::string> ids;
 };
 
 /// One line for each row, written as the rows are placed.
 class PlacesCsv {
 public:
-    PlacesCsv(const std::string& path, const som::Model& model, bool with_id)
-        : file_(path), model_(model), with_id_(with_id) {}
+    /// The rows are known by the table's text columns, or by their numbers if it has none.
+    PlacesCsv(const std::string& path, const som::Model& model, const Table& header) : file_(path), model_(model) {
+        for (const TextColumn& id : header.text) heading_ += io::csv_field(id.name) + ',';
+        heading_ += concat(header.text.empty() ? "sample," : "", "bmu,row,col,distance",
+                           model.labels.empty() ? "" : ",label", ",cluster,known\n");
+    }
 
-    void add(const som::Placed& rows, const Table& header) {
+    void add(const som::Placed& rows) {
         const bool labelled = !model_.labels.empty();
-        std::string text;
-        if (rows.first_row == 0)
-            text = concat(with_id_ ? io::csv_field(header.text[0].name) : "sample", ",bmu,row,col,distance",
-                          labelled ? ",label" : "", ",cluster\n");
+        std::string text = std::exchange(heading_, {});
         for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
             const int node = rows.bmus[i];
-            text += with_id_ ? io::csv_field(rows.text[i]) : concat(rows.first_row + i);
-            text += node < 0 ? ",-1,,,,"
-                             : concat(',', node, ',', node / model_.grid().cols, ',', node % model_.grid().cols, ',',
+            if (rows.text_columns.empty()) text += concat(rows.first_row + i, ',');
+            for (const std::vector<std::string>& id : rows.text_columns) text += io::csv_field(id[i]) + ',';
+            text += node < 0 ? "-1,,,,"
+                             : concat(node, ',', node / model_.grid().cols, ',', node % model_.grid().cols, ',',
                                       rows.distances[i], ',');
             if (labelled) text += (model_.label_of(node).empty() ? "" : io::csv_field(model_.label_of(node))) + ',';
-            text += node < 0 ? "\n" : concat(model_.clusters[node], '\n');
+            text += concat(node < 0 ? "" : concat(model_.clusters[node]), ',', rows.known[i], '\n');
             if (text.size() > 1 << 20) file_.write(std::exchange(text, {}));
         }
         file_.write(text);
@@ -50,10 +52,10 @@ public:
 private:
     io::FileWriter file_;
     const som::Model& model_;
-    bool with_id_;
+    std::string heading_;
 };
 
-Json places_json(const som::Model& model, const som::Mapping& mapping) {
+Json places_json(const som::Model& model, const som::Mapping& mapping, const std::vector<TextColumn>& ids) {
     std::vector<int> rows;
     std::vector<int> cols;
     std::vector<int> clusters;
@@ -68,26 +70,42 @@ Json places_json(const som::Model& model, const som::Mapping& mapping) {
     json.set("samples", mapping.samples).set("quantization_error", mapping.errors.quantization);
     json.set("topographic_error", mapping.errors.topographic).set("bmus", mapping.bmus);
     json.set("bmu_rows", rows).set("bmu_cols", cols).set("distances", mapping.distances).set("clusters", clusters);
-    return model.labels.empty() ? json : json.set("labels", labels);
+    if (!model.labels.empty()) json.set("labels", labels);
+    json.set("known", mapping.known).set("notes", mapping.notes);
+    Json columns;
+    for (const TextColumn& id : ids) columns.set(id.name, id.values);
+    return ids.empty() ? json : json.set("ids", columns);
+}
+
+/// The model in use may also keep a file elsewhere, by a link.
+void check_not_of_model(const std::string& folder, const std::string& out) {
+    som::check_not_in_model(out);
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored))
+        if (std::filesystem::equivalent(entry, out, ignored)) som::check_not_in_model(entry.path().string());
 }
 
 void run_map(MapArguments& given) {
     const bool json = given.common.json;
     if (json && given.out == "-") throw ArgumentError("--json and --out - both want standard output");
-    if (std::error_code ignored; std::filesystem::equivalent(given.file, given.out, ignored))
-        throw ArgumentError(concat("--out would replace the input, ", given.file));
+    refuse_replacing(given.file, given.out);
+    if (!given.out.empty() && given.out != "-") check_not_of_model(given.folder, given.out);
     const som::Model model = som::load(given.folder, false);
     const std::string out = given.out.empty() && !json ? "-" : given.out;
-    if (!given.id.empty()) given.read.text.insert(given.read.text.begin(), given.id);
+    // The only text that is kept is the ids'.
+    given.read.ignore.insert(given.read.ignore.end(), given.read.text.begin(), given.read.text.end());
+    given.read.text = given.ids;
+    std::erase(given.read.text, "");
     const std::unique_ptr<io::TileSource> rows = som::open_for(model, given.file, given.read);
-    const Table header = rows->header(); // A copy, as the thread that reads may add notes to the source's own.
+    std::vector<TextColumn> ids = rows->header().text;
     std::optional<PlacesCsv> csv;
-    if (!out.empty()) csv.emplace(out, model, !given.id.empty());
+    if (!out.empty()) csv.emplace(out, model, rows->header());
 
     const Context gpu = Context::headless(given.common.context);
     ProgressBar bar(out != "-");
     som::Control control;
     som::Mapping kept;
+    control.poll = check_interrupt;
     if (bar.shown()) {
         control.progress = [&](const som::Progress& progress) {
             bar.update(progress);
@@ -96,18 +114,23 @@ void run_map(MapArguments& given) {
     }
     control.placed = [&](const som::Placed& placed) {
         check_interrupt();
-        if (csv) csv->add(placed, header);
+        if (csv) csv->add(placed);
         if (!json) return;
         kept.bmus.insert(kept.bmus.end(), placed.bmus.begin(), placed.bmus.end());
         kept.distances.insert(kept.distances.end(), placed.distances.begin(), placed.distances.end());
+        kept.known.insert(kept.known.end(), placed.known.begin(), placed.known.end());
+        for (std::size_t i = 0; i < ids.size(); ++i)
+            std::ranges::copy(placed.text_columns[i], std::back_inserter(ids[i].values));
     };
     const som::Mapping mapping = som::map(gpu, model, *rows, control);
     bar.clear();
     if (csv) csv->commit();
-    notes(rows->header().notes);
+    kept.notes = rows->header().notes;
+    kept.notes.insert(kept.notes.end(), mapping.notes.begin(), mapping.notes.end());
+    notes(kept.notes);
     kept.samples = mapping.samples;
     kept.errors = mapping.errors;
-    if (json) return print(places_json(model, kept).text());
+    if (json) return print(places_json(model, kept, ids).text());
     const std::string summary =
         concat(counted(mapping.samples, "row"), ", quantization error ", plot::rounded(mapping.errors.quantization, 5),
                ", topographic error ", plot::rounded(mapping.errors.topographic));
@@ -125,6 +148,7 @@ void add_som_export(Command& parent) {
         .required = true;
     add_common_flags(command, given->common);
     command.action = [given] {
+        check_not_of_model(given->folder, given->out);
         som::export_file(som::load(given->folder, given->out.ends_with(".bm")), given->out);
         if (given->common.json) print(Json().set("file", given->out).text());
     };
@@ -140,7 +164,8 @@ void add_som_map(Command& parent) {
     map.text("FILE", "FILE", given->file, "The table, or - for standard input; columns are matched by name").required =
         true;
     map.text("--out", "FILE", given->out, "The CSV file to write (default: standard output)");
-    map.text("--id", "COLUMN", given->id, "A column to copy to the CSV in place of the row's number");
+    map.list("--id", "COLUMN", given->ids,
+             "A column to copy to the result in place of the row's number; may be repeated");
     add_memory_flag(map, given->common);
     add_common_flags(map, given->common);
     add_table_flags(map, given->read);

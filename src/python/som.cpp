@@ -13,9 +13,10 @@ class NumpyRows final : public io::TileSource {
 public:
     /// Row i has the label labels[codes[i]]. Whatever is empty is not there.
     NumpyRows(const Input<float>& values, const Names& names, std::span<const float> weights = {},
-              std::span<const std::int32_t> codes = {}, Names labels = {})
+              std::span<const std::int32_t> codes = {}, Names labels = {}, Names notes = {})
         : values_(span_of(values)), weights_(weights), codes_(codes), labels_(std::move(labels)) {
         header_.named = !names.empty();
+        header_.notes = std::move(notes);
         if (values.ndim() == 2) rows_ = static_cast<std::int64_t>(values.shape(0));
         const auto fits = [&](const auto& column) { return column.empty() || std::ssize(column) == rows_; };
         if (values.ndim() != 2 || !fits(weights) || !fits(codes) || (header_.named && names.size() != values.shape(1)))
@@ -52,15 +53,21 @@ private:
     std::int64_t next_ = 0;
 };
 
-/// Lets Ctrl-C through after each tile and epoch, and tells `progress` (stage, epoch, epochs, share done).
+/// Lets Ctrl-C through at every step, and tells `progress` (stage, epoch, epochs, share done).
 som::Control watched(nb::handle progress = Py_None) {
-    return {.progress = [progress](const som::Progress& now) {
+    som::Control control;
+    control.progress = [progress](const som::Progress& now) {
         constexpr const char* stages[] = {"reading", "training", "mapping"};
         const WithGil acquired;
         check_signals();
         if (!progress.is_none()) progress(stages[static_cast<int>(now.stage)], now.epoch, now.epochs, now.done);
         return true;
-    }};
+    };
+    control.poll = [] {
+        const WithGil acquired;
+        check_signals();
+    };
+    return control;
 }
 
 /// Calls `visit` with the estimator's name for each setting, so that one list serves both directions.
@@ -122,6 +129,8 @@ nb::dict describe(const som::Model& model) {
     parts["features"] = model.features;
     parts["named"] = model.named;
     parts["codebook"] = to_numpy(model.codebook);
+    parts["origins"] = to_numpy(model.origins.empty() ? model.offsets : model.origins);
+    parts["weights"] = to_numpy(model.node_weights);
     parts["offsets"] = to_numpy(model.offsets);
     parts["scales"] = to_numpy(model.scales);
     parts["bmus"] = to_numpy(model.bmus);
@@ -152,6 +161,7 @@ void bind_som(nb::module_& module) {
         .def("report", &som::report, without_gil)
         .def("picture", [](const som::Model& model,
                            std::string_view name) { return as_bytes(released([&] { return picture(model, name); })); })
+        .def("misfit_note", &som::misfit_note)
         .def("serialize", [](const som::Model& model) { return as_bytes(serialize(model)); })
         .def("map", [](const som::Model& model, const Context& gpu, const Input<float>& values) {
             NumpyRows rows(values, {});
@@ -167,13 +177,14 @@ void bind_som(nb::module_& module) {
     module.def(
         "train",
         [](const Context& gpu, const nb::dict& settings, const Input<float>& values, const Names& names,
-           const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels, nb::handle progress) {
+           const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels, const Names& notes,
+           nb::handle progress) {
             som::Options options = options_from(settings);
             if (codes.size() > 0) options.label = "label";
-            NumpyRows rows(values, names, span_of(weights), span_of(codes), labels);
+            NumpyRows rows(values, names, span_of(weights), span_of(codes), labels, notes);
             return released([&] { return som::train(gpu, rows, options, watched(progress)); });
         },
-        nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+        nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 
 } // namespace tx::python

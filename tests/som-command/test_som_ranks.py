@@ -49,8 +49,24 @@ def test_ranks_match_one_process(alone, count, flags, tmp_path):
     np.testing.assert_allclose(np.load(tmp_path / "codebook.npy"), np.load(model / "codebook.npy"), atol=1e-4)
     np.testing.assert_array_equal(np.load(tmp_path / "bmus.npy"), np.load(model / "bmus.npy"))
     ours, theirs = (json.loads((folder / "model.json").read_text()) for folder in (tmp_path, model))
-    for key in ("labels", "node_labels", "node_hits"):
+    for key in ("labels", "node_labels", "node_hits", "node_weights"):
         assert ours[key] == theirs[key]
+    assert sum(ours["node_hits"]) == sum(1 + np.arange(5003) % 3)
+
+
+def test_ranks_share_the_scale_of_weights_and_their_keys_and_notes(tmp_path):
+    x = lattice(40)[0]
+    rows = np.column_stack([100 + np.arange(40), x, np.repeat([1e-25, 3e-25], 20)])
+    table = tmp_path / "rows.lrn"
+    np.savetxt(table, rows, "%.8g", "\t", header="40\n5\n9\t1\t1\t1\t1\nKey\ta\tb\tc\tw", comments="% ")
+    flags = "--rows", 3, "--cols", 4, "--epochs", 3, "--clusters", 1
+    result = answer("train", table, "--out", tmp_path / "model", *flags, "--weight", "w", launcher=ranks(2))
+    np.save(tmp_path / "rows.npy", x.repeat(np.repeat([1, 3], 20), axis=0))
+    answer("train", tmp_path / "rows.npy", "--out", tmp_path / "repeated", *flags)
+    ours, theirs = (np.load(tmp_path / name / "codebook.npy") for name in ("model", "repeated"))
+    np.testing.assert_allclose(ours, theirs, atol=1e-4)
+    assert json.loads((tmp_path / "model/model.json").read_text())["row_keys"] == [str(100 + i) for i in range(40)]
+    assert len(result["notes"]) == len(set(result["notes"])) > 0
 
 
 def test_a_rank_may_have_no_rows(tmp_path):

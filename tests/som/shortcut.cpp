@@ -76,7 +76,8 @@ TEST_CASE("a smooth map is searched by the shortcut, and a run that takes it res
                          .features = features,
                          .gaps = false,
                          .nodes = gpu.upload(start, {grid.nodes(), features}),
-                         .centre = gpu.upload(std::vector<float>(features, 0.5f))};
+                         .centre = gpu.upload(std::vector<float>(features, 0.5f)),
+                         .origin = gpu.upload(std::vector<float>(features, 0.0f))};
     CHECK(!som::detail::shortcut(net, rows));
     check_winners(tx::nearest(samples, net.nodes), data, net.nodes);
     net.epoch(feed, 6);

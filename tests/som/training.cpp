@@ -55,10 +55,10 @@ TEST_CASE("every grid with every kernel") {
     check_epoch(20, 3, {1, 7, som::Lattice::rect, true}, 2, som::Kernel::bubble);
 }
 
-TEST_CASE("a kernel that does not separate is applied in blocks") {
+TEST_CASE("kernels that do not separate, and a side too long for a matrix") {
     check_epoch(15, 2, {40, 15, som::Lattice::hex, true}, 1.5, som::Kernel::cut_gaussian);
     check_epoch(15, 2, {35, 17}, 3, som::Kernel::bubble);
-    if (!test::paged()) check_epoch(8, 2, {1, 4100}, 9); // Too long a side for even one axis of a gaussian.
+    if (!test::paged()) check_epoch(8, 2, {1, 4100}, 9);
 }
 
 TEST_CASE("edge sizes") {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import math
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from . import _core, _tables
 from ._array import Array, asarray
 from ._context import Context, resolve
 from ._display import Picture, ProgressBar, Report
-from ._elementwise import isnan, sqrt, where
+from ._elementwise import isnan, where
 from ._errors import ArgumentError, ShapeError
 from ._estimator import Estimator, NotFittedError
 from ._reductions import all as all_of
@@ -50,7 +51,8 @@ class SOM(Estimator):
     codebook_ : the (rows, cols, features) nodes, in the data's own units.
     bmus_ : each training row's node, as row * cols + col, or -1 for a row with no known value.
     umatrix_, hits_, clusters_, node_labels_ : for each node, the mean distance to those adjacent, its number of rows,
-        its cluster, and its majority label (None without labels).
+        its cluster, and its majority label (None without labels). A row counts as often as its weight says.
+    node_weights_ : the sum of the weights at each node, which `hits_` rounds (None without weights).
     quantization_error_, topographic_error_, history_ : the fit, and the quantization error after 0, 1, ... epochs.
     notes_ : remarks on the data.
     """
@@ -95,13 +97,16 @@ class SOM(Estimator):
         values, names = _tables.rows_of(X), _tables.names_of(X)
         weights = _tables.weights_of(sample_weight, len(values))
         codes, labels = _tables.labels_of(y, len(values))
+        notes = _tables.lost_digits(X, names)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
         wanted = self.progress is True or (self.progress is None and ProgressBar.is_watched())
         bar = ProgressBar(delay=0 if self.progress else 1)
         progress = self.progress if callable(self.progress) else bar if wanted else None
         model = None
         try:
             model = _core.train(
-                resolve(self.device)._handle, self._settings(), values, names, weights, codes, labels, progress
+                resolve(self.device)._handle, self._settings(), values, names, weights, codes, labels, notes, progress
             )
         finally:
             bar.close(finished=model is not None)
@@ -117,8 +122,13 @@ class SOM(Estimator):
         return self.fit(X, y, sample_weight).transform(X)
 
     def predict(self, X: Any) -> NDArray[np.int32]:
-        """Each row's nearest node, as row * cols + col, or -1 for a row with no known value."""
-        return self._map(X)[0]
+        """Each row's nearest node, as row * cols + col, or -1 for a row with no known value.
+
+        It warns if the rows lie much further from the map than the training rows did, as rows in other units do.
+        """
+        bmus, error, _ = self._map(X)
+        self._warn_of_misfit(error)
+        return bmus
 
     def predict_labels(self, X: Any) -> NDArray[np.str_]:
         """The majority label of each row's node as text, which is empty where there is none."""
@@ -133,7 +143,7 @@ class SOM(Estimator):
         gpu = resolve(self.device)
 
         def scaled(part: NDArray[np.float32]) -> Array:
-            return ((asarray(part, device=gpu) - self.offsets_) / self.scales_).evaluate()
+            return ((asarray(part, device=gpu) - self._origins) / self.scales_).evaluate()
 
         nodes = scaled(self.codebook_.reshape(-1, self.n_features_in_))
         distances = np.empty((len(values), len(nodes)), np.float32)
@@ -144,6 +154,9 @@ class SOM(Estimator):
                 raise ArgumentError(f"row {first + np.isinf(part).any(axis=1).argmax()} holds an infinite value")
             measure = _distances_with_gaps if np.isnan(part).any() else pairwise_distances
             distances[first : first + step] = measure(scaled(part), nodes, metric=self._distance)
+        nearest = distances.min(axis=1)
+        if (placed := nearest[~np.isnan(nearest)]).size:
+            self._warn_of_misfit(float(placed.mean(dtype=np.float64)))
         return distances
 
     def quantization_error(self, X: Any) -> float:
@@ -220,10 +233,12 @@ class SOM(Estimator):
             self.feature_names_in_ = np.array(parts["features"], object)
         self.codebook_: NDArray[np.float32] = parts["codebook"].reshape(*shape, -1)
         self.offsets_: NDArray[np.float32] = parts["offsets"]
+        self._origins: NDArray[np.float32] = parts["origins"]
         self.scales_: NDArray[np.float32] = parts["scales"]
         self.bmus_: NDArray[np.int32] = parts["bmus"]
         self.umatrix_: NDArray[np.float32] = parts["umatrix"].reshape(shape)
         self.hits_: NDArray[np.int64] = parts["hits"].reshape(shape)
+        self.node_weights_: NDArray[np.float64] | None = parts["weights"].reshape(shape) if parts["weights"].size else None
         self.clusters_: NDArray[np.int32] = parts["clusters"].reshape(shape)
         self.node_labels_: NDArray[np.str_] | None = np.reshape(parts["labels"], shape) if parts["labels"] else None
         self.quantization_error_: float = parts["errors"][0]
@@ -256,6 +271,10 @@ class SOM(Estimator):
 
     def _map(self, X: Any) -> tuple[NDArray[np.int32], float, float]:
         return self._fitted().map(resolve(self.device)._handle, self._rows(X))
+
+    def _warn_of_misfit(self, error: float) -> None:
+        if note := self._model.misfit_note(error):
+            warnings.warn(note, stacklevel=3)
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if not name.endswith("_")} | {"device": None}
@@ -292,9 +311,11 @@ def _distances_with_gaps(rows: Array, nodes: Array, /, *, metric: Metric) -> Arr
     """Distances over the columns that each row knows, and NaN for a row that knows none."""
     missing = isnan(rows)
     if metric == "cosine":
+        # Lengths are taken over the known columns only, and without squares, which could leave float32's range.
+        lengths = vector_norm(where(missing[:, None], 0, nodes), axis=-1)
         filled = where(missing, 0, rows)
-        lengths = vector_norm(filled, axis=1, keepdims=True) * sqrt(~missing @ (nodes * nodes).T)
-        distances = where(lengths > 0, 1 - filled @ nodes.T / lengths, 1)
+        own = vector_norm(filled, axis=1, keepdims=True)
+        distances = where((lengths > 0) & (own > 0), 1 - where(own > 0, filled / own, 0) @ nodes.T / lengths, 1)
     else:
         order = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}[metric]
         distances = reduce("norm", rows[:, None] - nodes, axis=-1, keepdims=False, skip_nan=True, number=order)

@@ -3,6 +3,7 @@
 Some messages keep scikit-learn's wording, which its checks and its users look for.
 """
 
+import warnings
 from collections import Counter
 from typing import Any
 
@@ -10,6 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import ArgumentError, DTypeError, ShapeError
+
+# The share of a column's standard deviation from which rounding is worth a note.
+_NOTED_LOSS = 1e-3
 
 
 def names_of(table: Any) -> list[str]:
@@ -47,6 +51,38 @@ def rows_of(table: Any) -> NDArray[np.float32]:
     return rows
 
 
+def lost_digits(table: Any, names: list[str]) -> list[str]:
+    """A note on the columns of a valid table that float32 rounds by much beside their spread, as it does time stamps."""
+    frame = hasattr(table, "iloc") and hasattr(table, "columns")
+    cells = table.iloc if frame else table if np.ma.isMaskedArray(table) else np.asarray(table)
+    if not frame and np.can_cast(cells.dtype, np.float32):
+        return []
+
+    def losses(rows: slice, columns: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        part = cells[rows, columns]
+        exact = part.to_numpy(np.float64, na_value=np.nan) if frame else np.ma.filled(part.astype(np.float64), np.nan)
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore", RuntimeWarning)  # A column may have no values.
+            errors = np.nanmax(abs(exact - exact.astype(np.float32)), axis=0)
+            return errors, np.nanstd(exact - np.nanmin(exact, axis=0), axis=0)
+
+    # A few rows rule out most columns, so that only the suspects are read whole.
+    errors, spreads = losses(slice(None, None, len(table if frame else cells) // 256 + 1), slice(None))
+    found = []
+    for column in np.flatnonzero(errors > 0.1 * _NOTED_LOSS * spreads).tolist():
+        (error,), (spread,) = losses(slice(None), [column])
+        if error > _NOTED_LOSS * spread > 0:
+            found.append((repr(names[column]) if names else str(column), error, spread))
+    if not found:
+        return []
+    name, error, spread = found[0]
+    others = f" (and of {len(found) - 1} more)" if found[1:] else ""
+    return [
+        f"rounding to float32 loses digits of column {name}{others}: its values change by up to {error:.2g}, beside a "
+        f"spread of {spread:.2g}; subtract an offset from them first"
+    ]
+
+
 def weights_of(given: Any, count: int) -> NDArray[np.float32]:
     if given is None:
         return np.empty(0, np.float32)
@@ -54,7 +90,7 @@ def weights_of(given: Any, count: int) -> NDArray[np.float32]:
     if weights.shape not in ((), (count,)):
         raise ShapeError(f"sample_weight has shape {weights.shape}, but X has {count} rows")
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
-        raise ArgumentError("sample_weight must be finite and not negative, and the weights must not all be zero")
+        raise ArgumentError("sample_weight must be finite and not negative, and the weights must not all be zero in float32")
     return np.ascontiguousarray(np.broadcast_to(weights, count))
 
 
@@ -62,6 +98,8 @@ def labels_of(given: Any, count: int) -> tuple[NDArray[np.int32], list[str]]:
     """A number for each row's label, and the labels as text. A target of measurements or of many columns gives none."""
     none: tuple[NDArray[np.int32], list[str]] = np.empty(0, np.int32), []
     values = np.asarray(given)
+    if np.ma.is_masked(given):
+        values = np.where(given.mask, None, values) if values.dtype.kind != "f" else given.filled(np.nan)
     if values.ndim == 0 or values.size != len(values):
         return none
     if len(values) != count:
@@ -77,7 +115,7 @@ def labels_of(given: Any, count: int) -> tuple[NDArray[np.int32], list[str]]:
 
 def _label(value: Any) -> str:
     """A label as text, which is empty for a missing one."""
-    if isinstance(value, float):
+    if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""

@@ -20,7 +20,11 @@ Format text_format(const detail::Lines& lines, const ReadOptions& options) {
     return detail::looks_like_sompak(lines, name.ends_with(".dat")) ? Format::sompak : Format::csv;
 }
 
-std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptions& options) {
+constexpr std::string_view format_names[] = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
+
+} // namespace
+
+std::unique_ptr<TileSource> detail::open_input(const Input& input, const ReadOptions& options) {
     if (options.decimal && options.decimal != '.' && options.decimal != ',')
         throw ArgumentError("the decimal mark must be '.' or ','");
     if (options.delimiter && std::string_view("\"\r\n.-+0123456789").find(*options.delimiter) != std::string_view::npos)
@@ -36,8 +40,6 @@ std::unique_ptr<TileSource> open_any(const detail::Input& input, const ReadOptio
     return detail::open_text(input, options);
 }
 
-} // namespace
-
 std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOptions& options) {
     Lines lines(input.as_text(options.encoding));
     const Format format = text_format(lines, options);
@@ -51,22 +53,23 @@ std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOpti
     }
 }
 
+std::string_view detail::format_name(Format format) { return format_names[static_cast<int>(format)]; }
+
 Format parse_format(std::string_view name) {
-    constexpr std::string_view names[] = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
-    const auto* found = std::find(std::begin(names), std::end(names), name);
-    if (found == std::end(names))
+    const auto* found = std::find(std::begin(format_names), std::end(format_names), name);
+    if (found == std::end(format_names))
         throw ArgumentError(concat("unknown format '", name, "'; use auto, csv, npy, idx, libsvm, lrn or sompak"));
-    return static_cast<Format>(found - names);
+    return static_cast<Format>(found - format_names);
 }
 
 std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options) {
-    return open_any(detail::Input::open(path, options.poll), options);
+    return detail::open_input(detail::Input::open(path, options.poll), options);
 }
 
 Table read_table(const std::string& path, const ReadOptions& options) { return read_table(*open_tiles(path, options)); }
 
 Table parse_table(std::string_view bytes, const std::string& name, const ReadOptions& options) {
-    return read_table(*open_any(detail::Input::of(bytes, name, options.poll), options));
+    return read_table(*detail::open_input(detail::Input::of(bytes, name, options.poll), options));
 }
 
 } // namespace tx::io

@@ -52,61 +52,63 @@ Array<float> team_sum(const Array<float>& part, const Team& team) {
     return part.context().upload(all, part.shape());
 }
 
-/// For each node, the weighted sum of its rows' differences from the centre, and then their weight: a column for each
+/// For each node, the weighted sum of its rows' differences from the origin, and then their weight: a column for each
 /// feature if values may be missing, and else one for all.
 Array<float> node_sums(const Net& net, const Block& block, const Array<std::int32_t>& bmus) {
     const Groups groups(bmus, net.nodes.shape()[0]);
     const bool weighted = block.weights.has_value();
-    const Array<float> centred = weighted ? (block.values - net.centre) * block.weights : block.values - net.centre;
+    const Array<float> weights = net.weight_unit == 1 ? block.weights : (block.weights / net.weight_unit).evaluate();
+    const Array<float> centred = weighted ? (block.values - net.origin) * weights : block.values - net.origin;
     if (net.gaps) {
         const Array<bool> missing = isnan(block.values);
-        const Array<float> known = weighted ? where(missing, 0.0f, block.weights) : where(missing, 0.0f, 1.0f);
+        const Array<float> known = weighted ? where(missing, 0.0f, weights) : where(missing, 0.0f, 1.0f);
         return concatenate({groups.sum(where(missing, 0.0f, centred)), groups.sum(known)}, 1);
     }
     return concatenate(
-        {groups.sum(centred), weighted ? groups.sum(block.weights) : expand_dims(groups.sizes().astype<float>(), 1)},
-        1);
+        {groups.sum(centred), weighted ? groups.sum(weights) : expand_dims(groups.sizes().astype<float>(), 1)}, 1);
 }
 
 /// A block's results, while the GPU is still at work on them.
 struct Pending {
     std::int64_t first = 0;
-    std::vector<std::string> text;
-    Nearest best;
+    std::vector<std::vector<std::string>> text;
+    Array<float> weights;
+    Match match;
     Array<float> distance;
     Int64Array torn;
     /// Counted only if some rows may have no node.
     std::optional<Int64Array> rows;
-    Array<std::int32_t> hits;
 };
 
 void collect(Tally& total, const Pending& block, const TallyOptions& options) {
+    const Nearest& best = block.match.best;
     const double distance = block.distance.item();
     if (!std::isfinite(distance)) {
-        const std::int64_t row = block.first + argmax(isinf(block.best.distance)).item();
+        const std::int64_t row = block.first + argmax(isinf(best.distance)).item();
         throw ArgumentError(
             concat("row ", row + 1, " has a value that is infinite, or too far from the map for float32"));
     }
     total.distance += distance;
-    total.rows += block.rows ? block.rows->item() : block.best.index.size();
+    total.rows += block.rows ? block.rows->item() : best.index.size();
     total.torn += block.torn.item();
-    if (options.hits) {
-        const std::vector<std::int32_t> hits = block.hits.to_vector();
-        for (std::size_t node = 0; node < hits.size(); ++node) total.hits[node] += hits[node];
-    }
-    if (options.placed)
-        options.placed({block.first, block.best.index.to_vector(),
-                        options.distances ? block.best.distance.to_vector() : std::vector<float>(), block.text});
+    if (!options.placed) return;
+    const auto fetch = [](const auto& x, bool wanted) {
+        return wanted && x.has_value() ? x.to_vector() : decltype(x.to_vector())();
+    };
+    options.placed({block.first, best.index.to_vector(), fetch(best.distance, options.distances),
+                    block.text.empty() ? std::span<const std::string>() : block.text[0],
+                    fetch(block.match.known, options.distances), block.text},
+                   fetch(block.weights, true));
 }
 
 } // namespace
 
-Nearest Net::search(const Block& block) const {
-    Nearest best = nearest(block.values, nodes, {.metric = metric});
-    evaluate(best.index, best.distance);
-    if (!gaps) return best;
-    const Array<bool> blank = all(isnan(slice(block.values, {{}, {0, features}})), {.axis = 1}).evaluate();
-    return {where(blank, -1, best.index).evaluate(), where(blank, no_distance, best.distance).evaluate()};
+Match Net::search(const Block& block) {
+    const Nearest best = pacer.nearest(block.values, nodes, {.metric = metric}, gaps);
+    if (!gaps) return {best};
+    const auto known = count_nonzero(!isnan(slice(block.values, {{}, {0, features}})), {.axis = 1}).evaluate();
+    return {{where(known == 0, -1, best.index).evaluate(), where(known == 0, no_distance, best.distance).evaluate()},
+            known};
 }
 
 Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
@@ -121,8 +123,9 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
         all_rows = 0;
         auto smooth = shortcut(*this, feed.rows());
         feed.each([&](const Block& block) {
+            if (smooth) pacer.before(0.5 * block.rows() * nodes.size());
             const std::optional<Nearest> quick = smooth ? smooth->nearest(block.values) : std::nullopt;
-            const Nearest best = quick ? *quick : search(block);
+            const Nearest best = quick ? *quick : search(block).best;
             sums.add(node_sums(*this, block, best.index));
             distances.add(nansum(best.distance));
             if (gaps) placed_rows.add(nansum((best.index >= 0).astype<float>().evaluate()));
@@ -131,9 +134,9 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     });
     Array<float> smoothed = team_sum(sums.total(gpu, {nodes.shape()[0], gaps ? 2 * width : width + 1}), team);
     sums = {};
-    smoothed = neighbourhood.smooth(smoothed, kernel, sigma);
+    smoothed = neighbourhood.smooth(smoothed, kernel, sigma, pacer);
     const Array<float> weight = slice(smoothed, {{}, {.start = width}});
-    nodes = where(weight < 1e-20f, nodes, centre + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
+    nodes = where(weight < 1e-20f, nodes, origin + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
     smoothing = {sigma, slice(weight, {{}, {0, 1}}).evaluate()};
     const Array<float> rows = gaps ? placed_rows.total(gpu, {}) : full(gpu, {}, all_rows);
     return team_sum(distances.total(gpu, {}), team) / team_sum(rows, team);
@@ -143,17 +146,19 @@ Errors Tally::errors() const {
     return rows > 0 ? Errors{distance / rows, torn / rows} : Errors{no_distance, no_distance};
 }
 
-Tally tally(const Net& net, Feed& feed, const TallyOptions& options) {
+Tally tally(Net& net, Feed& feed, const TallyOptions& options) {
     const std::int64_t nodes = net.nodes.shape()[0];
-    Tally total{.hits = std::vector<double>(options.hits ? nodes : 0)};
+    Tally total;
     std::optional<Pending> pending;
     feed.each([&](const Block& block) {
         // Results are fetched one block late, so that the GPU works while the next is read.
         if (pending) collect(total, *pending, options);
         pending.reset();
-        const Nearest best = net.search(block);
+        const Match match = net.search(block);
+        const Nearest& best = match.best;
         const Array<std::int32_t> second =
-            nodes == 1 ? best.index : nearest(block.values, net.nodes, {net.metric, best.index}).index.evaluate();
+            nodes == 1 ? best.index
+                       : net.pacer.nearest(block.values, net.nodes, {net.metric, best.index}, net.gaps).index;
         // A row with no node has -1 for its second as well, or it would count as torn.
         const Array<std::int32_t> other = net.gaps ? where(best.index < 0, -1, second).evaluate() : second;
         const auto count = [](const Array<bool>& flags) {
@@ -162,12 +167,12 @@ Tally tally(const Net& net, Feed& feed, const TallyOptions& options) {
             return counted;
         };
         pending = Pending{block.first,
-                          options.placed ? block.text : std::vector<std::string>(),
-                          best,
+                          options.placed ? block.text : decltype(block.text)(),
+                          block.weights,
+                          match,
                           nansum(best.distance).evaluate(),
                           count(!net.neighbourhood.adjacent(best.index, other)),
-                          net.gaps ? std::optional(count(best.index >= 0)) : std::nullopt,
-                          options.hits ? Groups(best.index, nodes).sizes().evaluate() : Array<std::int32_t>()};
+                          net.gaps ? std::optional(count(best.index >= 0)) : std::nullopt};
     });
     if (pending) collect(total, *pending, options);
     return total;

@@ -11,9 +11,19 @@
 namespace tx::som::detail {
 namespace {
 
+/// The rows at a length of 1, but for those of zeros.
+Array<float> directions(const Array<float>& rows) {
+    const Array<float> lengths = norm(rows, {.axis = 1, .keepdims = true});
+    return where(lengths > 0, rows / lengths, 0.0f).evaluate();
+}
+
+/// For the cosine it works on unit vectors, whose Euclidean distances are in the same order as their angles.
 class KMeans {
 public:
-    KMeans(Array<float> nodes, Array<float> weights) : nodes_(std::move(nodes)), weights_(std::move(weights)) {
+    KMeans(Net& net, Array<float> weights)
+        : pacer_(net.pacer), spherical_(net.metric == Metric::cosine),
+          metric_(spherical_ ? Metric::euclidean : net.metric), nodes_(spherical_ ? directions(net.nodes) : net.nodes),
+          weights_(std::move(weights)) {
         centres_ = slice(nodes_, {{0, 1}}).evaluate();
         assign();
     }
@@ -23,7 +33,7 @@ public:
 
     /// Adds a centre, unless every node is at one already.
     bool grow() {
-        const std::vector<float> costs = (square(fit_.distance) * at(weights_, 0, 1)).to_vector();
+        const std::vector<float> costs = (fit_.distance * sqrt(at(weights_, 0, 1))).to_vector();
         const std::int64_t worst = std::max_element(costs.begin(), costs.end()) - costs.begin();
         if (costs[worst] == 0) return false;
         centres_ = concatenate({centres_, slice(nodes_, {{worst, worst + 1}})}).evaluate();
@@ -38,6 +48,7 @@ public:
             const Array<float> weight = groups.sum(weights_).evaluate();
             const Array<float> own = take(centres_, fit_.index, {0, Bounds::clip});
             centres_ = (centres_ + groups.sum((nodes_ - own) * weights_) / maximum(weight, 1e-30f)).evaluate();
+            if (spherical_) centres_ = directions(centres_);
             if (!assign()) break;
         }
     }
@@ -47,19 +58,23 @@ public:
         const Groups groups(fit_.index, count());
         const Array<float> scatter =
             (groups.sum(expand_dims(fit_.distance, 1) * weights_) / groups.sum(weights_)).evaluate();
-        const Array<float> apart = sqrt(pairwise(centres_, centres_, Pairing::squared_distance));
+        const double order = metric_ == Metric::euclidean ? 2 : metric_ == Metric::manhattan ? 1 : INFINITY;
+        const Array<float> apart = norm(expand_dims(centres_, 1) - centres_, {.ord = order, .axis = 2}).evaluate();
         return mean(max(where(apart > 0, (scatter + transpose(scatter)) / apart, 0.0f), {.axis = 1})).item();
     }
 
 private:
     /// Returns whether any node moved.
     bool assign() {
-        fit_ = nearest(nodes_, centres_);
-        evaluate(fit_.index, fit_.distance);
+        pacer_.before_pass(16 * nodes_.size() + (1 << 20)); // The rest of a step, with its waits for the GPU.
+        fit_ = pacer_.nearest(nodes_, centres_, {metric_});
         const std::vector<std::int32_t> before = std::exchange(members_, fit_.index.to_vector());
         return before != members_;
     }
 
+    Pacer& pacer_;
+    bool spherical_;
+    Metric metric_;
     Array<float> nodes_;
     Array<float> weights_;
     Array<float> centres_;
@@ -69,14 +84,14 @@ private:
 
 } // namespace
 
-std::vector<std::int32_t> cluster(const Array<float>& nodes, const std::vector<std::int64_t>& hits, int count) {
+std::vector<std::int32_t> cluster(Net& net, std::span<const double> hits, int count) {
     std::vector<std::int32_t> best(hits.size());
     if (count == 1) return best;
     // Nodes that no row chose lie between the real groups, so they count for little.
     const double mean_hits = std::accumulate(hits.begin(), hits.end(), 0.0) / hits.size();
     std::vector<float> weights(hits.size());
-    std::ranges::transform(hits, weights.begin(), [&](std::int64_t rows) { return rows / mean_hits + 0.01; });
-    KMeans means(nodes, nodes.context().upload(weights, {weights.size(), 1}));
+    std::ranges::transform(hits, weights.begin(), [&](double rows) { return rows / mean_hits + 0.01; });
+    KMeans means(net, net.nodes.context().upload(weights, {weights.size(), 1}));
 
     // One cluster for each node would score best of all, and say nothing.
     const int most = count > 0 ? count : std::clamp(static_cast<int>(std::sqrt(hits.size())), 2, 8);

@@ -28,8 +28,14 @@ Scaler::Scaler(const Context& gpu, const Model& model) {
         values.resize(padded_width(std::ssize(values)), filler);
         return gpu.upload(values);
     };
-    offsets_ = upload(model.offsets, 0);
+    offsets_ = upload(model.origins.empty() ? model.offsets : model.origins, 0);
     scales_ = upload(model.scales, 1);
+}
+
+Scaler::Scaler(const Context& gpu, std::int64_t features, float unit) {
+    if (unit == 1) return;
+    offsets_ = gpu.upload(std::vector<float>(padded_width(features), 0));
+    scales_ = gpu.upload(std::vector<float>(padded_width(features), unit));
 }
 
 Array<float> Scaler::apply(const Array<float>& rows) const {
@@ -72,7 +78,7 @@ Feed::Feed(Context gpu, io::TileSource& source, FeedPlan plan)
     const double row_bytes = sizeof(float) * (2.0 * source.columns() + 2.0 * width + 24);
     const double budget = stream::memory_budget(gpu_);
     const double room = std::max(budget - 2 * map_bytes(plan_.nodes, features_), budget / 8);
-    // A block is also the step at which a job reports its progress and can be stopped.
+    // A block is also the step at which a job reports its progress.
     const double work = gpu_.device().software ? 0x1p32 : 0x1p40;
     const double most = std::min({room / (2 * row_bytes), 0x1p26 / std::max(width, source.columns()),
                                   std::max(work / (width * plan_.nodes), 4096.0)});
@@ -110,11 +116,13 @@ void Feed::each(const std::function<void(const Block&)>& visit) {
     };
     const std::int64_t width = source_->columns();
     stream::read_ahead(*source_, block_rows_, [&](const io::Tile& tile, std::int64_t first) {
-        Block block{first, stream::upload_during(gpu_, tile.values, {tile.rows, width}, visit_waiting),
+        Block block{first,
+                    stream::upload_during(gpu_, tile.values, {tile.rows, width}, visit_waiting),
                     tile.weights.empty() ? Array<float>() : gpu_.upload(tile.weights, {tile.rows, 1}),
-                    plan_.text ? tile.text.at(*plan_.text) : std::vector<std::string>()};
-        if (plan_.text && std::ssize(block.text) != tile.rows)
-            throw ShapeError(concat("som: ", tile.rows, " rows came with ", block.text.size(), " labels"));
+                    {}};
+        for (const std::size_t column : plan_.text)
+            if (const auto& cells = block.text.emplace_back(tile.text.at(column)); std::ssize(cells) != tile.rows)
+                throw ShapeError(concat("som: ", tile.rows, " rows came with ", cells.size(), " labels"));
         waiting = std::move(block);
     });
     visit_waiting();

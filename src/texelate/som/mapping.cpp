@@ -2,10 +2,11 @@
 #include <texelate/som/som.hpp>
 
 #include <texelate/core/text.hpp>
+#include <texelate/plot/charts.hpp>
 #include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/setup.hpp>
 
-#include <filesystem>
+#include <numeric>
 #include <unordered_map>
 
 namespace tx::som {
@@ -32,15 +33,28 @@ std::vector<std::int32_t> match_columns(const Model& model, const Table& table) 
 
 } // namespace
 
+std::optional<std::string> misfit_note(const Model& model, double quantization_error) {
+    // A map with nodes to spare fits its own rows better than any others, which may still fall between two nodes.
+    std::vector<float> gaps = model.umatrix;
+    std::ranges::sort(gaps);
+    const bool cosine = model.options.metric == Metric::cosine;
+    const double usual =
+        std::max<double>(model.errors.quantization, cosine || gaps.empty() ? 0 : gaps[gaps.size() / 2] / 2);
+    // The cosine distance grows with the square of a small angle.
+    if (!(quantization_error > (cosine ? 9 * usual + 1e-6 : 3 * usual))) return std::nullopt;
+    return concat("these rows lie far from the map: their quantization error is ", plot::rounded(quantization_error, 3),
+                  ", and the training rows' was ", plot::rounded(model.errors.quantization, 3),
+                  "; check that they have the same units, columns and marks for missing values");
+}
+
 Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const Control& control) {
     model.check();
     const auto scope = gpu.scope();
     const std::int64_t features = std::ssize(model.features);
     const std::int64_t nodes = model.grid().nodes();
-    detail::Feed feed(gpu, rows,
-                      {nodes, match_columns(model, rows.header()),
-                       rows.header().text.empty() || !control.placed ? std::nullopt : std::optional<std::size_t>(0),
-                       false});
+    std::vector<std::size_t> text(control.placed ? rows.header().text.size() : 0);
+    std::iota(text.begin(), text.end(), 0);
+    detail::Feed feed(gpu, rows, {nodes, match_columns(model, rows.header()), text, false});
     const detail::Scaler scaler(gpu, model);
     feed.scale(scaler);
     detail::Net net{{gpu, model.grid()}, features, model.options.metric};
@@ -48,16 +62,33 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
 
     Mapping result;
     const double total = control.progress ? rows.rows() : 0; // Counting them may cost a pass over the file.
+    const auto tell = [&] {
+        if (control.progress) detail::tell(control, {.stage = Stage::mapping, .done = result.samples / total});
+    };
+    if (control.poll || control.progress) net.pacer = {gpu, control.poll ? control.poll : tell};
     feed.advanced = [&](std::int64_t done) {
         result.samples = done;
-        if (control.progress) detail::tell(control, {.stage = Stage::mapping, .done = done / total});
+        tell();
     };
-    const auto placed = [&](const Placed& part) {
+    std::int64_t incomplete = 0;
+    std::int64_t fewest = features;
+    const auto placed = [&](const Placed& part, std::span<const float>) {
+        for (const std::int32_t known : part.known) {
+            incomplete += known < features;
+            fewest = std::min<std::int64_t>(fewest, known);
+        }
         if (control.placed) return control.placed(part);
         result.bmus.insert(result.bmus.end(), part.bmus.begin(), part.bmus.end());
         result.distances.insert(result.distances.end(), part.distances.begin(), part.distances.end());
+        result.known.insert(result.known.end(), part.known.begin(), part.known.end());
     };
     result.errors = detail::tally(net, feed, {.distances = true, .placed = placed}).errors();
+    if (incomplete > 0)
+        result.notes.push_back(
+            concat(incomplete, incomplete == 1 ? " row has" : " rows have", " missing values, with as few as ", fewest,
+                   " of ", features,
+                   " known; a distance covers only the known values, so such a row can look more typical than it is"));
+    if (const auto note = misfit_note(model, result.errors.quantization)) result.notes.push_back(*note);
     return result;
 }
 
@@ -68,36 +99,6 @@ Mapping map(const Context& gpu, const Model& model, const Table& table, const Co
 Mapping map(const Context& gpu, const Model& model, std::span<const float> values, Index columns,
             const Control& control) {
     return map(gpu, model, *io::memory_tiles(values, columns.value), control);
-}
-
-std::unique_ptr<io::TileSource> open_for(const Model& model, const std::string& path, io::ReadOptions options) {
-    options.other_text = false;
-    if (!options.features) options.features = std::ssize(model.features);
-    if (!options.first_index) options.first_index = model.first_index;
-    std::error_code ignored;
-    // What is not a plain file can be opened only once.
-    if (!options.columns.empty() || path == "-" || !std::filesystem::is_regular_file(path, ignored))
-        return io::open_tiles(path, options);
-    io::ReadOptions narrow = options;
-    narrow.columns = model.features;
-    if (!model.named) {
-        // The names are places in the training file. They apply if this one still has the columns left out of that.
-        auto whole = io::open_tiles(path, options);
-        const std::int64_t last = std::atoll(model.features.back().c_str());
-        const bool alike = whole->columns() == last || (whole->columns() == last + 1 && !model.options.label.empty());
-        return alike && whole->columns() > std::ssize(model.features) ? io::open_tiles(path, narrow) : std::move(whole);
-    }
-    // Columns that the map does not use need not make sense, so try without them first.
-    std::exception_ptr failure;
-    try {
-        auto named = io::open_tiles(path, narrow);
-        if (named->header().named) return named;
-    } catch (const FileError&) {
-        failure = std::current_exception();
-    }
-    auto whole = io::open_tiles(path, options);
-    if (failure && whole->header().named) std::rethrow_exception(failure);
-    return whole;
 }
 
 } // namespace tx::som

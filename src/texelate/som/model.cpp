@@ -9,6 +9,24 @@
 #include <filesystem>
 
 namespace tx::som {
+namespace {
+
+std::optional<detail::Checksum> bmus_checksum(const Model& model) {
+    if (model.bmus.empty()) return std::nullopt;
+    return detail::Checksum().add(detail::bytes_of<std::int32_t>(model.bmus));
+}
+
+void verify(const Model& model, const detail::Checksums& expected) {
+    const auto damaged = [](std::string_view part) {
+        throw ArgumentError(
+            concat(part, ".npy is damaged: its values do not match the checksum \"", part, "_crc32\" in model.json"));
+    };
+    if (expected.codebook && expected.codebook != detail::Checksum().add(detail::bytes_of<float>(model.codebook)).value)
+        damaged("codebook");
+    if (const auto bmus = bmus_checksum(model); bmus && expected.bmus && expected.bmus != bmus->value) damaged("bmus");
+}
+
+} // namespace
 
 std::string_view Model::label_of(int node) const {
     if (node < 0 || node >= std::ssize(node_labels) || node_labels[node].empty()) return {};
@@ -33,7 +51,10 @@ void Model::check() const {
     expect(options.sigma_start && finite(*options.sigma_start + options.sigma_end), "ends for sigma");
     expect(finite(errors.quantization + errors.topographic) && all(history, finite), "errors");
     expect(umatrix.size() == nodes && all(umatrix, finite), "U-matrix heights");
+    expect(keys.empty() || std::ssize(keys) == samples, "keys");
     expect(hits.size() == nodes, "hits");
+    expect((node_weights.empty() || node_weights.size() == nodes) && all(node_weights, finite), "node weights");
+    expect((origins.empty() || origins.size() == features.size()) && all(origins, finite), "origins");
     expect(clusters.size() == nodes && all(clusters, [&](int c) { return c >= 0 && c < grid().nodes(); }), "clusters");
     expect(node_labels.size() == (labels.empty() ? 0 : nodes), "labels");
     for (const auto& top : node_labels)
@@ -47,7 +68,7 @@ void save(const Model& model, const std::string& folder) {
     model.check();
     detail::write_model_folder(folder, [&](const std::string& draft) {
         if (!model.bmus.empty()) io::write_npy(draft + "/bmus.npy", std::span(model.bmus), {model.bmus.size()});
-        detail::write_model_files(model, draft);
+        detail::write_model_files(model, bmus_checksum(model), draft);
     });
 }
 
@@ -55,7 +76,8 @@ Model load(const std::string& folder, bool with_bmus) {
     const auto path = [&](const char* name) { return (std::filesystem::path(folder) / name).string(); };
     std::string culprit = path("model.json");
     try {
-        Model model = detail::parse_model_json(io::read_file(culprit));
+        detail::Checksums checksums;
+        Model model = detail::parse_model_json(io::read_file(culprit), checksums);
         culprit = folder;
         io::HostArray codebook = io::read_npy(path("codebook.npy"));
         const Shape shape{model.grid().rows, model.grid().cols, model.features.size()};
@@ -65,6 +87,7 @@ Model load(const std::string& folder, bool with_bmus) {
         if (with_bmus && std::filesystem::exists(path("bmus.npy")))
             for (const float bmu : io::read_npy(path("bmus.npy")).values)
                 model.bmus.push_back(std::abs(bmu) < 1e9f ? static_cast<std::int32_t>(bmu) : -2);
+        verify(model, checksums);
         model.check();
         return model;
     } catch (const FileError&) {
@@ -77,14 +100,15 @@ Model load(const std::string& folder, bool with_bmus) {
 // The bytes are model.json, a zero, the codebook and the BMUs.
 std::string serialize(const Model& model) {
     model.check();
-    return concat(detail::model_json(model), '\0', detail::bytes_of<float>(model.codebook),
+    return concat(detail::model_json(model, bmus_checksum(model)), '\0', detail::bytes_of<float>(model.codebook),
                   detail::bytes_of<std::int32_t>(model.bmus));
 }
 
 Model deserialize(std::string_view bytes) {
     const std::size_t end = bytes.find('\0');
     if (end == std::string_view::npos) throw ArgumentError("these bytes are not a serialized model");
-    Model model = detail::parse_model_json(bytes.substr(0, end));
+    detail::Checksums checksums;
+    Model model = detail::parse_model_json(bytes.substr(0, end), checksums);
     model.grid().check();
     bytes.remove_prefix(end + 1);
     const auto fill = [&](auto& values, std::size_t count) {
@@ -96,11 +120,13 @@ Model deserialize(std::string_view bytes) {
     fill(model.codebook, model.grid().nodes() * model.features.size());
     fill(model.bmus, (bytes.size() + 3) / 4);
     model.check();
+    verify(model, checksums);
     return model;
 }
 
 void export_file(const Model& model, const std::string& path) {
     model.check();
+    check_not_in_model(path);
     const Grid& grid = model.grid();
     io::Codebook codebook{grid.rows,
                           grid.cols,
@@ -108,6 +134,7 @@ void export_file(const Model& model, const std::string& path) {
                           model.codebook,
                           grid.lattice == Lattice::hex,
                           model.options.kernel == Kernel::bubble};
+    codebook.toroid = grid.toroid;
     if (path.ends_with(".wts")) return io::write_wts(path, codebook);
     if (path.ends_with(".umx")) return io::write_umx(path, grid.rows, grid.cols, model.umatrix);
     if (path.ends_with(".cod")) {
@@ -118,7 +145,7 @@ void export_file(const Model& model, const std::string& path) {
     }
     if (!path.ends_with(".bm")) throw ArgumentError(concat(path, ": the name must end in .wts, .cod, .bm or .umx"));
     if (model.bmus.empty()) throw ArgumentError(concat(path, ": this model does not hold the BMUs of its rows"));
-    io::write_bm(path, grid.rows, grid.cols, model.bmus);
+    io::write_bm(path, grid.rows, grid.cols, model.bmus, model.keys, grid.toroid);
 }
 
 } // namespace tx::som

@@ -8,7 +8,7 @@ namespace tx::som {
 /// The `format_version` in model.json.
 inline constexpr int format_version = 1;
 
-/// How many of a node's rows carry one of Model::labels.
+/// How many of a node's rows carry one of Model::labels, counted as Model::hits are.
 struct LabelCount {
     std::int32_t label = 0;
     std::int64_t rows = 0;
@@ -37,7 +37,8 @@ struct Model {
     /// The node of each training row, or -1; empty if they went to a file or to Control::placed.
     std::vector<std::int32_t> bmus{};
 
-    /// For each node: the mean distance to those adjacent, the rows that chose it, and its k-means cluster.
+    /// For each node: the mean distance to those adjacent, the rows that chose it, and its k-means cluster. With
+    /// weights, hits are `node_weights` as whole numbers.
     std::vector<float> umatrix{};
     std::vector<std::int64_t> hits{};
     std::vector<std::int32_t> clusters{};
@@ -51,6 +52,14 @@ struct Model {
     double train_seconds = 0;
     bool streamed = false;
 
+    /// For each node the sum of its rows' weights, or nothing if they had none.
+    std::vector<double> node_weights{};
+    /// What is subtracted in place of `offsets`, if anything: it gives the same distances, and costs no value its
+    /// digits.
+    std::vector<float> origins{};
+    /// The key of each training row, if they came from a .lrn file.
+    std::vector<std::string> keys{};
+
     const Grid& grid() const { return options.grid; }
     /// A node's majority label, or "" if it has none.
     std::string_view label_of(int node) const;
@@ -62,6 +71,9 @@ struct Model {
 void save(const Model& model, const std::string& folder);
 /// Reads a model folder; a FileError says what is wrong with it.
 Model load(const std::string& folder, bool with_bmus = true);
+
+/// Throws a FileError if writing to `path` would replace a file of a model folder, by whatever name or link.
+void check_not_in_model(const std::string& path);
 
 /// A model as one string of bytes, and back.
 std::string serialize(const Model& model);

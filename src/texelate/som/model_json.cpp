@@ -2,6 +2,7 @@
 #include <texelate/som/detail/folder.hpp>
 
 #include <texelate/core/text.hpp>
+#include <texelate/io/detail/text_source.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -46,6 +47,34 @@ template <class M, class Visit> void each_member(M& model, const Visit& visit) {
     visit("node_labels", model.node_labels);
 }
 
+/// The same for the members that a model may lack. They are written only if they differ from their defaults.
+template <class M, class C, class Visit> void each_optional_member(M& model, C& checksums, const Visit& visit) {
+    auto& read = model.options.reading.options;
+    visit("codebook_crc32", checksums.codebook);
+    visit("bmus_crc32", checksums.bmus);
+    visit("origins", model.origins);
+    visit("node_weights", model.node_weights);
+    visit("row_keys", model.keys);
+    visit("read_keep_empty_rows", read.keep_empty_rows);
+    visit("read_missing", read.missing);
+    visit("read_columns", read.columns);
+    visit("read_ignore", read.ignore);
+    visit("read_numeric", read.numeric);
+    visit("read_width", model.options.reading.width);
+    visit("read_fingerprint", model.options.reading.fingerprint);
+    visit("read_format", read.format);
+    visit("read_encoding", read.encoding);
+    visit("read_delimiter", read.delimiter);
+    visit("read_decimal", read.decimal);
+    visit("read_header", read.header);
+    visit("read_skip_lines", read.skip_lines);
+    visit("read_skip_units", read.skip_units);
+    visit("read_skip_footer", read.skip_footer);
+}
+
+template <class T> constexpr bool is_optional = false;
+template <class T> constexpr bool is_optional<std::optional<T>> = true;
+
 // Written directly, as the library would give a float32 seventeen digits.
 std::string json_text(const std::string& value) {
     return JsonValue(value).dump(-1, ' ', false, JsonValue::error_handler_t::replace);
@@ -54,6 +83,12 @@ std::string json_text(const LabelCount& value) { return concat('[', value.label,
 template <class T> std::string json_text(const T& value) {
     if constexpr (std::same_as<T, bool>) {
         return value ? "true" : "false";
+    } else if constexpr (is_optional<T>) {
+        return value ? json_text(*value) : "null";
+    } else if constexpr (std::same_as<T, char>) {
+        return json_text(std::string(1, value));
+    } else if constexpr (std::same_as<T, io::Format>) {
+        return json_text(std::string(io::detail::format_name(value)));
     } else if constexpr (std::is_enum_v<T>) {
         return json_text(name_of(value));
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -68,6 +103,12 @@ template <class T> std::string json_text(const T& value) {
 template <class T> void read_json(const JsonValue& json, T& value) {
     if constexpr (std::same_as<T, bool> || std::same_as<T, std::string> || std::floating_point<T>) {
         value = json.get<T>();
+    } else if constexpr (is_optional<T>) {
+        read_json(json, value.emplace());
+    } else if constexpr (std::same_as<T, char>) {
+        value = json.get<std::string>().at(0);
+    } else if constexpr (std::same_as<T, io::Format>) {
+        value = io::parse_format(json.get<std::string>());
     } else if constexpr (std::is_enum_v<T>) {
         value = parse<T>(json.get<std::string>());
     } else if constexpr (std::integral<T>) {
@@ -85,15 +126,22 @@ template <class T> void read_json(const JsonValue& json, T& value) {
 
 } // namespace
 
-std::string model_json(const Model& model) {
+std::string model_json(const Model& model, std::optional<Checksum> bmus) {
     std::string text =
         concat("{\n  \"format_version\": ", format_version, ",\n  \"features\": ", model.features.size());
-    each_member(model,
-                [&](const char* key, const auto& value) { text += concat(",\n  \"", key, "\": ", json_text(value)); });
+    const auto write = [&](const char* key, const auto& value) {
+        text += concat(",\n  \"", key, "\": ", json_text(value));
+    };
+    each_member(model, write);
+    Checksums checksums{Checksum().add(bytes_of<float>(model.codebook)).value};
+    if (bmus) checksums.bmus = bmus->value;
+    each_optional_member(model, checksums, [&]<class T>(const char* key, const T& value) {
+        if (value != T{}) write(key, value);
+    });
     return text + "\n}\n";
 }
 
-Model parse_model_json(std::string_view text) {
+Model parse_model_json(std::string_view text, Checksums& checksums) {
     const JsonValue json = JsonValue::parse(text, nullptr, false);
     if (!json.is_object()) throw ArgumentError("it is not a JSON object");
     const auto read = [&](const char* key, auto& value) {
@@ -111,6 +159,9 @@ Model parse_model_json(std::string_view text) {
     Model model;
     model.options.sigma_start = 0;
     each_member(model, read);
+    each_optional_member(model, checksums, [&](const char* key, auto& value) {
+        if (json.contains(key)) read(key, value);
+    });
     return model;
 }
 

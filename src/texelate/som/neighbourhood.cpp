@@ -4,19 +4,26 @@
 #include <texelate/array/manipulation.hpp>
 #include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/som/detail/feed.hpp>
+#include <texelate/som/detail/window_sums.hpp>
 
 #include <cmath>
 
 namespace tx::som::detail {
 namespace {
 
-/// The most elements of a kernel matrix that may exist at once.
-std::int64_t kernel_room(const Context& gpu) { return std::min<std::int64_t>(1 << 24, gpu.limits().memory_bytes / 64); }
-
 /// Every difference between two of 0, step, 2 step and so on.
 Array<float> differences(const Context& gpu, int count, int step) {
     const Array<float> places = arange<float>(gpu, 0, count * step, step);
     return expand_dims(places, 1) - places;
+}
+
+/// Lazily, the elements `offset` places further along the first axis, times their weight.
+Array<float> weighted_from(const Array<float>& x, const Side& side, std::int64_t offset) {
+    const std::int64_t cut = (offset + side.places) % side.places;
+    const float weight = side.weight(offset);
+    return concatenate({slice(x, {{.start = cut}}) * (side.wraps || offset > 0 ? weight : 0),
+                        slice(x, {{0, cut}}) * (side.wraps || offset < 0 ? weight : 0)});
 }
 
 } // namespace
@@ -55,60 +62,98 @@ Array<bool> Neighbourhood::adjacent(const Array<std::int32_t>& a, const Array<st
     return separation(a, b) <= grid_.adjacent_separation();
 }
 
-Array<float> Neighbourhood::smooth(const Array<float>& values, Kernel kernel, double sigma) const {
+Array<float> Neighbourhood::smooth(const Array<float>& values, Kernel kernel, double sigma, Pacer& pacer) const {
     if (!std::isfinite(sigma) || sigma <= 0)
         throw ArgumentError(concat("sigma must be finite and above 0, not ", sigma));
     // The kernel is exp(-falloff * separation), up to a distance of `reach`.
     const float falloff = kernel == Kernel::bubble ? 0 : std::min(1 / (8 * sigma * sigma), 1e6);
-    const std::int64_t side = std::max(grid_.rows, grid_.lattice == Lattice::hex ? 2 * grid_.cols : grid_.cols);
-    if (kernel == Kernel::gaussian && side * side <= kernel_room(gpu_)) return smooth_by_axes(values, falloff);
     // A whole gaussian is 0 in float32 beyond 14 sigma.
-    const double reach = sigma * (kernel == Kernel::bubble ? 1 : kernel == Kernel::cut_gaussian ? 2 : 14);
-    return smooth_by_blocks(values, falloff, std::min(reach, 1e7));
+    const double reach = std::min(sigma * (kernel == Kernel::bubble         ? 1
+                                           : kernel == Kernel::cut_gaussian ? 2
+                                                                            : 14),
+                                  1e7);
+    const double limit = std::floor(4 * reach * reach + 1e-9); // Separations are integers, so tests of this are exact.
+
+    // A matrix of weights takes the fewest passes, but grows with the square of its side. An entry costs about as much
+    // as 100 multiply-adds, and so does an element of a pass.
+    const std::int64_t nodes = grid_.nodes();
+    const std::int64_t width = values.shape()[1];
+    const bool whole = kernel == Kernel::gaussian;
+    const std::int64_t side = whole ? std::max(grid_.rows, places()) : nodes;
+    const std::int64_t lines = width * (nodes / side + 1);
+    const double passes =
+        whole ? 50 : std::min<double>(reach, std::max(grid_.rows, grid_.cols)) * 2 * places() / grid_.cols;
+    if (side * side > kernel_room(gpu_) || (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines))
+        return smooth_by_windows(values, falloff, limit, !whole, pacer);
+    pacer.before(2.0 * side * side * (lines + 100));
+    if (whole) return smooth_by_axes(values, falloff);
+    const Array<std::int32_t> all = arange(gpu_, nodes).evaluate();
+    const Array<float> apart = separation(expand_dims(all, 1), all);
+    return pairwise(where(apart <= limit, exp(apart * -falloff), 0.0f), transpose(values)).evaluate();
+}
+
+Array<float> Neighbourhood::at_nodes(const Array<float>& spread) const {
+    const Shape shape{grid_.nodes(), spread.size() / grid_.rows / places()};
+    if (grid_.lattice == Lattice::rect) return reshape(spread, shape);
+    const Array<float> pairs = reshape(spread.evaluate(), {grid_.rows, grid_.cols, 2, shape[1]});
+    const Array<std::int32_t> odd = reshape(arange(gpu_, grid_.rows), {grid_.rows, 1, 1}) & 1;
+    return reshape(where(odd == 1, at(pairs, 1, 2), at(pairs, 0, 2)), shape);
 }
 
 // A gaussian is a product of one factor across and one down, so two small products replace a nodes x nodes one.
-// A hex lattice is a rect one of half steps in which every other place is empty.
 Array<float> Neighbourhood::smooth_by_axes(const Array<float>& values, float falloff) const {
     const bool hex = grid_.lattice == Lattice::hex;
     const int rows = grid_.rows;
     const int cols = grid_.cols;
-    const int places = hex ? 2 * cols : cols;
     const std::int64_t width = values.shape()[1];
     const Array<std::int32_t> odd = reshape(arange(gpu_, rows), {rows, 1, 1}) & 1;
     Array<float> planes = transpose(values);
     if (hex) planes = where(odd == arange(gpu_, 2), reshape(planes, {width, rows, cols, 1}), 0.0f);
-    const Array<float> along_rows = pairwise(exp(across(differences(gpu_, places, hex ? 1 : 2)) * -falloff),
-                                             reshape(planes, {width * rows, places}));
-    Array<float> both =
-        pairwise(exp(down(differences(gpu_, rows, 1)) * -falloff), reshape(along_rows, {places * width, rows}));
-    if (hex) {
-        const Array<float> pairs = reshape(both.evaluate(), {rows, cols, 2, width});
-        both = where(odd == 1, at(pairs, 1, 2), at(pairs, 0, 2));
-    }
-    return reshape(both, values.shape()).evaluate();
+    const Array<float> along_rows = pairwise(exp(across(differences(gpu_, places(), hex ? 1 : 2)) * -falloff),
+                                             reshape(planes, {width * rows, places()}));
+    const Array<float> both =
+        pairwise(exp(down(differences(gpu_, rows, 1)) * -falloff), reshape(along_rows, {places() * width, rows}));
+    return at_nodes(both).evaluate();
 }
 
-// The kernel matrix is made for a block of nodes at a time, and only for the band of nodes within their reach.
-Array<float> Neighbourhood::smooth_by_blocks(const Array<float>& values, float falloff, double reach) const {
-    const std::int64_t nodes = grid_.nodes();
-    const float limit = std::floor(4 * reach * reach + 1e-9); // Separations are integers, so this test is exact.
-    const auto rows_away = static_cast<std::int64_t>(std::sqrt(limit / (grid_.lattice == Lattice::hex ? 3.0 : 4.0)));
-    const std::int64_t margin = grid_.rows == 1 ? static_cast<std::int64_t>(reach) + 1 : (rows_away + 1) * grid_.cols;
-    const std::int64_t most = std::clamp<std::int64_t>(2 * margin, 512, 4096);
-    const std::int64_t step = std::clamp<std::int64_t>(kernel_room(gpu_) / std::min(nodes, most + 2 * margin), 1, most);
-    std::vector<Array<float>> parts;
-    for (std::int64_t first = 0; first < nodes; first += step) {
-        const std::int64_t end = std::min(first + step, nodes);
-        const std::int64_t low = grid_.toroid ? first - margin : std::max<std::int64_t>(first - margin, 0);
-        const std::int64_t high = grid_.toroid ? end + margin : std::min(end + margin, nodes);
-        const std::int64_t from = high - low >= nodes ? 0 : low + nodes;
-        const Array<std::int32_t> band = (arange(gpu_, from, from + std::min(high - low, nodes)) % nodes).evaluate();
-        const Array<float> apart = separation(expand_dims(arange(gpu_, first, end), 1), band);
-        const Array<float> kernel = where(apart <= limit, exp(apart * -falloff), 0.0f);
-        parts.push_back(pairwise(kernel, transpose(take(values, band, {0, Bounds::clip}))).evaluate());
+Array<float> Neighbourhood::smooth_by_windows(const Array<float>& values, double falloff, double limit, bool cut,
+                                              Pacer& pacer) const {
+    const bool hex = grid_.lattice == Lattice::hex;
+    Array<float> spread = reshape(padded(values), {grid_.rows, grid_.cols, 1, -1});
+    if (hex) {
+        const Array<std::int32_t> odd = reshape(arange(gpu_, grid_.rows), {grid_.rows, 1, 1, 1}) & 1;
+        spread = where(odd == reshape(arange(gpu_, 2), {2, 1}), spread, 0.0f);
     }
-    return parts.size() == 1 ? parts[0] : concatenate(parts).evaluate();
+    spread = reshape(spread, {grid_.rows, places(), -1});
+
+    // The windows slide along the longer side. A unit is the separation of one step.
+    const bool tall = grid_.rows > places();
+    const auto turned = [](const Array<float>& x) { return transpose(x, {1, 0, 2}).evaluate(); };
+    const double inner_unit = !hex ? 4 : tall ? 3 : 1;
+    const double outer_unit = !hex ? 4 : tall ? 1 : 3;
+    const Side inner{std::max(grid_.rows, places()), grid_.toroid, falloff * inner_unit};
+    const Side outer{std::min(grid_.rows, places()), grid_.toroid, falloff * outer_unit};
+    const auto steps = [](double squared) { return static_cast<std::int64_t>(std::sqrt(squared)); };
+    const std::int64_t inner_reach = steps(limit / inner_unit);
+    const std::int64_t outer_reach = outer.ahead(steps(limit / outer_unit));
+    WindowSums windows(tall ? turned(spread) : spread.evaluate(), inner, inner_reach, pacer);
+
+    Array<float> sums;
+    if (cut) {
+        // A disc is a stack of chords. They lengthen from its rim inwards, so each is the last with a little more.
+        for (std::int64_t away = outer_reach; away >= 0; --away) {
+            const Array<float> chords = windows.within(steps((limit - outer_unit * away * away) / inner_unit));
+            const Array<float> more =
+                away == 0 ? chords : weighted_from(chords, outer, -away) + weighted_from(chords, outer, away);
+            pacer.before_pass(chords.size());
+            sums = (sums.has_value() ? sums + more : more).evaluate();
+        }
+        if (tall) sums = turned(sums);
+    } else {
+        sums = WindowSums(turned(windows.within(inner_reach)), outer, outer_reach, pacer).within(outer_reach);
+        if (!tall) sums = turned(sums);
+    }
+    return slice(at_nodes(sums), {{}, {0, values.shape()[1]}}).evaluate();
 }
 
 Array<float> Neighbourhood::umatrix(const Array<float>& nodes) const {
@@ -122,7 +167,7 @@ Array<float> Neighbourhood::umatrix(const Array<float>& nodes) const {
         around.insert(around.end(), neighbours.begin(), neighbours.end());
     }
     const Array<float> others = take(nodes, gpu_.upload(around, {grid_.nodes(), 8}), {0, Bounds::clip});
-    const Array<float> distances = sqrt(sum(square(others - expand_dims(nodes, 1)), {.axis = 2}));
+    const Array<float> distances = norm(others - expand_dims(nodes, 1), {.axis = 2});
     return reshape(sum(distances, {.axis = 1}) / gpu_.upload(counts), {grid_.rows, grid_.cols});
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <texelate/io/codebook.hpp>
+#include <texelate/io/read.hpp>
 #include <texelate/som/trainer.hpp>
 
 #include <span>
@@ -23,6 +24,16 @@ template <class Enum> const std::string& name_of(Enum value) {
 }
 /// The value with the given name; throws an ArgumentError that lists the names.
 template <class Enum> Enum parse(std::string_view name);
+
+/// How a training file was read, so that open_for can read new files alike.
+struct Reading {
+    /// The weights' column and those of text are under `ignore`, and `numeric` holds features' names.
+    io::ReadOptions options{};
+    /// Tells that very file from others, as only it is sure to have the same layout.
+    std::string fingerprint{};
+    /// How many number columns it had to choose from, if they had no names.
+    std::int64_t width = 0;
+};
 
 struct Options {
     /// A side of 0 is the starting codebook's, or else makes about 5 sqrt(rows) nodes, and at most 4,096.
@@ -47,6 +58,8 @@ struct Options {
     std::string label{};
     /// What the report calls the data.
     std::string title{};
+    /// open_to_train sets it. Its words for a missing value also mark a row as unlabelled.
+    Reading reading{};
 
     /// Throws an ArgumentError for a value that no data could be trained with.
     void check() const;
@@ -84,21 +97,27 @@ struct Placed {
     /// From map() only: the distances to those nodes, and the cells of the source's first text column if it has one.
     std::span<const float> distances{};
     std::span<const std::string> text{};
+    /// From map() only: how many of each row's features are known, and the cells of each text column.
+    std::span<const std::int32_t> known{};
+    std::span<const std::vector<std::string>> text_columns{};
 };
 
 /// Everything about a run that does not change its result. The functions are called on the caller's thread.
 struct Control {
-    /// Called after each tile and each epoch. Returning false stops the run with Cancelled; it may also throw.
+    /// Called after each tile and each epoch, and again with the same values during long steps if there is no `poll`.
+    /// Returning false stops the run with Cancelled; it may also throw.
     std::function<bool(const Progress&)> progress{};
     /// Takes each remark for the user as it arises.
     std::function<void(const std::string&)> note{};
     /// Takes the rows' places in order, so that they need not all be held. The result then has none.
     std::function<void(const Placed&)> placed{};
-    /// A file that holds the state after each epoch, and is removed at the end.
+    /// A file that holds the state after each epoch, and is removed at the end. Another kind of file there is refused.
     std::string checkpoint{};
     /// Goes on from that file if it exists; it must come from the same data and options.
     bool resume = false;
     Team team{};
+    /// Called about once a second during a long step; it may throw to stop the run.
+    std::function<void()> poll{};
 };
 
 } // namespace tx::som

@@ -18,10 +18,14 @@ plot::Figure draw_figure(const Model& model, std::string_view name, plot::Headin
         return plot::heat_maps(heading, mosaic, {{"", model.umatrix}});
     }
     if (name == "hits") {
-        heading = {"Hits", "Rows at each node. Grey nodes have none."};
+        const bool weighted = !model.node_weights.empty();
+        heading = {"Hits",
+                   concat(weighted ? "The weight of the rows" : "Rows", " at each node. Grey nodes have none.")};
         plot::Layer layer;
-        for (const std::int64_t rows : model.hits)
+        for (std::size_t node = 0; node < model.hits.size(); ++node) {
+            const double rows = weighted ? std::min(model.node_weights[node], 3e38) : model.hits[node];
             layer.values.push_back(rows > 0 ? rows : std::numeric_limits<float>::quiet_NaN());
+        }
         return plot::heat_maps(heading, mosaic, {layer});
     }
     if (name == "components") {
@@ -103,9 +107,12 @@ std::vector<std::int32_t> label_colors(const Model& model) {
     return colors;
 }
 
-std::vector<Picture> draw_all(const Model& model) {
+std::vector<Picture> draw_all(const Model& model, const std::function<void()>& poll) {
     std::vector<Picture> pictures;
-    for (const std::string& name : picture_names(model)) pictures.push_back(draw_picture(model, name));
+    for (const std::string& name : picture_names(model)) {
+        if (poll) poll();
+        pictures.push_back(draw_picture(model, name));
+    }
     return pictures;
 }
 

@@ -1,5 +1,6 @@
 // Fills in assets/report.html. Whatever came from the user's file is escaped, for the page or for its data block.
 #include <texelate/core/assets.hpp>
+#include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/core/version.hpp>
 #include <texelate/som/detail/pictures.hpp>
@@ -12,7 +13,7 @@ namespace {
 
 std::string html_text(std::string_view text) {
     std::string safe;
-    for (const char c : text)
+    for (const char c : tx::detail::to_utf8(text))
         safe +=
             std::string_view("<>&\"'").find(c) == std::string_view::npos ? std::string(1, c) : concat("&#", +c, ';');
     return safe;
@@ -21,7 +22,7 @@ std::string html_text(std::string_view text) {
 /// A JSON string that cannot end the script element around it.
 std::string script_text(std::string_view text) {
     std::string safe = "\"";
-    for (const unsigned char c : text) {
+    for (const unsigned char c : tx::detail::to_utf8(text)) {
         if (c >= ' ' && c != '"' && c != '\\' && c != '<')
             safe += static_cast<char>(c);
         else

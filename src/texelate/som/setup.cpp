@@ -48,16 +48,17 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features) {
 
 Survey choose_scaling(Model& model, const Survey& survey) {
     const Scaling scaling = model.options.scaling;
-    Survey scaled;
     for (const Moments& m : survey.features) {
         const float offset = scaling == Scaling::zscore ? m.mean : scaling == Scaling::minmax ? m.lowest : 0;
         float scale = scaling == Scaling::zscore ? m.spread() : scaling == Scaling::minmax ? m.highest - m.lowest : 1;
         if (!std::isnormal(scale)) scale = 1; // A constant column stays constant.
         model.offsets.push_back(offset);
         model.scales.push_back(scale);
-        scaled.features.push_back({.lowest = (m.lowest - offset) / scale, .highest = (m.highest - offset) / scale});
+        // Only the cosine depends on where zero lies.
+        if (scaling != Scaling::none && model.options.metric != Metric::cosine)
+            model.origins.push_back(harmless_origin(offset, m.lowest, m.highest));
     }
-    return scaled;
+    return rescaled(survey, model.origins.empty() ? model.offsets : model.origins, model.scales);
 }
 
 std::vector<std::string> remarks(const Model& model, const Survey& survey) {
@@ -72,6 +73,11 @@ std::vector<std::string> remarks(const Model& model, const Survey& survey) {
         found.push_back(concat("column '", empty[0],
                                empty.size() > 1 ? concat("' and ", empty.size() - 1, " more have") : "' has",
                                " no values, so the map learns nothing there"));
+    if (const auto outlier = find_outlier(survey))
+        found.push_back(concat("column '", model.features[outlier->feature], "' reaches ", outlier->value,
+                               ", while half of its values lie between about ", plot::rounded(outlier->low, 3), " and ",
+                               plot::rounded(outlier->high, 3),
+                               "; if that marks a missing value, say so with --missing, or NaN"));
     if (model.options.scaling != Scaling::none || spreads.empty()) return found;
     // The lower quartile rather than the least, or the nearly blank corners of images would set this off.
     std::sort(spreads.begin(), spreads.end());

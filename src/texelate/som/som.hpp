@@ -27,16 +27,28 @@ struct Mapping {
     std::vector<std::int32_t> bmus{};
     std::vector<float> distances{};
     Errors errors{};
+    /// How many of each row's features are known. The fewer they are, the less its distance tends to be.
+    std::vector<std::int32_t> known{};
+    /// Remarks on the rows, in sentences for the user.
+    std::vector<std::string> notes{};
 };
 
+/// A remark if rows with this quantization error lie much further from the map than its training rows did.
+std::optional<std::string> misfit_note(const Model& model, double quantization_error);
+
 /// Places rows on a trained map. Columns are matched by name where both have names, and otherwise by position.
-/// Of `control`, only `progress` and `placed` apply.
+/// Of `control`, only `progress`, `placed` and `poll` apply.
 Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const Control& control = {});
 Mapping map(const Context& gpu, const Model& model, const Table& table, const Control& control = {});
 Mapping map(const Context& gpu, const Model& model, std::span<const float> values, Index columns,
             const Control& control = {});
 
-/// Opens a file for map(), reading only the columns that the model needs.
+/// Opens a file for training, and sets the title, the label's name and the reading in `options`. If they name no label,
+/// a text column named "label" serves.
+std::unique_ptr<io::TileSource> open_to_train(const std::string& path, io::ReadOptions read, Options& options);
+
+/// Opens a file for map(), reading only the columns that the model needs. Where `options` are silent, it reads them as
+/// the training file's were read.
 std::unique_ptr<io::TileSource> open_for(const Model& model, const std::string& path, io::ReadOptions options = {});
 
 } // namespace tx::som

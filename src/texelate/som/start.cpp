@@ -78,11 +78,11 @@ std::vector<std::pair<double, Doubles>> leading_pairs(const Doubles& matrix, std
 /// The picked rows in parts that any memory limit allows, weighted so that their outer products sum to the covariance.
 class Deviations {
 public:
-    Deviations(const Survey& survey, const Scaler& scaler, const Array<float>& centre)
+    Deviations(const Survey& survey, const Scaler& scaler, const Array<float>& centre, Pacer& pacer)
         : rows(std::ssize(survey.picked_weights)), width(centre.size()),
           room(centre.context().limits().memory_bytes / 64),
           step(std::max<std::int64_t>(std::min<std::int64_t>(room, 1 << 16) / width, 1)), survey_(survey),
-          scaler_(scaler), centre_(centre),
+          scaler_(scaler), centre_(centre), pacer_(pacer),
           total_(std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0)) {}
 
     /// Up to `step` rows. A missing value stands at the mean.
@@ -91,8 +91,12 @@ public:
         const std::int64_t count = std::min(step, rows - first);
         const Array<float> x =
             gpu.upload(std::span(survey_.picked).subspan(first * width, count * width), {count, width});
-        const Array<float> w = gpu.upload(std::span(survey_.picked_weights).subspan(first, count), {count, 1});
-        return where(isnan(x) || w == 0, 0.0f, (scaler_.apply(x) - centre_) * sqrt(w / total_)).evaluate();
+        std::vector<double> shares(&survey_.picked_weights[first], &survey_.picked_weights[first] + count);
+        for (double& share : shares) share = share > 0 ? std::sqrt(share / total_) : 0;
+        const Array<float> w = gpu.upload(shares, {count, 1});
+        // Each part is multiplied by as many rows or features as it has, or by all, and the products come to the host.
+        pacer_.before(1.0 * width * std::min(rows, width) * (count + 64));
+        return where(isnan(x) || w == 0, 0.0f, (scaler_.apply(x) - centre_) * w).evaluate();
     }
 
     const std::int64_t rows;
@@ -105,6 +109,7 @@ private:
     const Survey& survey_;
     const Scaler& scaler_;
     const Array<float>& centre_;
+    Pacer& pacer_;
     double total_;
 };
 
@@ -156,14 +161,18 @@ Doubles axes_by_rows(const Deviations& z) {
 }
 
 /// The first two principal axes of the picked rows, each as long as the standard deviation along it.
-Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<float>& centre) {
-    const Deviations z(survey, scaler, centre);
+Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<float>& centre, Pacer& pacer) {
+    const Deviations z(survey, scaler, centre, pacer);
     const std::int64_t width = z.width;
     Doubles axes = width <= std::max<std::int64_t>(z.rows, 64) ? axes_by_covariance(z) : axes_by_rows(z);
+    const std::optional<Outlier> outlier = find_outlier(survey);
     for (const std::span<double> axis : {std::span(axes).first(width), std::span(axes).last(width)}) {
         // The sign is arbitrary, so fix it by the first large entry: with the largest, rounding would settle a tie.
         const double largest = std::abs(std::ranges::max(axis, {}, [](double v) { return std::abs(v); }));
-        const double sign = *std::ranges::find_if(axis, [&](double v) { return !(std::abs(v) < 0.9 * largest); });
+        double sign = *std::ranges::find_if(axis, [&](double v) { return !(std::abs(v) < 0.9 * largest); });
+        // The nodes around equal outliers round to one value, and the lowest wins the tie. So the outliers start at the
+        // first node: from any other they would wander over the map, and crowd out the other rows.
+        if (outlier && axis[outlier->feature] != 0) sign = axis[outlier->feature] * (outlier->low - outlier->value);
         for (double& value : axis) value = sign < 0 ? -value : value;
         std::fill(axis.begin() + std::ssize(survey.features), axis.end(), 0.0);
     }
@@ -171,9 +180,9 @@ Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<f
 }
 
 Array<float> principal_plane(const Context& gpu, const Grid& grid, const Survey& survey, const Scaler& scaler,
-                             const Array<float>& centre) {
+                             const Array<float>& centre, Pacer& pacer) {
     const std::int64_t width = centre.size();
-    Doubles axes = principal_axes(survey, scaler, centre);
+    Doubles axes = principal_axes(survey, scaler, centre, pacer);
     // Data on a line would start whole rows of the map at one point, and equal nodes never part.
     const Doubles first(axes.begin(), axes.begin() + width);
     const Doubles second(axes.begin() + width, axes.end());
@@ -207,9 +216,10 @@ std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::in
             moved[place] = row_at(i);
         }
         for (std::int64_t i = rows; i < nodes; ++i) wanted.push_back(wanted[i - rows]);
-    } else if (start == Start::pca) {
+    } else {
         // One row from each of many equal stretches is plenty for a start, and its cost does not grow with the data.
-        const std::int64_t count = std::min(rows, std::clamp<std::int64_t>((1 << 22) / features, 64, 1 << 16));
+        const std::int64_t most = start == Start::pca ? 1 << 16 : 256;
+        const std::int64_t count = std::min(rows, std::clamp<std::int64_t>((1 << 22) / features, 64, most));
         for (std::int64_t i = 0; i < count; ++i) {
             const std::int64_t first = i * rows / count;
             wanted.push_back(first + static_cast<std::int64_t>(random() % ((i + 1) * rows / count - first)));
@@ -218,10 +228,10 @@ std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::in
     return wanted;
 }
 
-Array<float> start_nodes(const Context& gpu, Start start, const Grid& grid, const Survey& survey,
-                         const Scaler& scaler) {
+Array<float> start_nodes(const Context& gpu, Start start, const Grid& grid, const Survey& survey, const Scaler& scaler,
+                         Pacer& pacer) {
     const Array<float> centre = scaler.apply(means(gpu, survey)).evaluate();
-    if (start == Start::pca) return principal_plane(gpu, grid, survey, scaler, centre).evaluate();
+    if (start == Start::pca) return principal_plane(gpu, grid, survey, scaler, centre, pacer).evaluate();
     const Array<float> rows = gpu.upload(survey.picked, {grid.nodes(), centre.size()});
     return where(isnan(rows), centre, scaler.apply(rows)).evaluate();
 }

@@ -13,12 +13,26 @@
 namespace tx::som::detail {
 namespace {
 
-void check_weights(const Array<float>& weights) {
-    const Array<bool> bad = !(weights >= 0 && weights <= 1e18f);
-    if (any(bad).item())
-        throw ArgumentError(
-            concat("a weight must be a number from 0 to 1e18, not ", at(weights, argmax(bad).item()).item()));
+WeightRange weight_range(const Array<float>& weights) {
+    const Array<bool> bad = !(weights >= 0 && isfinite(weights));
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    const std::vector<float> ends =
+        stack({min(where(weights > 0, weights, infinity)), max(where(bad, infinity, weights))}).to_vector();
+    if (ends[1] == infinity)
+        throw ArgumentError(concat("a weight must be a finite number that is not negative, not ",
+                                   at(weights, argmax(bad).item()).item()));
+    return {ends[0], ends[1]};
 }
+
+/// The greatest difference between two values of a feature.
+double widest_range(const Survey& survey) {
+    double widest = 0;
+    for (const Moments& m : survey.features) widest = std::max(widest, m.highest - m.lowest);
+    return widest;
+}
+
+bool too_wide(double range, const Survey& survey) { return range * std::sqrt(survey.features.size()) > 1e18; }
+bool too_narrow(double range) { return range > 0 && range < 1e-14; }
 
 [[noreturn]] void reject_infinity(const Block& block, std::int64_t first_row, const std::vector<std::string>& names) {
     const std::int64_t place = argmax(isinf(block.values)).item();
@@ -30,8 +44,11 @@ void check_weights(const Array<float>& weights) {
 /// Adds a block's statistics to the survey.
 void add_moments(Survey& total, const Block& block, std::int64_t first_row, const std::vector<std::string>& names) {
     const bool weighted = block.weights.has_value();
-    if (weighted) check_weights(block.weights);
-    const auto weigh = [&](const Array<float>& values) { return weighted ? values * block.weights : values; };
+    const WeightRange range = weighted ? weight_range(block.weights) : WeightRange{1, 1};
+    total.weights = {std::min(total.weights.least, range.least), std::max(total.weights.most, range.most)};
+    const double weight_unit = range.unit();
+    const Array<float> shares = weight_unit == 1 ? block.weights : (block.weights / weight_unit).evaluate();
+    const auto weigh = [&](const Array<float>& values) { return weighted ? values * shares : values; };
     const ReduceOptions down{.axis = 0};
     // A row of weight 0 counts for nothing, as if all its values were missing.
     const Array<float> x =
@@ -70,7 +87,8 @@ void add_moments(Survey& total, const Block& block, std::int64_t first_row, cons
         const double unit = 1.0 / factors[i];
         const double shift = unit * second[0][i] / weights[i];
         const double squares = std::max(unit * unit * second[1][i] - shift * shift * weights[i], 0.0);
-        total.features[i].merge({weights[i], rough[i] + shift, squares, lowest[i], highest[i]});
+        total.features[i].merge(
+            {weight_unit * weights[i], rough[i] + shift, weight_unit * squares, lowest[i], highest[i]});
     }
 }
 
@@ -89,6 +107,12 @@ void share_survey(Survey& total, const Team& team) {
     slots.insert(slots.end(), total.picked.begin(), total.picked.end());
     slots.insert(slots.end(), total.picked_weights.begin(), total.picked_weights.end());
     team.sum(slots);
+    std::vector<double> ends(2 * team.size);
+    if (total.weights.most > 0)
+        std::tie(ends[team.rank], ends[team.size + team.rank]) = std::pair(total.weights.least, total.weights.most);
+    team.sum(ends);
+    for (const double weight : ends)
+        if (weight > 0) total.weights = {std::min(total.weights.least, weight), std::max(total.weights.most, weight)};
     total.features.assign(features, {});
     for (std::size_t i = 0; i < end; i += 5)
         total.features[i / 5 % features].merge({slots[i], slots[i + 1], slots[i + 2], slots[i + 3], slots[i + 4]});
@@ -112,6 +136,14 @@ void Moments::merge(const Moments& other) {
 }
 
 double Moments::spread() const { return weight > 0 ? std::sqrt(squares / weight) : 0; }
+
+float harmless_origin(double wanted, double lowest, double highest) {
+    return static_cast<float>(std::clamp(wanted, std::min(2 * highest, 0.0), std::max(2 * lowest, 0.0)));
+}
+
+float WeightRange::unit() const {
+    return most == 0 ? 1 : static_cast<float>(std::max(std::clamp(1.0, least, most), most / 1e18));
+}
 
 Survey survey(Feed& feed, const std::vector<std::string>& names, const std::vector<std::int64_t>& wanted,
               const Team& team, std::int64_t first_row) {
@@ -156,18 +188,69 @@ Survey survey(Feed& feed, const std::vector<std::string>& names, const std::vect
 }
 
 void check_magnitudes(const Survey& survey, const std::vector<std::string>& names) {
-    double widest = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Moments& m = survey.features[i];
-        widest = std::max(widest, m.highest - m.lowest);
-        if ((m.highest - m.lowest) * std::sqrt(names.size()) > 1e18)
+        if (too_wide(m.highest - m.lowest, survey))
             throw ArgumentError(concat("column '", names[i], "' runs from ", static_cast<float>(m.lowest), " to ",
                                        static_cast<float>(m.highest),
                                        ", too far for float32 distances; scale the data"));
     }
-    if (widest > 0 && widest < 1e-14)
+    if (const double widest = widest_range(survey); too_narrow(widest))
         throw ArgumentError(concat("no column spans more than ", static_cast<float>(widest),
                                    ", too little for float32 distances; scale the data"));
+}
+
+std::optional<Outlier> find_outlier(const Survey& survey) {
+    const std::size_t rows = survey.picked_weights.size();
+    const std::size_t width = padded_width(std::ssize(survey.features));
+    for (std::size_t i = 0; i < survey.features.size(); ++i) {
+        std::vector<float> values;
+        for (std::size_t row = 0; row < rows; row += rows / 128 + 1)
+            if (const float value = survey.picked[row * width + i];
+                survey.picked_weights[row] > 0 && !std::isnan(value))
+                values.push_back(value);
+        if (values.size() < 8) continue;
+        std::ranges::sort(values);
+        const float low = values[values.size() / 4];
+        const float high = values[values.size() * 3 / 4];
+        const Moments& m = survey.features[i];
+        const double far = m.highest - high > low - m.lowest ? m.highest : m.lowest;
+        if (high > low && std::abs(far - low) > 1e6 * (high - low))
+            return Outlier{i, static_cast<float>(far), low, high};
+    }
+    return std::nullopt;
+}
+
+float direction_unit(const Survey& survey, Metric metric) {
+    const double widest = widest_range(survey);
+    if (metric != Metric::cosine || !(too_wide(widest, survey) || too_narrow(widest))) return 1;
+    double largest = 0;
+    for (const Moments& m : survey.features) largest = std::max({largest, -m.lowest, m.highest});
+    // The largest value ends up near the top of what is allowed, which leaves the most room for short rows.
+    return std::ldexp(1.0f, std::max(std::ilogb(largest) - 46, -100));
+}
+
+Survey rescaled(const Survey& survey, std::span<const float> offsets, std::span<const float> scales) {
+    Survey scaled;
+    for (std::size_t i = 0; i < survey.features.size(); ++i) {
+        const Moments& m = survey.features[i];
+        const auto to = [&](double value) { return (value - offsets[i]) / scales[i]; };
+        scaled.features.push_back(
+            {m.weight, to(m.mean), m.squares / scales[i] / scales[i], to(m.lowest), to(m.highest)});
+    }
+    return scaled;
+}
+
+Survey rescaled(const Survey& survey, float unit) {
+    const std::size_t features = survey.features.size();
+    return rescaled(survey, std::vector<float>(features, 0), std::vector<float>(features, unit));
+}
+
+Array<float> origins(const Context& gpu, const Survey& survey) {
+    std::vector<float> row(padded_width(std::ssize(survey.features)));
+    std::ranges::transform(survey.features, row.begin(),
+                           [](const Moments& m) { return harmless_origin(m.mean, m.lowest, m.highest); });
+    return gpu.upload(row);
 }
 
 Array<float> means(const Context& gpu, const Survey& survey) {

@@ -1,13 +1,15 @@
 // The whole training job: survey, start, epochs, and the last pass that places the rows.
 #include <texelate/som/som.hpp>
 
+#include <texelate/array/elementwise.hpp>
 #include <texelate/array/manipulation.hpp>
+#include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/io/npy.hpp>
 #include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/checkpoint.hpp>
 #include <texelate/som/detail/folder.hpp>
-#include <texelate/som/detail/labels.hpp>
+#include <texelate/som/detail/hits.hpp>
 #include <texelate/som/detail/setup.hpp>
 
 #include <chrono>
@@ -74,17 +76,22 @@ public:
         count_rows();
         model_.options = options;
         model_.options.codebook = {};
+        model_.options.title = tx::detail::to_utf8(options.title);
+        model_.options.reading.options.poll = {};
         model_.options.grid = detail::choose_grid(options, model_.samples, source.columns());
         model_.options.sigma_start = model_.options.sigma(0);
         detail::check_room(gpu, model_.grid(), source.columns());
         model_.features = source.header().names;
         model_.named = source.header().named;
         model_.first_index = source.header().first_index;
-        feed_.emplace(gpu, source, detail::FeedPlan{.nodes = model_.grid().nodes(), .text = label_column()});
+        feed_.emplace(gpu, source, detail::FeedPlan{.nodes = model_.grid().nodes(), .text = text_columns()});
         net_.emplace(detail::Net{{gpu, model_.grid()}, source.columns(), options.metric, options.kernel});
+        if (control.poll || control.progress) net_->pacer = {gpu, [this] { poll(); }};
     }
 
     std::int64_t samples() const { return model_.samples; }
+    /// Lets the caller stop the run in the middle of a step.
+    void poll() const { control_.poll ? control_.poll() : detail::tell(control_, progress_); }
 
     /// Everything up to the last epoch.
     void fit() {
@@ -97,7 +104,7 @@ public:
             if (checkpoint && team_.rank == 0)
                 checkpoint->save(
                     {model_.history, net_->nodes.to_vector(), net_->smoothing.value().weights.to_vector()});
-            detail::tell(control_, {Stage::training, epoch + 1, options.epochs, (epoch + 2.0) / passes()});
+            advance(Stage::training, epoch + 2);
         }
         model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     }
@@ -108,21 +115,21 @@ public:
         const Array<float> saved = scaler_.undo(net_->nodes).evaluate();
         model_.codebook = slice(saved, {{}, {0, net_->features}}).to_vector();
         net_->nodes = scaler_.apply(saved).evaluate();
-        place_rows(sink);
+        const std::vector<double> hits = place_rows(sink);
         model_.umatrix = net_->neighbourhood.umatrix(net_->nodes).to_vector();
+        for (float& height : model_.umatrix) height *= unit_;
         const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
         const int clusters =
             model_.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model_.options.clusters;
         const std::int64_t nodes = model_.grid().nodes();
-        model_.clusters =
-            detail::cluster(net_->nodes, model_.hits, team_.rank == 0 ? std::min<std::int64_t>(clusters, nodes) : 1);
+        model_.clusters = detail::cluster(*net_, hits, team_.rank == 0 ? std::min<std::int64_t>(clusters, nodes) : 1);
         model_.streamed = feed_->streamed();
         model_.check();
         return std::move(model_);
     }
 
     void drop_checkpoint() const {
-        if (!control_.checkpoint.empty() && team_.rank == 0) std::remove(control_.checkpoint.c_str());
+        if (!control_.checkpoint.empty() && team_.rank == 0) detail::Checkpoint::remove(control_.checkpoint);
     }
 
 private:
@@ -137,21 +144,36 @@ private:
                 concat("a map cannot be trained on ", model_.samples, " rows of ", source_.columns(), " numbers"));
     }
 
-    std::optional<std::size_t> label_column() const {
-        if (model_.options.label.empty()) return std::nullopt;
-        const TextColumn* column = source_.header().find_text(model_.options.label);
-        if (column == nullptr)
-            throw ArgumentError(concat("there is no text column '", model_.options.label, "' for labels"));
-        return column - source_.header().text.data();
+    bool keyed() const {
+        return !source_.header().key.empty() && source_.header().find_text(source_.header().key) != nullptr;
+    }
+
+    /// The column of labels and then that of keys, of those that there are.
+    std::vector<std::size_t> text_columns() const {
+        const Table& header = source_.header();
+        std::vector<std::size_t> columns;
+        if (!model_.options.label.empty()) {
+            const TextColumn* column = header.find_text(model_.options.label);
+            if (column == nullptr)
+                throw ArgumentError(concat("there is no text column '", model_.options.label, "' for labels"));
+            columns.push_back(column - header.text.data());
+        }
+        if (keyed()) columns.push_back(header.find_text(header.key) - header.text.data());
+        return columns;
     }
 
     /// The survey is one pass, and placing the rows costs two, as it searches twice.
     double passes() const { return model_.options.epochs + 3.0; }
 
+    void advance(Stage stage, double passes_done) {
+        progress_ = {stage, static_cast<int>(model_.history.size()), model_.options.epochs, passes_done / passes()};
+        detail::tell(control_, progress_);
+    }
+
     void watch(Stage stage, int first_pass, int length) {
+        progress_ = {stage, static_cast<int>(model_.history.size()), model_.options.epochs, first_pass / passes()};
         feed_->advanced = [=, this](std::int64_t rows) {
-            detail::tell(control_, {stage, static_cast<int>(model_.history.size()), model_.options.epochs,
-                                    (first_pass + 1.0 * length * rows / own_rows_) / passes()});
+            advance(stage, first_pass + 1.0 * length * rows / own_rows_);
         };
     }
 
@@ -164,6 +186,27 @@ private:
         say(note);
     }
 
+    /// Gives rank 0 the texts of every rank, in order.
+    std::vector<std::string> gathered(std::vector<std::string> texts) const {
+        if (team_.size == 1) return texts;
+        std::string own;
+        for (const std::string& text : std::exchange(texts, {})) own.append(text.c_str()).push_back('\0');
+        for (const std::string& bytes : team_.gather(own))
+            for (std::size_t at = 0; at < bytes.size(); at += texts.back().size() + 1) texts.emplace_back(&bytes[at]);
+        return texts;
+    }
+
+    /// Passes on what the reader found. Each rank's has seen its own rows only.
+    void take_reader_notes() {
+        const std::string& title = model_.options.title;
+        for (std::string& note : gathered(source_.header().notes)) {
+            // A report gets passed around, so it names the file and not the folders above it.
+            const std::size_t name = title.empty() ? std::string::npos : note.find(title + ": ");
+            note.erase(0, name == std::string::npos ? 0 : name);
+            if (std::ranges::count(model_.notes, note) == 0) remark(note);
+        }
+    }
+
     /// Surveys and scales the rows, and sets the first nodes.
     std::optional<detail::Checkpoint> prepare() {
         const Options& options = model_.options;
@@ -172,18 +215,20 @@ private:
             *feed_, model_.features,
             detail::rows_for_start(options.start, model_.samples, net_->features, model_.grid().nodes(), options.seed),
             team_, static_cast<std::int64_t>(ends_[team_.rank]) - own_rows_);
-        detail::check_magnitudes(detail::choose_scaling(model_, survey), model_.features);
-        for (const std::string& note : source_.header().notes) {
-            // A report gets passed around, so it names the file and not the folders above it.
-            const std::size_t name = options.title.empty() ? std::string::npos : note.find(options.title + ": ");
-            remark(note.substr(name == std::string::npos ? 0 : name));
-        }
+        const detail::Survey scaled = detail::choose_scaling(model_, survey);
+        if (options.scaling == Scaling::none) unit_ = detail::direction_unit(survey, options.metric);
+        const detail::Survey working = detail::rescaled(scaled, unit_);
+        detail::check_magnitudes(working, model_.features);
+        take_reader_notes();
         for (const std::string& note : detail::remarks(model_, survey)) remark(note);
         if (feed_->streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
-        scaler_ = detail::Scaler(gpu_, model_);
+        scaler_ = unit_ == 1 ? detail::Scaler(gpu_, model_) : detail::Scaler(gpu_, net_->features, unit_);
         feed_->scale(scaler_);
         net_->gaps = survey.gaps;
         net_->centre = scaler_.apply(detail::means(gpu_, survey)).evaluate();
+        net_->origin = detail::origins(gpu_, working);
+        net_->weight_unit = survey.weights.unit();
+        heaviest_ = survey.weights.most;
 
         std::optional<detail::Checkpoint> checkpoint;
         if (!control_.checkpoint.empty()) checkpoint.emplace(control_.checkpoint, model_, survey, start_.values);
@@ -195,38 +240,46 @@ private:
         if (saved) {
             model_.history = saved->history;
             net_->nodes = gpu_.upload(saved->nodes, {nodes, net_->centre.size()});
+            if (saved->from_offsets) {
+                const Array<float> offsets = detail::padded(gpu_.upload(model_.offsets, {1, net_->features}));
+                net_->nodes = (net_->nodes + scaler_.apply(offsets)).evaluate();
+            }
             net_->smoothing = {options.sigma(static_cast<int>(saved->history.size()) - 1),
                                gpu_.upload(saved->weights, {nodes, 1})};
         } else if (options.start == Start::codebook) {
             net_->nodes = scaler_.apply(detail::padded(gpu_.upload(start_.values, {nodes, net_->features}))).evaluate();
         } else {
-            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, scaler_);
+            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, scaler_, net_->pacer);
         }
         return checkpoint;
     }
 
-    void place_rows(const PlacedSink& sink) {
+    /// Returns the weight at each node.
+    std::vector<double> place_rows(const PlacedSink& sink) {
         watch(Stage::mapping, 1 + model_.options.epochs, 2);
         Relay relay(team_, sink);
-        detail::LabelTally labels;
-        const auto placed = [&](const Placed& rows) {
-            labels.add(rows);
+        const bool with_keys = keyed();
+        detail::HitTally hits(model_.grid().nodes());
+        const auto placed = [&](const Placed& rows, std::span<const float> weights) {
+            hits.add(rows.bmus, weights, model_.options.label.empty() ? std::span<const std::string>() : rows.text);
+            if (with_keys) std::ranges::copy(rows.text_columns.back(), std::back_inserter(model_.keys));
             relay.add(rows);
         };
-        detail::Tally total = detail::tally(*net_, *feed_, {.hits = true, .placed = placed});
+        detail::Tally total = detail::tally(*net_, *feed_, {.placed = placed});
         if (team_.size > 1) {
             relay.flush(ends_);
-            labels.gather(team_);
-            team_.sum(total.hits);
+            hits.gather(team_);
+            if (with_keys) model_.keys = gathered(std::move(model_.keys));
             for (double* part : {&total.distance, &total.rows, &total.torn}) team_.sum({part, 1});
         }
-        labels.store(model_);
-        model_.hits.assign(total.hits.begin(), total.hits.end());
+        for (const std::string& note : hits.store(model_, source_.weighted() ? std::optional(heaviest_) : std::nullopt))
+            remark(note);
         model_.errors = total.errors();
         model_.history.push_back(model_.errors.quantization);
         if (const auto blank = model_.samples - static_cast<std::int64_t>(total.rows); blank > 0)
             remark(concat(blank, blank == 1 ? " row has" : " rows have",
                           " no known value and no place on the map (BMU -1)"));
+        return hits.hits();
     }
 
     Context gpu_;
@@ -239,7 +292,11 @@ private:
     /// The position after each rank's last row.
     std::vector<double> ends_;
     Model model_;
+    Progress progress_;
     detail::Scaler scaler_;
+    /// What the scaler divides by although no scaling was asked for.
+    float unit_ = 1;
+    double heaviest_ = 1;
     std::optional<detail::Feed> feed_;
     std::optional<detail::Net> net_;
 };
@@ -278,12 +335,14 @@ Model train_into(const std::string& folder, const Context& gpu, io::TileSource& 
     detail::write_model_folder(folder, [&](const std::string& draft) {
         io::FileWriter bmus(draft + "/bmus.npy");
         bmus.write(io::npy_header("<i4", {run.samples()}));
+        detail::Checksum bmus_sum;
         model = run.finish([&](const Placed& placed) {
+            bmus_sum.add(detail::bytes_of(placed.bmus));
             bmus.write(detail::bytes_of(placed.bmus));
             if (control.placed) control.placed(placed);
         });
         bmus.commit();
-        detail::write_model_files(model, draft);
+        detail::write_model_files(model, bmus_sum, draft, [&] { run.poll(); });
     });
     run.drop_checkpoint();
     return model;

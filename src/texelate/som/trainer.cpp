@@ -13,6 +13,8 @@ Array<float> as_codebook(const Array<float>& nodes, const Grid& grid, std::int64
     return reshape(slice(nodes, {{}, {0, features}}), {grid.rows, grid.cols, features});
 }
 
+Array<float> times(const Array<float>& x, float factor) { return factor == 1 ? x : x * factor; }
+
 Array<float> start_from(const Array<float>& samples, const Grid& grid, Start start, std::uint64_t seed) {
     grid.check();
     const auto scope = samples.context().scope();
@@ -21,7 +23,8 @@ Array<float> start_from(const Array<float>& samples, const Grid& grid, Start sta
     const detail::Survey survey = detail::survey(
         feed, names, detail::rows_for_start(start, samples.shape()[0], feed.features(), grid.nodes(), seed));
     detail::check_magnitudes(survey, names);
-    return as_codebook(detail::start_nodes(feed.gpu(), start, grid, survey, {}), grid, feed.features());
+    detail::Pacer unpaced;
+    return as_codebook(detail::start_nodes(feed.gpu(), start, grid, survey, {}, unpaced), grid, feed.features());
 }
 
 } // namespace
@@ -37,6 +40,8 @@ Array<float> sample_start(const Array<float>& samples, const Grid& grid, std::ui
 struct Trainer::State {
     detail::Feed feed;
     detail::Net net;
+    /// What the samples and the nodes are divided by.
+    float unit;
 };
 
 Trainer::Trainer(const Array<float>& samples, const Grid& grid, const Array<float>& codebook,
@@ -46,10 +51,19 @@ Trainer::Trainer(const Array<float>& samples, const Grid& grid, const Array<floa
     detail::Feed feed(samples, options.weights);
     const std::vector<std::string> names = numbered_names(feed.features());
     const detail::Survey survey = detail::survey(feed, names);
-    detail::check_magnitudes(survey, names);
-    detail::Net net{{gpu, grid}, feed.features(),           options.metric, options.kernel, survey.gaps,
-                    {},          detail::means(gpu, survey)};
-    state_ = std::make_unique<State>(State{std::move(feed), std::move(net)});
+    const float unit = detail::direction_unit(survey, options.metric);
+    const detail::Survey scaled = detail::rescaled(survey, unit);
+    detail::check_magnitudes(scaled, names);
+    feed.scale(detail::Scaler(gpu, feed.features(), unit));
+    detail::Net net{.neighbourhood = {gpu, grid},
+                    .features = feed.features(),
+                    .metric = options.metric,
+                    .kernel = options.kernel,
+                    .gaps = survey.gaps,
+                    .centre = detail::means(gpu, scaled),
+                    .origin = detail::origins(gpu, scaled),
+                    .weight_unit = survey.weights.unit()};
+    state_ = std::make_unique<State>(State{std::move(feed), std::move(net), unit});
     set_codebook(codebook);
 }
 
@@ -64,24 +78,28 @@ Array<float> Trainer::epoch(double sigma) {
 
 const Grid& Trainer::grid() const { return state_->net.neighbourhood.grid(); }
 
-Array<float> Trainer::codebook() const { return as_codebook(state_->net.nodes, grid(), state_->net.features); }
+Array<float> Trainer::codebook() const {
+    return as_codebook(times(state_->net.nodes, state_->unit), grid(), state_->net.features);
+}
 
 void Trainer::set_codebook(const Array<float>& codebook) {
     const Shape whole{grid().rows, grid().cols, state_->net.features};
     const Shape flat{grid().nodes(), state_->net.features};
     if (codebook.shape() != whole && codebook.shape() != flat)
         throw ShapeError(concat("som: the codebook must be ", whole, " or ", flat, ", not ", codebook.shape()));
-    const Array<float> nodes = detail::padded(reshape(codebook, flat)).evaluate();
+    const Array<float> nodes = detail::padded(times(reshape(codebook, flat), 1 / state_->unit)).evaluate();
     if (!all(isfinite(nodes)).item()) throw ArgumentError("som: the codebook holds a value that is not finite");
     state_->net.nodes = nodes;
     state_->net.smoothing.reset();
 }
 
-Array<float> Trainer::umatrix() const { return state_->net.neighbourhood.umatrix(state_->net.nodes); }
+Array<float> Trainer::umatrix() const {
+    return times(state_->net.neighbourhood.umatrix(state_->net.nodes), state_->unit);
+}
 
 Array<std::int32_t> Trainer::bmus() const {
     std::vector<Array<std::int32_t>> parts;
-    state_->feed.each([&](const detail::Block& block) { parts.push_back(state_->net.search(block).index); });
+    state_->feed.each([&](const detail::Block& block) { parts.push_back(state_->net.search(block).best.index); });
     return parts.size() == 1 ? parts[0] : concatenate(parts);
 }
 

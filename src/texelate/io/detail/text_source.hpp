@@ -94,4 +94,9 @@ bool looks_like_lrn(Lines lines);
 bool looks_like_libsvm(Lines lines);
 bool looks_like_sompak(Lines lines, bool named_dat);
 
+/// open_tiles for an input, which unlike a pipe can be opened any number of times.
+std::unique_ptr<TileSource> open_input(const Input& input, const ReadOptions& options);
+/// The name that parse_format takes.
+std::string_view format_name(Format format);
+
 } // namespace tx::io::detail

@@ -13,6 +13,13 @@ struct Smoothing {
     Array<float> weights;
 };
 
+struct Match {
+    /// Each row's nearest node and the distance to it; -1 and NaN for a row with no known value.
+    Nearest best;
+    /// How many values each row knows, if any may be missing.
+    Array<std::int32_t> known{};
+};
+
 /// A codebook on the GPU, and the rules by which it meets rows.
 struct Net {
     Neighbourhood neighbourhood;
@@ -23,13 +30,17 @@ struct Net {
     bool gaps = true;
     /// Padded, scaled and evaluated.
     Array<float> nodes{};
-    /// A padded row near the middle of the data. Differences from it are summed, so a large offset costs no accuracy.
+    /// The padded mean of the rows.
     Array<float> centre{};
+    /// A padded row of harmless origins. Differences from it are summed, so a large offset costs no accuracy.
+    Array<float> origin{};
+    /// What the rows' weights are divided by.
+    float weight_unit = 1;
     /// Nothing, unless the nodes come from an epoch.
     std::optional<Smoothing> smoothing{};
+    Pacer pacer{};
 
-    /// Each row's nearest node and the distance to it; -1 and NaN for a row with no known value.
-    Nearest search(const Block& block) const;
+    Match search(const Block& block);
     /// Runs an epoch, and returns the quantization error from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
 };
@@ -40,23 +51,21 @@ struct Tally {
     double rows = 0;
     /// The rows whose two nearest nodes are not adjacent.
     double torn = 0;
-    /// The rows at each node, if they were asked for.
-    std::vector<double> hits{};
 
     Errors errors() const;
 };
 
 struct TallyOptions {
-    bool hits = false;
+    /// Whether `placed` gets the distances and the numbers of known values.
     bool distances = false;
-    /// Takes the places of each block's rows.
-    std::function<void(const Placed&)> placed{};
+    /// Takes the places of each block's rows, and their weights if they have any.
+    std::function<void(const Placed&, std::span<const float> weights)> placed{};
 };
 
 /// Places every row on the map. Throws an ArgumentError for a row at no finite distance from any node.
-Tally tally(const Net& net, Feed& feed, const TallyOptions& options = {});
+Tally tally(Net& net, Feed& feed, const TallyOptions& options = {});
 
-/// Groups the nodes by k-means, weighted by their hits. Options::clusters explains a `count` of 0.
-std::vector<std::int32_t> cluster(const Array<float>& nodes, const std::vector<std::int64_t>& hits, int count);
+/// Groups the nodes by k-means in the net's metric, weighted by their hits. Options::clusters explains a `count` of 0.
+std::vector<std::int32_t> cluster(Net& net, std::span<const double> hits, int count);
 
 } // namespace tx::som::detail

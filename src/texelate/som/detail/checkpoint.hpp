@@ -14,10 +14,14 @@ public:
         std::vector<float> nodes;
         /// Smoothing::weights, on which the next search depends.
         std::vector<float> weights;
+        /// Whether the nodes are measured from Model::offsets although the model has origins, as in format 2.
+        bool from_offsets = false;
     };
 
-    /// Throws a FileError now if the file could not be written later.
+    /// Throws a FileError now if the file could not be written later, or if some other kind of file has its name.
     static void check_writable(const std::string& path);
+    /// Removes the file, if it is a checkpoint.
+    static void remove(const std::string& path);
 
     /// The model holds the run's options, and `start` its starting codebook, if any.
     Checkpoint(std::string path, const Model& model, const Survey& survey, std::span<const float> start);
@@ -27,11 +31,14 @@ public:
     std::optional<State> load(const Team& team) const;
 
 private:
+    /// The file's numbers, and then its format.
     std::vector<float> read() const;
 
     std::string path_;
     /// Says which run this is, together with the features' means, which other tile sizes may round differently.
     std::string heading_;
+    /// 3 if the nodes are measured from Model::origins, and else 2.
+    int format_;
     std::vector<Moments> features_;
     std::size_t epochs_;
     std::size_t nodes_;

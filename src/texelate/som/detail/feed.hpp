@@ -17,6 +17,8 @@ public:
     /// Changes nothing.
     Scaler() = default;
     Scaler(const Context& gpu, const Model& model);
+    /// Only divides, by a power of two.
+    Scaler(const Context& gpu, std::int64_t features, float unit);
 
     Array<float> apply(const Array<float>& rows) const;
     Array<float> undo(const Array<float>& rows) const;
@@ -34,7 +36,8 @@ struct Block {
     Array<float> values;
     /// A column of weights, or no array.
     Array<float> weights;
-    std::vector<std::string> text;
+    /// The cells of each text column that was asked for.
+    std::vector<std::vector<std::string>> text;
 
     std::int64_t rows() const { return values.shape()[0]; }
 };
@@ -43,8 +46,8 @@ struct FeedPlan {
     std::int64_t nodes = 1;
     /// The source's columns to use, in order; by default all.
     std::vector<std::int32_t> columns{};
-    /// The text column that blocks carry.
-    std::optional<std::size_t> text{};
+    /// The text columns that blocks carry.
+    std::vector<std::size_t> text{};
     /// Whether there will be more than one pass.
     bool keep = true;
 };

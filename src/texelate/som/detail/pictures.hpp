@@ -24,7 +24,8 @@ std::string feature_title(const Model& model, std::size_t feature);
 /// For each label, its place among those that are the majority at some node, or -1.
 std::vector<std::int32_t> label_colors(const Model& model);
 
-std::vector<Picture> draw_all(const Model& model);
+/// `poll` is called before each picture.
+std::vector<Picture> draw_all(const Model& model, const std::function<void()>& poll = {});
 std::string report_page(const Model& model, const std::vector<Picture>& pictures);
 
 } // namespace tx::som::detail

@@ -11,7 +11,7 @@ Grid choose_grid(const Options& options, std::int64_t rows, std::int64_t feature
 /// Throws a LimitError that names the codebook's size if the map cannot fit in memory.
 void check_room(const Context& gpu, const Grid& grid, std::int64_t features);
 
-/// Sets the model's offsets and scales, and returns the survey in scaled units.
+/// Sets the model's offsets, origins and scales, and returns the survey in scaled units.
 Survey choose_scaling(Model& model, const Survey& survey);
 
 /// What the user should know about the columns.

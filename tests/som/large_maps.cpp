@@ -1,0 +1,99 @@
+// Maps with many nodes: their smoothing, what it costs, and stopping it.
+#include "reference.hpp"
+
+#include <texelate/som/detail/batch.hpp>
+
+namespace {
+
+/// Smooths values that are known at a few nodes, the first and the last among them, and checks every node's sums.
+void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
+    INFO(grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice), ", toroid ", grid.toroid, ", ",
+         som::name_of(kernel), ", sigma ", sigma);
+    const int nodes = grid.nodes();
+    std::vector<float> values(2 * nodes);
+    std::vector<double> expected(2 * nodes);
+    for (const int from : {0, nodes / 7, nodes / 3, nodes / 2 + 1, nodes - 1}) {
+        values[2 * from] = from == nodes / 3 ? 1e9f : 1 + from % 5; // It must not spoil sums that it is not in.
+        values[2 * from + 1] = from == 0;
+        for (int node = 0; node < nodes; ++node) {
+            const double d = test::grid_distance(grid, node, from);
+            double h = kernel == som::Kernel::bubble ? d <= sigma + 1e-9 : std::exp(-d * d / (2 * sigma * sigma));
+            if (kernel == som::Kernel::cut_gaussian && d > 2 * sigma + 1e-9) h = 0;
+            for (const int i : {0, 1}) expected[2 * node + i] += h * values[2 * from + i];
+        }
+    }
+    // With this much memory, no matrix of weights has more than 256 x 256 entries.
+    static const tx::Context gpu = [] {
+        tx::ContextOptions options = test::options();
+        options.limits.memory_bytes = 1 << 22;
+        return tx::Context::headless(options);
+    }();
+    som::detail::Pacer unpaced;
+    test::check_close(
+        som::detail::Neighbourhood(gpu, grid).smooth(gpu.upload(values, {nodes, 2}), kernel, sigma, unpaced), expected,
+        3e-5, 1e-26);
+}
+
+/// The bytes that the passes of one epoch write, for 50 rows and the default first sigma.
+double epoch_bytes(const som::Grid& grid, som::Kernel kernel) {
+    const tx::Context& gpu = test::gpu();
+    som::Trainer trainer(gpu.upload(test::uniform(50 * 3, 31), {50, 3}), grid,
+                         gpu.upload(test::uniform(grid.nodes() * 3, 32), {grid.nodes(), 3}), {kernel});
+    const std::int64_t before = gpu.counters().bytes_written;
+    trainer.epoch(std::max(grid.rows, grid.cols) / 4.0).item();
+    return gpu.counters().bytes_written - before;
+}
+
+} // namespace
+
+TEST_CASE("sliding windows give each kernel on each grid") {
+    for (const auto& lattice : som::choices<som::Lattice>()) {
+        for (const bool toroid : {false, true}) {
+            for (const som::Kernel kernel : {som::Kernel::bubble, som::Kernel::cut_gaussian}) {
+                check_smoothing({14, 21, lattice.second, toroid}, kernel, 5);
+                check_smoothing({46, 6, lattice.second, toroid}, kernel, 3.7);
+            }
+            for (const auto& kernel : som::choices<som::Kernel>())
+                check_smoothing({2, 333, lattice.second, toroid}, kernel.second, 60);
+        }
+    }
+    for (const auto& kernel : som::choices<som::Kernel>())
+        for (const double sigma : {0.4, 2.0, 4.0, 55.0, 1e30}) check_smoothing({1, 700}, kernel.second, sigma);
+    check_smoothing({700, 1, som::Lattice::hex, true}, som::Kernel::gaussian, 5);
+    check_smoothing({14, 21}, som::Kernel::bubble, 100);
+}
+
+TEST_CASE("ten times the nodes cost about ten times the work" * test::unless_sanitized()) {
+    const int nodes = test::paged() ? 1100 : 2000;
+    for (const auto& kernel : som::choices<som::Kernel>())
+        CHECK(epoch_bytes({1, 10 * nodes}, kernel.second) < 13 * epoch_bytes({1, nodes}, kernel.second));
+    // On a square, a bubble takes a pass for each step of its radius.
+    CHECK(epoch_bytes({104, 104}, som::Kernel::bubble) < 32 * epoch_bytes({33, 33}, som::Kernel::bubble));
+}
+
+TEST_CASE("searching, smoothing and clustering can each be stopped part of the way") {
+    tx::ContextOptions limited = test::options();
+    limited.limits.pass_work = 1 << 20; // It stands for a second's work.
+    const tx::Context gpu = tx::Context::headless(limited);
+    const std::vector<float> data = test::uniform(150 * 2, 33);
+    const som::Options options{.grid = {36, 36}, .epochs = 1, .kernel = som::Kernel::bubble, .clusters = 6};
+    // The polls that follow each report of progress.
+    std::vector<int> polls{0};
+    int stop_at = -1;
+    const som::Control control{.progress = [&](const som::Progress&) { return polls.emplace_back(0) == 0; },
+                               .poll =
+                                   [&] {
+                                       ++polls.back();
+                                       if (--stop_at == 0) throw tx::Cancelled("stopped");
+                                   }};
+    const som::Model model = som::train(gpu, data, 2, options, control);
+    REQUIRE(polls.size() == 5);
+    for (const int step : {1, 2, 3, 4}) CHECK(polls[step] >= 4); // The search, the smoothing, the last search, k-means.
+    CHECK(som::serialize(model) == som::serialize(som::train(gpu, data, 2, options)));
+    stop_at = polls[0] + polls[1] + 2;
+    polls = {0};
+    CHECK_THROWS_AS(som::train(gpu, data, 2, options, control), tx::Cancelled);
+    CHECK(polls.size() == 3);
+    stop_at = 2;
+    CHECK_THROWS_AS(som::map(gpu, model, data, 2, control), tx::Cancelled);
+}
