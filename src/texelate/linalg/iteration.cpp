@@ -82,6 +82,7 @@ public:
         : method_(method), probe_((random_uniform(b.context(), {matrix.shape()[1]}, 1) - 0.5f).evaluate()) {
         const int b_shift = -static_cast<int>(largest_exponent(b).item());
         b_ = shifted(b, b_shift);
+        b_ = where(abs(b_) < least_normal, 0, b_).evaluate(); // Some drivers keep subnormals, and others do not.
         unit_ = std::ldexp(1.0, -b_shift);
         const int a_shift = measure(Map::of(matrix), "the matrix");
         a_ = Map::of(matrix).times(a_shift);
