@@ -63,8 +63,10 @@ TEST_CASE("sliding windows give each kernel on each grid") {
     check_smoothing({14, 21}, som::Kernel::bubble, 100);
 }
 
-TEST_CASE("ten times the nodes cost about ten times the work" * test::unless_sanitized()) {
-    const int nodes = test::paged() ? 1100 : 2000;
+// With small pages the count of bytes is that of the gathers between pages, and says nothing about the smoothing.
+TEST_CASE("ten times the nodes cost about ten times the work" *
+          doctest::skip(test::paged() || test::unless_sanitized().data)) {
+    const int nodes = 2000;
     for (const auto& kernel : som::choices<som::Kernel>())
         CHECK(epoch_bytes({1, 10 * nodes}, kernel.second) < 13 * epoch_bytes({1, nodes}, kernel.second));
     // On a square, a bubble takes a pass for each step of its radius.
