@@ -24,5 +24,5 @@ void main() {
             blend_across(first + i, shares, factors[i * bands.x + band], biases[i * bands.x + band]);
         }
     }
-    if (texel < output_texels) write_standings(texel, band);
+    if (texel < output_texels) write_best_two(texel, band);
 }

@@ -9,5 +9,5 @@ void kernel(uint texel) {
         for (uint j = 0u; j < ACROSS; ++j) shares[j] = across4(column * ACROSS + j);
         blend_across(column, shares, factor4(column * bands.x + band), bias4(column * bands.x + band));
     }
-    write_standings(texel, band);
+    write_best_two(texel, band);
 }

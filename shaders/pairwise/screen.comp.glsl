@@ -2,30 +2,30 @@
 #include "pairwise/blocked.comp.glsl"
 #include "pairwise/scores.glsl"
 
-// The contests of four samples. Nodes compete in groups of four, which costs half as much as one by one. Which member
-// won shows in the least score at each place in a group; and since any other node differs from the winner in its group
-// or in its place, the second best of all is the second best group or the second best place.
-struct Contest {
-    Standings groups;
+// The best nodes so far for four samples. Nodes are ranked in groups of four, which costs half as much as one by one.
+// Which member won shows in the least score at each place in a group; and since any other node differs from the winner
+// in its group or in its place, the second best of all is the second best group or the second best place.
+struct GroupedBest {
+    BestTwo groups;
     mat4 by_place;
 };
 
-Contest no_contest() { return Contest(no_standings(), four_times(vec4(infinity()))); }
+GroupedBest no_grouped_best() { return GroupedBest(no_best_two(), four_times(vec4(infinity()))); }
 
-void enter_block(inout Contest c, mat4 scores, uint row, uint node) {
+void enter_block(inout GroupedBest c, mat4 scores, uint row, uint node) {
     mat4 turned = by_node(scores, row, node);
     enter(c.groups, least_of(turned), ivec4(node));
     for (int i = 0; i < 4; ++i) c.by_place[i] = min(c.by_place[i], turned[i]);
 }
 
-Standings outcome(Contest c) {
+BestTwo best_two_of(GroupedBest c) {
     if (GROUP == 4u) return c.groups;
-    Standings places = no_standings();
+    BestTwo places = no_best_two();
     for (int i = 0; i < 4; ++i) enter(places, c.by_place[i], ivec4(i));
-    return Standings(c.groups.best, min(c.groups.second, places.second), c.groups.winner + places.winner);
+    return BestTwo(c.groups.best, min(c.groups.second, places.second), c.groups.winner + places.winner);
 }
 
-void share(uint quad, Standings s, uint first_node) {
+void share(uint quad, BestTwo s, uint first_node) {
     for (uint i = 0u; i < 4u; ++i) {
         slabs[4u * quad + i] = s.best[i];
         slabs[4u * quad + i + 2048u] = s.second[i];
@@ -37,7 +37,7 @@ void main() {
     uint chunk = group_number() % chunks, top = group_number() / chunks * 128u;
     uint first = chunk * chunk_nodes, end = min(first + chunk_nodes, columns);
     uvec2 own = 4u * place();
-    Contest above = no_contest(), below = no_contest();
+    GroupedBest above = no_grouped_best(), below = no_grouped_best();
 
     // Everything is fetched a step before it is needed.
     fetch_slab(top * depth, first * depth);
@@ -60,14 +60,14 @@ void main() {
         }
     }
 
-    // Several threads have standings for each sample. They meet in shared memory.
+    // Several threads have a best two for each sample. They meet in shared memory.
     barrier();
-    share(place().y * 32u + place().x, outcome(above), first);
-    share(place().y * 32u + place().x + 16u, outcome(below), first);
+    share(place().y * 32u + place().x, best_two_of(above), first);
+    share(place().y * 32u + place().x + 16u, best_two_of(below), first);
     barrier();
     uint quad = gl_LocalInvocationIndex;
     if (quad >= 32u || top + 4u * quad >= rows) return;
-    Standings all = no_standings();
+    BestTwo all = no_best_two();
     for (uint other = quad; other < 32u * SPREAD; other += 32u) {
         enter(all, shared4(other), ivec4(shared4(other + 1024u)) + int(first));
         all.second = min(all.second, shared4(other + 512u));

@@ -11,7 +11,7 @@ mat4 features(uint row, uint t) {
     return transpose(mat4(left4(texel), left4(texel + stride), left4(texel + 2u * stride), left4(texel + 3u * stride)));
 }
 
-void enter_block(inout Standings s, mat4 scores, uint row, uint node) {
+void enter_block(inout BestTwo s, mat4 scores, uint row, uint node) {
     mat4 turned = by_node(scores, row, node);
     if (GROUP == 4u) {
         enter(s, least_of(turned), ivec4(node));
@@ -23,7 +23,7 @@ void enter_block(inout Standings s, mat4 scores, uint row, uint node) {
 void kernel(uint texel) {
     uint first = texel / (padded_rows / 8u) * chunk_nodes;
     uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
-    Standings above = no_standings(), below = no_standings();
+    BestTwo above = no_best_two(), below = no_best_two();
     for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
         mat4 upper[QUADS], lower[QUADS];
         for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(first_scores(node + 4u * j));

@@ -64,7 +64,7 @@ std::optional<Nearest> SmoothNodes::nearest(const Array<float>& samples) {
     const std::int64_t depth = parts_.nodes.shape()[1];
     const std::int64_t rows = parts_.down.shape()[0];
     const Array<float> terms = reshape(parts_.terms, {-1, depth});
-    // The products and the standings of a tile must each fit a page, and leave room for the samples themselves.
+    // The products and the scores of a tile must each fit a page, and leave room for the samples themselves.
     const std::int64_t room = std::min({target.page(), target.limits.memory_bytes / 64, std::int64_t{1} << 26});
     const std::int64_t most =
         std::max<std::int64_t>(room / std::max({terms.shape()[0], round_up(rows, 4), depth}) / 4 * 4, 4);

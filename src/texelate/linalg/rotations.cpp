@@ -5,9 +5,9 @@ namespace {
 
 constexpr int most_sweeps = 60;
 
-/// The size that an element off the diagonal is judged against is the product of these for its row and column. That
-/// keeps small eigenvalues accurate; the floor stops the chase after those that are zero.
-Floats yardstick(const Floats& diagonal) { return maximum(sqrt(abs(diagonal)), 1e-9f); }
+/// The tolerance for an element off the diagonal goes by the product of these for its row and column. That keeps small
+/// eigenvalues accurate; the floor stops the chase after those that are zero.
+Floats tolerance_scale(const Floats& diagonal) { return maximum(sqrt(abs(diagonal)), 1e-9f); }
 
 } // namespace
 
@@ -19,7 +19,7 @@ Rotations::Rotations(const Ints& partner, const Floats& diagonal, const Floats& 
     const Floats other = pick(diagonal, partner);
     const Floats gap = other - diagonal;
     const Floats side = where(gap > 0 || (gap == 0 && self < partner), 1.0f, -1.0f);
-    const Array<bool> worthwhile = abs(twice_coupling) > 2 * epsilon * (yardstick(diagonal) * yardstick(other));
+    const Array<bool> worthwhile = abs(twice_coupling) > 2 * epsilon * (tolerance_scale(diagonal) * tolerance_scale(other));
     const Floats tangent =
         where(worthwhile && self != partner, side * twice_coupling / (abs(gap) + hypot(gap, twice_coupling)), 0)
             .evaluate();
@@ -38,7 +38,7 @@ void sweep_until_diagonal(std::string_view operation, const std::function<Floats
                           const std::function<void(const Ints&)>& round) {
     for (int sweep = 0;; ++sweep) {
         const Floats a = symmetric().evaluate();
-        const Floats sizes = yardstick(diagonal(a)).evaluate();
+        const Floats sizes = tolerance_scale(diagonal(a)).evaluate();
         const Array<bool> small = abs(a) <= 4 * epsilon * (expand_dims(sizes, 1) * sizes);
         if (all(small || row_numbers(a) == column_numbers(a)).item()) return;
         if (sweep == most_sweeps)

@@ -10,7 +10,7 @@
 namespace tx::plan {
 namespace {
 
-/// The screen reports on chunks of nodes, so that a close call costs a direct search of one chunk only.
+/// The screen reports on chunks of nodes, so that a near tie costs a direct search of one chunk only.
 std::int64_t chunk_nodes(const Target& target, std::int64_t depth) {
     return target.compute ? round_up(ceil_div(65536, depth), tile_side) : round_up(ceil_div(8192, depth), 16);
 }
@@ -32,13 +32,13 @@ std::int64_t serial_distances(const Target& target, const NearestJob& job) {
 }
 
 /// Whether a work group shares each direct search. It may have to do one for each of its 128 samples.
-bool settles_together(const Target& target, const NearestJob& job) {
+bool rechecks_together(const Target& target, const NearestJob& job) {
     return target.compute && serial_distances(target, job) >= tile_side + 8;
 }
 
-/// How a job's scores are divided up.
-struct Contests {
-    Contests(const NearestJob& job, std::int64_t nodes_in_chunk, int nodes_in_group)
+/// How a job's nodes are divided into the chunks and groups in which the screen finds candidates.
+struct Candidates {
+    Candidates(const NearestJob& job, std::int64_t nodes_in_chunk, int nodes_in_group)
         : samples(job.samples->size / job.depth), padded(round_up(samples, 8)), nodes(job.nodes->size / job.depth),
           chunk(nodes_in_chunk), chunks(ceil_div(nodes, chunk)), group(nodes_in_group),
           work(samples * nodes * job.depth) {}
@@ -52,7 +52,7 @@ struct Contests {
     std::int64_t work;
 };
 
-Kernel search_kernel(std::string_view shader, std::int64_t size, const NearestJob& job, const Contests& c) {
+Kernel search_kernel(std::string_view shader, std::int64_t size, const NearestJob& job, const Candidates& c) {
     Kernel kernel(shader, size);
     kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
     kernel.uniform("padded_rows", c.padded).uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks);
@@ -63,7 +63,7 @@ Kernel search_kernel(std::string_view shader, std::int64_t size, const NearestJo
 }
 
 /// The best scores, the second best, and the winners.
-Nodes screen(const Target& target, const NearestJob& job, const Contests& c) {
+Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
     Kernel kernel = target.compute ? search_kernel("pairwise/screen.comp.glsl", c.chunks * c.padded, job, c)
                                    : search_kernel("pairwise/screen.glsl", c.chunks * c.padded / 2, job, c);
     if (target.compute) {
@@ -88,11 +88,11 @@ Nodes screen(const Target& target, const NearestJob& job, const Contests& c) {
 }
 
 /// `drift` is given if the scores are interpolated.
-Nodes settle(const Target& target, const NearestJob& job, const Contests& c, const Nodes& scores,
+Nodes recheck(const Target& target, const NearestJob& job, const Candidates& c, const Nodes& scores,
              const NodePtr& drift) {
-    const bool together = settles_together(target, job);
-    Kernel kernel = together ? search_kernel("pairwise/settle.comp.glsl", c.samples, job, c)
-                             : search_kernel("pairwise/settle.glsl", 4 * c.samples, job, c);
+    const bool together = rechecks_together(target, job);
+    Kernel kernel = together ? search_kernel("pairwise/recheck.comp.glsl", c.samples, job, c)
+                             : search_kernel("pairwise/recheck.glsl", 4 * c.samples, job, c);
     kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
     kernel.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
@@ -123,7 +123,7 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job) {
     // The group that leads the screen is measured once more than the others.
     const std::int64_t distances = serial_distances(target, job);
     const std::int64_t by_loops =
-        settles_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - group_size(job);
+        rechecks_together(target, job) ? (distances - 8) / tile_side * tile_side : distances - group_size(job);
     return std::min(by_loops >= 16 ? by_loops / 16 * 16 : by_loops, target.page() / job.depth);
 }
 
@@ -132,27 +132,27 @@ std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t
 }
 
 Nodes nearest(const Target& target, const NearestJob& job) {
-    const Contests contests(job, chunk_nodes(target, job.depth), group_size(job));
-    return settle(target, job, contests, screen(target, job, contests), nullptr);
+    const Candidates candidates(job, chunk_nodes(target, job.depth), group_size(job));
+    return recheck(target, job, candidates, screen(target, job, candidates), nullptr);
 }
 
 Nodes nearest(const Target& target, const NearestJob& job, const Interpolation& grid) {
-    const Contests contests(job, grid.columns, 1);
+    const Candidates candidates(job, grid.columns, 1);
     const std::int64_t bands = ceil_div(grid.rows, 4);
     const std::int64_t term_rows = grid.down->size / (4 * bands);
     const std::int64_t term_columns = grid.across->size / grid.columns;
     // The compute kernel keeps at least a column of the bands in shared memory.
     const bool shares = target.compute && bands <= 256;
     Kernel kernel(shares ? "pairwise/interpolate.comp.glsl" : "pairwise/interpolate.glsl",
-                  contests.samples * 4 * bands);
+                  candidates.samples * 4 * bands);
     kernel.stored("products", grid.products, Access::texels).stored("down", grid.down, Access::texels);
     kernel.stored("across", grid.across, Access::texels).stored("bias", grid.bias, Access::texels);
     kernel.stored("factor", grid.factor, Access::texels).define(concat("ACROSS ", term_columns / 4, 'u'));
     kernel.axis("bands", bands).uniform("chunk_nodes", grid.columns).uniform("term_rows", term_rows);
     kernel.outputs({DType::float32, DType::float32, DType::int32});
-    kernel.launch.work = contests.samples * grid.rows * (term_rows + grid.columns) * term_columns;
-    if (shares) kernel.launch.groups = ceil_div(contests.samples * bands, 128);
-    return settle(target, job, contests, kernel.build(), grid.drift);
+    kernel.launch.work = candidates.samples * grid.rows * (term_rows + grid.columns) * term_columns;
+    if (shares) kernel.launch.groups = ceil_div(candidates.samples * bands, 128);
+    return recheck(target, job, candidates, kernel.build(), grid.drift);
 }
 
 } // namespace tx::plan

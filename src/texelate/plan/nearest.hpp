@@ -1,5 +1,5 @@
 // The search for each sample's nearest node. A quick screen scores every pair; where its error bound leaves the winner
-// in doubt, direct differences settle it. Operands fit one page each, and rows are padded to a whole number of texels.
+// in doubt, a recheck measures the candidates directly. Operands fit one page each, and rows fill whole texels.
 #pragma once
 
 #include <texelate/plan/target.hpp>

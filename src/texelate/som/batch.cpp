@@ -75,7 +75,7 @@ struct Pending {
     Array<float> weights;
     Match match;
     Array<float> distance;
-    Int64Array torn;
+    Int64Array topographic_errors;
     /// Counted only if some rows may have no node.
     std::optional<Int64Array> rows;
 };
@@ -90,7 +90,7 @@ void collect(Tally& total, const Pending& block, const TallyOptions& options) {
     }
     total.distance += distance;
     total.rows += block.rows ? block.rows->item() : best.index.size();
-    total.torn += block.torn.item();
+    total.topographic_errors += block.topographic_errors.item();
     if (!options.placed) return;
     const auto fetch = [](const auto& x, bool wanted) {
         return wanted && x.has_value() ? x.to_vector() : decltype(x.to_vector())();
@@ -143,7 +143,7 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
 }
 
 Errors Tally::errors() const {
-    return rows > 0 ? Errors{distance / rows, torn / rows} : Errors{no_distance, no_distance};
+    return rows > 0 ? Errors{distance / rows, topographic_errors / rows} : Errors{no_distance, no_distance};
 }
 
 Tally tally(Net& net, Feed& feed, const TallyOptions& options) {
@@ -159,7 +159,7 @@ Tally tally(Net& net, Feed& feed, const TallyOptions& options) {
         const Array<std::int32_t> second =
             nodes == 1 ? best.index
                        : net.pacer.nearest(block.values, net.nodes, {net.metric, best.index}, net.gaps).index;
-        // A row with no node has -1 for its second as well, or it would count as torn.
+        // A row with no node has -1 for its second as well, or it would be a topographic error.
         const Array<std::int32_t> other = net.gaps ? where(best.index < 0, -1, second).evaluate() : second;
         const auto count = [](const Array<bool>& flags) {
             const Int64Array counted = count_nonzero(flags.evaluate());

@@ -41,7 +41,7 @@ public:
     }
 
     /// Runs Lloyd's steps until no node changes its cluster.
-    void settle(int most_steps) {
+    void converge(int most_steps) {
         assign();
         for (int step = 0; step < most_steps; ++step) {
             const Groups groups(fit_.index, count());
@@ -97,7 +97,7 @@ std::vector<std::int32_t> cluster(Net& net, std::span<const double> hits, int co
     const int most = count > 0 ? count : std::clamp(static_cast<int>(std::sqrt(hits.size())), 2, 8);
     double least = INFINITY;
     while (means.count() < most && means.grow()) {
-        means.settle(count > 0 && means.count() < most ? 3 : 30);
+        means.converge(count > 0 && means.count() < most ? 3 : 30);
         const double score = count > 0 ? -means.count() : means.davies_bouldin();
         if (score < least) std::tie(least, best) = std::pair(score, means.members());
     }

@@ -22,7 +22,7 @@ void Pacer::before(double work) {
 
 Nearest Pacer::nearest(const Array<float>& rows, const Array<float>& nodes, const NearestOptions& options, bool gaps) {
     const std::int64_t count = rows.shape()[0];
-    // With many close calls, as on a large map, a pair costs about as much as 100 more features do.
+    // With many near ties, as on a large map, a pair costs about as much as 100 more features do.
     const double row_work = (gaps ? 8.0 : 1.0) * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
     const std::int64_t step = gpu_ ? round_up(std::llround(most_ / row_work) + 1, 32) : count;
     std::vector<Array<std::int32_t>> indices;

@@ -100,7 +100,7 @@ std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows) {
     const Array<float> sums =
         take((net.nodes - net.centre) * weights, gpu.upload(subgrid, {down.size(), across.size()}), {0, Bounds::clip});
     const Array<float> coefficients = tx::detail::blend(as_solver(gpu, down), as_solver(gpu, across), sums.evaluate());
-    // With a looser blend there are so many close calls that the direct screen is quicker.
+    // With a looser blend there are so many near ties that the direct screen is quicker.
     return SmoothNodes(
         {net.nodes, net.centre, 1 / weights, as_matrix(gpu, down), as_matrix(gpu, across), coefficients.evaluate()},
         2e-4);

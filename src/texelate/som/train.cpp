@@ -270,7 +270,7 @@ private:
             relay.flush(ends_);
             hits.gather(team_);
             if (with_keys) model_.keys = gathered(std::move(model_.keys));
-            for (double* part : {&total.distance, &total.rows, &total.torn}) team_.sum({part, 1});
+            for (double* part : {&total.distance, &total.rows, &total.topographic_errors}) team_.sum({part, 1});
         }
         for (const std::string& note : hits.store(model_, source_.weighted() ? std::optional(heaviest_) : std::nullopt))
             remark(note);

@@ -50,7 +50,7 @@ struct Tally {
     double distance = 0;
     double rows = 0;
     /// The rows whose two nearest nodes are not adjacent.
-    double torn = 0;
+    double topographic_errors = 0;
 
     Errors errors() const;
 };

@@ -1,6 +1,6 @@
-// The second half of a nearest-vector search: each sample measures its contenders directly.
+// The recheck of a nearest-vector search: each sample measures its candidates directly.
 // An invocation has one sample and fills its texel with the answer, as four would use up llvmpipe's loop iterations.
-#include "pairwise/close_calls.glsl"
+#include "pairwise/candidates.glsl"
 
 void kernel(uint texel) {
     uint row = min(texel, rows - 1u);

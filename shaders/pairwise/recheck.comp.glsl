@@ -1,6 +1,6 @@
-// The second half of a nearest-vector search on the compute back end. A few samples need a whole chunk searched, which
+// The recheck of a nearest-vector search on the compute back end. A few samples need a whole chunk searched, which
 // would keep one thread busy long after all the others had finished; so the work group does those searches together.
-#include "pairwise/close_calls.glsl"
+#include "pairwise/candidates.glsl"
 
 layout(local_size_x = 128) in;
 

@@ -1,5 +1,5 @@
-// Which of the screen's verdicts can be trusted. Its scores carry rounding errors with a known bound, so any node whose
-// score is within twice that bound of the best might be the true winner, and is measured directly.
+// Which nodes need a recheck. The screen's scores carry rounding errors with a known bound, so any node whose score is
+// within twice that bound of the best is a candidate: it might be the true winner, and is measured directly.
 #include "pairwise/distance.glsl"
 
 uniform uint chunk_nodes, chunks, padded_rows;
@@ -17,10 +17,11 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
     return key < FAR ? nearer(match, uvec2(key, node)) : match;
 }
 
+// Where the screen keeps the best two of a sample in a chunk.
 #ifdef INTERPOLATED
-uint standing(uint row, uint chunk) { return row * (chunks + 3u & ~3u) + chunk; }
+uint slot_of(uint row, uint chunk) { return row * (chunks + 3u & ~3u) + chunk; }
 #else
-uint standing(uint row, uint chunk) { return chunk * padded_rows + row; }
+uint slot_of(uint row, uint chunk) { return chunk * padded_rows + row; }
 #endif
 
 const float UNIT = 5.97e-8; // The largest relative error of one rounding.
@@ -38,12 +39,12 @@ float score_error(float radius) {
 }
 #endif
 
-// The worst score that a contender can have, given the least score and its node's distance. It is infinite if the
+// The worst score that a candidate can have, given the least score and its node's distance. It is infinite if the
 // screen is of no use, as for a sample with missing values.
-float contender_limit(float least, float measured) {
+float candidate_limit(float least, float measured) {
 #ifdef DOT
     // The search may miss the least distance by 1e-5 of it. What the direct distances do not need of that lets many
-    // close calls pass; but likely ties are always measured, so that the lowest index wins them.
+    // near ties pass; but likely ties are always measured, so that the lowest index wins them.
 #ifdef METRIC_COSINE
     float tolerance = 1e-5, squared = 2.0 * measured;
 #else
@@ -69,14 +70,14 @@ float contender_limit(float least, float measured) {
     return is_finite(measured) && is_finite(limit) ? limit : infinity();
 }
 
-// Whether more than one group of the chunk contends, so that all of it must be searched.
-bool crowded(uint row, uint chunk, float limit) { return is_infinite(limit) || second(standing(row, chunk)) <= limit; }
+// Whether more than one group of the chunk is a candidate, so that all of it must be searched.
+bool crowded(uint row, uint chunk, float limit) { return is_infinite(limit) || second(slot_of(row, chunk)) <= limit; }
 
-// The nodes of a chunk that contend, as (first, end).
-uvec2 contenders(uint row, uint chunk, float limit) {
+// The candidates of a chunk, as (first, end).
+uvec2 candidates(uint row, uint chunk, float limit) {
     if (crowded(row, chunk, limit)) return uvec2(chunk * chunk_nodes, min((chunk + 1u) * chunk_nodes, columns));
-    if (best(standing(row, chunk)) > limit) return uvec2(0u);
-    uint node = uint(winner(standing(row, chunk)));
+    if (best(slot_of(row, chunk)) > limit) return uvec2(0u);
+    uint node = uint(winner(slot_of(row, chunk)));
     return uvec2(node, min(node + GROUP, columns));
 }
 
@@ -90,14 +91,14 @@ Lead lead_of(uint row) {
     Lead lead = Lead(infinity(), infinity(), uvec2(0u));
     uint leader = 0u;
     for (uint chunk = 0u; chunk < chunks; ++chunk) {
-        float score = best(standing(row, chunk));
+        float score = best(slot_of(row, chunk));
         score = is_finite(score) ? score : infinity();
         leader = score < lead.least ? chunk : leader;
         lead.next = min(lead.next, max(lead.least, score));
         lead.least = min(lead.least, score);
     }
-    lead.next = min(lead.next, second(standing(row, leader)));
-    uint node = uint(winner(standing(row, leader)));
+    lead.next = min(lead.next, second(slot_of(row, leader)));
+    uint node = uint(winner(slot_of(row, leader)));
     lead.span = is_finite(lead.least) ? uvec2(node, min(node + GROUP, columns)) : uvec2(0u);
     return lead;
 }
@@ -108,20 +109,20 @@ uvec2 measure(uint row, uvec2 span) {
     return match;
 }
 
-// Given the match among the leading nodes, searches a sample's contenders if it has others. With `skip_crowds` it
+// Given the match among the leading nodes, searches a sample's candidates if it has others. With `skip_crowds` it
 // leaves out crowded chunks, which all lie in the range `skipped` of nodes.
 uvec2 search(uint row, Lead lead, uvec2 match, bool skip_crowds, out float limit, out uvec2 skipped) {
-    limit = contender_limit(lead.least, sum_of(match.x));
+    limit = candidate_limit(lead.least, sum_of(match.x));
     skipped = uvec2(columns, 0u);
     bool alone = is_finite(limit) && lead.next > limit;
     // All are measured afresh and alike, so that equal nodes tie. One loop serves all the chunks, so that neighbouring
-    // invocations measure their distances at the same time although their contenders are in different chunks.
+    // invocations measure their distances at the same time although their candidates are in different chunks.
     match = alone ? match : NO_MATCH;
     uvec2 span = uvec2(0u);
     for (uint chunk = alone ? chunks : 0u;; ++span.x) {
         for (; span.x >= span.y && chunk < chunks; ++chunk) {
             bool skip = skip_crowds && crowded(row, chunk, limit);
-            span = contenders(row, chunk, limit);
+            span = candidates(row, chunk, limit);
             skipped = skip ? uvec2(min(skipped.x, span.x), span.y) : skipped;
             span = skip ? uvec2(0u) : span;
         }
