@@ -9,7 +9,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O0) # Optimising CLI11 takes long and gains nothing.
 endif()
 target_link_libraries(texelate_cli PUBLIC texelate)
-texelate_use(texelate_cli cli11)
+texelate_use(texelate_cli cli11 json)
 
 add_executable(texelate_command main.cpp)
 texelate_configure(texelate_command)

@@ -1,7 +1,7 @@
 // texelate bench: a short measurement of the user's own device on each back end that it has.
 #include "program.hpp"
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/som/trainer.hpp>
 #include <texelate/texelate.hpp>
 
@@ -73,24 +73,19 @@ void run_bench(const Common& common) {
     if (backends[0] == Backend::automatic) backends = {Backend::fragment, Backend::compute};
     if (!chosen.device().compute) backends.resize(1);
     if (!common.json) print(chosen.device().renderer);
-    std::vector<Json> rows;
+    std::vector<detail::Json> rows;
     for (Backend backend : backends) {
         ContextOptions options = common.context;
         options.backend = backend;
         for (const Measurement& m : measure_device(Context::headless(options))) {
-            rows.push_back(Json()
-                               .set("backend", to_text(backend))
-                               .set("job", m.job)
-                               .set("seconds", m.seconds)
-                               .set("rate", m.rate)
-                               .set("unit", m.unit));
+            rows.push_back({{"backend", to_text(backend)}, {"job", m.job}, {"seconds", m.seconds}, {"rate", m.rate}, {"unit", m.unit}});
             std::array<char, 128> line{};
             std::snprintf(line.data(), line.size(), "%-9s %-34s %10.3f ms %10.2f %s", to_text(backend).c_str(),
                           m.job.c_str(), 1000 * m.seconds, m.rate, m.unit);
             if (!common.json) print(line.data());
         }
     }
-    if (common.json) print(Json().set("renderer", chosen.device().renderer).set("results", rows).text());
+    if (common.json) print(detail::json_text({{"renderer", chosen.device().renderer}, {"results", rows}}));
 }
 
 } // namespace

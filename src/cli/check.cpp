@@ -2,7 +2,7 @@
 #include "checks.hpp"
 #include "program.hpp"
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 
 #include <algorithm>
 
@@ -74,18 +74,10 @@ void print_bug_report(const Context& gpu, const std::vector<Outcome>& outcomes) 
 }
 
 void print_check_json(const Context& gpu, const std::vector<Outcome>& outcomes) {
-    std::vector<Json> checks;
-    checks.reserve(outcomes.size());
+    detail::Json checks = detail::Json::array();
     for (const Outcome& outcome : outcomes)
-        checks.push_back(
-            Json().set("name", outcome.name()).set("passed", outcome.passed).set("detail", outcome.detail));
-    print(Json()
-              .set("passed", std::ranges::all_of(outcomes, &Outcome::passed))
-              .set("checks", checks)
-              .set("version", version())
-              .set("renderer", gpu.device().renderer)
-              .set("opengl", gpu.device().version)
-              .text());
+        checks.push_back({{"name", outcome.name()}, {"passed", outcome.passed}, {"detail", outcome.detail}});
+    print(detail::json_text({{"passed", std::ranges::all_of(outcomes, &Outcome::passed)}, {"checks", checks}, {"version", version()}, {"renderer", gpu.device().renderer}, {"opengl", gpu.device().version}}));
 }
 
 void run_checks(Common common, const std::vector<std::string>& only) {

@@ -1,7 +1,7 @@
 // texelate info: the devices, and what a context on the chosen one can do.
 #include "program.hpp"
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/core/version.hpp>
 #include <texelate/stream/tiles.hpp>
 
@@ -30,28 +30,11 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
 }
 
 void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all) {
-    std::vector<Json> listed;
-    listed.reserve(all.size());
+    detail::Json listed = detail::Json::array(), limits;
     for (const DeviceInfo& device : all)
-        listed.push_back(Json()
-                             .set("index", device.index)
-                             .set("vendor", device.vendor)
-                             .set("renderer", device.renderer)
-                             .set("opengl", device.version)
-                             .set("compute", device.compute)
-                             .set("software", device.software)
-                             .set("memory_bytes", device.memory_bytes));
-    Json limits;
-    for (const NamedLimit& limit : named_limits(gpu)) limits.set(limit.name, limit.value);
-    print(Json()
-              .set("version", version())
-              .set("devices", listed)
-              .set("device", gpu.device().index)
-              .set("renderer", gpu.device().renderer)
-              .set("opengl", gpu.device().version)
-              .set("backend", to_text(gpu.backend()))
-              .set("limits", limits)
-              .text());
+        listed.push_back({{"index", device.index}, {"vendor", device.vendor}, {"renderer", device.renderer}, {"opengl", device.version}, {"compute", device.compute}, {"software", device.software}, {"memory_bytes", device.memory_bytes}});
+    for (const NamedLimit& limit : named_limits(gpu)) limits[limit.name] = limit.value;
+    print(detail::json_text({{"version", version()}, {"devices", listed}, {"device", gpu.device().index}, {"renderer", gpu.device().renderer}, {"opengl", gpu.device().version}, {"backend", to_text(gpu.backend())}, {"limits", limits}}));
 }
 
 void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {

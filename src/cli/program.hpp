@@ -2,7 +2,6 @@
 #pragma once
 
 #include "command.hpp"
-#include "json.hpp"
 
 #include <texelate/io/read.hpp>
 #include <texelate/runtime/context.hpp>

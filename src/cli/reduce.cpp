@@ -2,6 +2,7 @@
 #include "program.hpp"
 
 #include <texelate/core/error.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/io/write.hpp>
 #include <texelate/stream/reduce.hpp>
 
@@ -24,7 +25,7 @@ struct ReduceArguments {
 /// Writes the elements from `next` on as nested lists, one level for each axis from `axis` on.
 void write_nested(io::FileWriter& out, const stream::Result& result, int axis, std::int64_t& next) {
     if (axis == result.shape.rank()) {
-        out.write((result.integral ? Json(result.integers[next]) : Json(result.floats[next])).text());
+        out.write(result.integral ? detail::json_text(result.integers[next]) : detail::json_text(result.floats[next]));
         ++next;
         return;
     }

@@ -1,7 +1,7 @@
 // `texelate som train`.
 #include "som.hpp"
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/plot/charts.hpp>
 #include <texelate/som/som.hpp>
 
@@ -66,19 +66,11 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
                    double seconds) {
     const som::Grid& grid = model.grid();
     const auto inside = [&](const char* name) { return (std::filesystem::path(given.folder) / name).string(); };
-    if (given.common.json) {
-        Json json;
-        json.set("samples", model.samples).set("features", model.features.size());
-        json.set("rows", grid.rows).set("cols", grid.cols).set("epochs", model.options.epochs);
-        json.set("quantization_error", model.errors.quantization).set("topographic_error", model.errors.topographic);
-        json.set("train_seconds", model.train_seconds).set("total_seconds", seconds);
-        json.set("backend", to_text(gpu.backend())).set("renderer", gpu.device().renderer);
-        json.set("streamed", model.streamed)
-            .set("ranks", ranks)
-            .set("peak_gpu_bytes", gpu.counters().peak_texture_bytes);
-        return print(
-            json.set("model", given.folder).set("notes", model.notes).set("feature_names", model.features).text());
-    }
+    if (given.common.json)
+        return print(detail::json_text({{"samples", model.samples}, {"features", model.features.size()}, {"rows", grid.rows}, {"cols", grid.cols}, {"epochs", model.options.epochs},
+        {"quantization_error", model.errors.quantization}, {"topographic_error", model.errors.topographic}, {"train_seconds", model.train_seconds}, {"total_seconds", seconds},
+        {"backend", to_text(gpu.backend())}, {"renderer", gpu.device().renderer}, {"streamed", model.streamed}, {"ranks", ranks}, {"peak_gpu_bytes", gpu.counters().peak_texture_bytes},
+        {"model", given.folder}, {"notes", model.notes}, {"feature_names", model.features}}));
     print(concat("data                ", counted(model.samples, "row"), " of ",
                  counted(model.features.size(), "feature")));
     print(concat("features            ", feature_list(model)));

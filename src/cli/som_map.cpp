@@ -1,7 +1,7 @@
 // `texelate som map` and `texelate som export`.
 #include "som.hpp"
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/io/write.hpp>
 #include <texelate/plot/charts.hpp>
 #include <texelate/som/som.hpp>
@@ -55,26 +55,21 @@ private:
     std::string heading_;
 };
 
-Json places_json(const som::Model& model, const som::Mapping& mapping, const std::vector<TextColumn>& ids) {
-    std::vector<int> rows;
-    std::vector<int> cols;
-    std::vector<int> clusters;
-    std::vector<std::string_view> labels;
-    for (const int node : mapping.bmus) {
-        rows.push_back(node < 0 ? -1 : node / model.grid().cols);
-        cols.push_back(node < 0 ? -1 : node % model.grid().cols);
-        clusters.push_back(node < 0 ? -1 : model.clusters[node]);
-        if (!model.labels.empty()) labels.push_back(model.label_of(node));
-    }
-    Json json;
-    json.set("samples", mapping.samples).set("quantization_error", mapping.errors.quantization);
-    json.set("topographic_error", mapping.errors.topographic).set("bmus", mapping.bmus);
-    json.set("bmu_rows", rows).set("bmu_cols", cols).set("distances", mapping.distances).set("clusters", clusters);
-    if (!model.labels.empty()) json.set("labels", labels);
-    json.set("known", mapping.known).set("notes", mapping.notes);
-    Json columns;
-    for (const TextColumn& id : ids) columns.set(id.name, id.values);
-    return ids.empty() ? json : json.set("ids", columns);
+std::string places_json(const som::Model& model, const som::Mapping& mapping, const std::vector<TextColumn>& ids) {
+    detail::Json json{{"samples", mapping.samples}, {"quantization_error", mapping.errors.quantization}, {"topographic_error", mapping.errors.topographic}, {"bmus", mapping.bmus}};
+    const auto add = [&](const char* key, const auto& of_node) {
+        detail::Json& list = json[key] = detail::Json::array();
+        for (const int node : mapping.bmus) list.push_back(of_node(node));
+    };
+    add("bmu_rows", [&](int node) { return node < 0 ? -1 : node / model.grid().cols; });
+    add("bmu_cols", [&](int node) { return node < 0 ? -1 : node % model.grid().cols; });
+    json["distances"] = mapping.distances;
+    add("clusters", [&](int node) { return node < 0 ? -1 : model.clusters[node]; });
+    if (!model.labels.empty()) add("labels", [&](int node) { return model.label_of(node); });
+    json["known"] = mapping.known;
+    json["notes"] = mapping.notes;
+    for (const TextColumn& id : ids) json["ids"][id.name] = id.values;
+    return detail::json_text(json);
 }
 
 /// The model in use may also keep a file elsewhere, by a link.
@@ -130,7 +125,7 @@ void run_map(MapArguments& given) {
     notes(kept.notes);
     kept.samples = mapping.samples;
     kept.errors = mapping.errors;
-    if (json) return print(places_json(model, kept, ids).text());
+    if (json) return print(places_json(model, kept, ids));
     const std::string summary =
         concat(counted(mapping.samples, "row"), ", quantization error ", plot::rounded(mapping.errors.quantization, 5),
                ", topographic error ", plot::rounded(mapping.errors.topographic));
@@ -150,7 +145,7 @@ void add_som_export(Command& parent) {
     command.action = [given] {
         check_not_of_model(given->folder, given->out);
         som::export_file(som::load(given->folder, given->out.ends_with(".bm")), given->out);
-        if (given->common.json) print(Json().set("file", given->out).text());
+        if (given->common.json) print(detail::json_text({{"file", given->out}}));
     };
 }
 

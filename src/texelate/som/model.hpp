@@ -14,6 +14,8 @@ struct LabelCount {
     std::int64_t rows = 0;
 
     bool operator==(const LabelCount&) const = default;
+    /// The pair [label, rows], for nlohmann/json.
+    friend void to_json(auto& json, const LabelCount& count) { json = {count.label, count.rows}; }
 };
 
 struct Model {

@@ -1,15 +1,13 @@
 // model.json. docs/som.md lists its members; a change that older readers cannot follow needs a new format_version.
 #include <texelate/som/detail/folder.hpp>
 
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/io/detail/text_source.hpp>
-
-#include <nlohmann/json.hpp>
 
 namespace tx::som::detail {
 namespace {
 
-using JsonValue = nlohmann::json;
+using tx::detail::Json;
 
 /// Takes each member in turn, to write it or to read it, so that the two cannot drift apart.
 template <class M, class Visit> void each_member(M& model, const Visit& visit) {
@@ -75,32 +73,21 @@ template <class M, class C, class Visit> void each_optional_member(M& model, C& 
 template <class T> constexpr bool is_optional = false;
 template <class T> constexpr bool is_optional<std::optional<T>> = true;
 
-// Written directly, as the library would give a float32 seventeen digits.
-std::string json_text(const std::string& value) {
-    return JsonValue(value).dump(-1, ' ', false, JsonValue::error_handler_t::replace);
-}
-std::string json_text(const LabelCount& value) { return concat('[', value.label, ", ", value.rows, ']'); }
-template <class T> std::string json_text(const T& value) {
-    if constexpr (std::same_as<T, bool>) {
-        return value ? "true" : "false";
-    } else if constexpr (is_optional<T>) {
-        return value ? json_text(*value) : "null";
+template <class T> Json as_json(const T& value) {
+    if constexpr (is_optional<T>) {
+        return value ? as_json(*value) : Json();
     } else if constexpr (std::same_as<T, char>) {
-        return json_text(std::string(1, value));
+        return std::string(1, value);
     } else if constexpr (std::same_as<T, io::Format>) {
-        return json_text(std::string(io::detail::format_name(value)));
+        return io::detail::format_name(value);
     } else if constexpr (std::is_enum_v<T>) {
-        return json_text(name_of(value));
-    } else if constexpr (std::is_arithmetic_v<T>) {
-        return concat(value);
+        return name_of(value);
     } else {
-        std::string list;
-        for (const auto& item : value) list += (list.empty() ? "" : ", ") + json_text(item);
-        return '[' + list + ']';
+        return value;
     }
 }
 
-template <class T> void read_json(const JsonValue& json, T& value) {
+template <class T> void read_json(const Json& json, T& value) {
     if constexpr (std::same_as<T, bool> || std::same_as<T, std::string> || std::floating_point<T>) {
         value = json.get<T>();
     } else if constexpr (is_optional<T>) {
@@ -120,7 +107,7 @@ template <class T> void read_json(const JsonValue& json, T& value) {
         read_json(json.at(1), value.rows);
     } else {
         if (!json.is_array()) throw ArgumentError("it is not a list");
-        for (const JsonValue& item : json) read_json(item, value.emplace_back());
+        for (const Json& item : json) read_json(item, value.emplace_back());
     }
 }
 
@@ -130,7 +117,7 @@ std::string model_json(const Model& model, std::optional<Checksum> bmus) {
     std::string text =
         concat("{\n  \"format_version\": ", format_version, ",\n  \"features\": ", model.features.size());
     const auto write = [&](const char* key, const auto& value) {
-        text += concat(",\n  \"", key, "\": ", json_text(value));
+        text += concat(",\n  \"", key, "\": ", tx::detail::json_text(as_json(value)));
     };
     each_member(model, write);
     Checksums checksums{Checksum().add(bytes_of<float>(model.codebook)).value};
@@ -142,7 +129,7 @@ std::string model_json(const Model& model, std::optional<Checksum> bmus) {
 }
 
 Model parse_model_json(std::string_view text, Checksums& checksums) {
-    const JsonValue json = JsonValue::parse(text, nullptr, false);
+    const Json json = Json::parse(text, nullptr, false);
     if (!json.is_object()) throw ArgumentError("it is not a JSON object");
     const auto read = [&](const char* key, auto& value) {
         if (!json.contains(key)) throw ArgumentError(concat("it has no \"", key, '"'));

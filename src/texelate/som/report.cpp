@@ -1,7 +1,7 @@
 // Fills in assets/report.html. Whatever came from the user's file is escaped, for the page or for its data block.
 #include <texelate/core/assets.hpp>
 #include <texelate/core/encoding.hpp>
-#include <texelate/core/text.hpp>
+#include <texelate/core/json.hpp>
 #include <texelate/core/version.hpp>
 #include <texelate/som/detail/pictures.hpp>
 
@@ -11,6 +11,8 @@ namespace tx::som {
 namespace detail {
 namespace {
 
+using tx::detail::Json;
+
 std::string html_text(std::string_view text) {
     std::string safe;
     for (const char c : tx::detail::to_utf8(text))
@@ -19,16 +21,11 @@ std::string html_text(std::string_view text) {
     return safe;
 }
 
-/// A JSON string that cannot end the script element around it.
-std::string script_text(std::string_view text) {
-    std::string safe = "\"";
-    for (const unsigned char c : tx::detail::to_utf8(text)) {
-        if (c >= ' ' && c != '"' && c != '\\' && c != '<')
-            safe += static_cast<char>(c);
-        else
-            safe += concat("\\u00", c / 16, "0123456789abcdef"[c % 16]);
-    }
-    return safe + '"';
+/// JSON that cannot end the script element around it.
+std::string script_text(const Json& json) {
+    std::string safe;
+    for (const char c : tx::detail::json_text(json)) c == '<' ? safe += "\\u003c" : safe += c;
+    return safe;
 }
 
 std::string base64(std::string_view bytes) {
@@ -43,39 +40,27 @@ std::string base64(std::string_view bytes) {
     return text;
 }
 
-template <class Items, class Text> std::string script_list(const Items& items, const Text& text_of) {
-    std::string list = "[";
-    for (const auto& item : items) list += (list.size() > 1 ? "," : "") + text_of(item);
-    return list + ']';
+Json brief_values(const std::vector<float>& values) {
+    Json list;
+    for (const float value : values) list.push_back(tx::detail::json_number(plot::rounded(value, 5)));
+    return list;
 }
 
 /// What the script shows for a node.
-std::string hover_data(const Model& model) {
-    const auto whole = [](std::int64_t value) { return concat(value); };
-    const auto brief = [](double value) { return plot::rounded(value, 5); };
-    const auto color = [](int index) { return script_text(plot::to_text(plot::category(index))); };
-    std::vector<std::size_t> features = shown_features(model);
-    features.resize(std::min<std::size_t>(features.size(), (1 << 20) / model.hits.size())); // Keeps the page light.
-    const auto feature = [&](std::size_t i) {
-        return concat("{\"name\":", script_text(feature_title(model, i)),
-                      ",\"values\":", script_list(component(model, i), brief), '}');
-    };
-    const auto counts = [](const std::vector<LabelCount>& top) {
-        return script_list(top, [](const LabelCount& c) { return concat('[', c.label, ',', c.rows, ']'); });
-    };
-    return concat(
-        "{\"rows\":", model.grid().rows, ",\"cols\":", model.grid().cols,
-        ",\"hex\":", model.grid().lattice == Lattice::hex, ",\"hits\":", script_list(model.hits, whole),
-        ",\"umatrix\":", script_list(model.umatrix, brief), ",\"clusters\":", script_list(model.clusters, whole),
-        ",\"labels\":", script_list(model.labels, script_text), ",\"colors\":", script_list(label_colors(model), color),
-        ",\"counts\":", script_list(model.node_labels, counts), ",\"features\":", script_list(features, feature), '}');
+Json hover_data(const Model& model) {
+    std::vector<std::size_t> shown = shown_features(model);
+    shown.resize(std::min<std::size_t>(shown.size(), (1 << 20) / model.hits.size())); // Keeps the page light.
+    Json features = Json::array(), colors = Json::array();
+    for (const std::size_t i : shown)
+        features.push_back({{"name", feature_title(model, i)}, {"values", brief_values(component(model, i))}});
+    for (const int index : label_colors(model)) colors.push_back(plot::to_text(plot::category(index)));
+    return {{"rows", model.grid().rows}, {"cols", model.grid().cols}, {"hex", model.grid().lattice == Lattice::hex}, {"hits", model.hits}, {"umatrix", brief_values(model.umatrix)}, {"clusters", model.clusters}, {"labels", model.labels}, {"colors", colors}, {"counts", model.node_labels}, {"features", features}};
 }
 
 std::string figure_html(const Picture& picture) {
-    const auto placement = [](const plot::Placement& p) {
-        return concat('[', p.origin.x, ',', p.origin.y, ',', p.pitch, ']');
-    };
-    return concat("<figure id=\"", picture.name, "\" data-mosaics=\"", script_list(picture.mosaics, placement),
+    Json mosaics = Json::array();
+    for (const plot::Placement& p : picture.mosaics) mosaics.push_back({p.origin.x, p.origin.y, p.pitch});
+    return concat("<figure id=\"", picture.name, "\" data-mosaics=\"", script_text(mosaics),
                   "\"><img alt=\"", html_text(picture.heading.title + ". " + picture.heading.subtitle), "\" width=\"",
                   picture.width, "\" height=\"", picture.height, "\" src=\"data:image/png;base64,", base64(picture.png),
                   "\"></figure>\n");
@@ -114,7 +99,7 @@ std::string report_page(const Model& model, const std::vector<Picture>& pictures
                                  {"Quantization error", plot::rounded(model.errors.quantization)},
                                  {"Topographic error", plot::rounded(100 * model.errors.topographic, 3) + '%'}})},
         {"settings", settings_html(model.options)},
-        {"data", hover_data(model)}};
+        {"data", script_text(hover_data(model))}};
     for (const std::string& note : model.notes) parts["notes"] += "<li>" + html_text(note) + "</li>\n";
     for (const Picture& picture : pictures) parts["pictures"] += figure_html(picture);
 
