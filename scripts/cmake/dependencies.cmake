@@ -1,9 +1,14 @@
 # Each dependency comes from an installed package where there is one, and from a pinned release otherwise.
 include(FetchContent)
 
-# Downloads a pinned source tree without configuring it, and sets <name>_SOURCE_DIR.
+# Downloads a pinned source tree without configuring it, and sets <name>_SOURCE_DIR. The repository is a URL, or
+# OWNER/NAME on GitHub.
 macro(texelate_fetch name repository tag)
-  FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} SOURCE_SUBDIR none)
+  set(texelate_url ${repository})
+  if(NOT texelate_url MATCHES "://")
+    set(texelate_url https://github.com/${repository}.git)
+  endif()
+  FetchContent_Declare(${name} GIT_REPOSITORY ${texelate_url} GIT_TAG ${tag} SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(${name})
 endmacro()
 
@@ -20,13 +25,18 @@ function(texelate_use_headers target name)
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 
-# Lets a target use the named libraries: cli11, doctest, fast_float, glfw, glm, iconv, json, stb, zlib.
+# Lets a target use the named libraries: cli11, doctest, eigen, fast_float, glfw, glm, iconv, json, stb, zlib.
 function(texelate_use target)
   foreach(name IN LISTS ARGN)
     if(name STREQUAL cli11)
       texelate_use_headers(${target} cli11 HEADER CLI/CLI.hpp REPOSITORY CLIUtils/CLI11 TAG v2.1.2 SUBDIR include)
     elseif(name STREQUAL doctest)
       texelate_use_headers(${target} doctest HEADER doctest/doctest.h REPOSITORY doctest/doctest TAG v2.4.9)
+    elseif(name STREQUAL eigen)
+      texelate_use_headers(${target} eigen HEADER Eigen/Eigenvalues SUFFIX eigen3
+                           REPOSITORY https://gitlab.com/libeigen/eigen.git TAG 3.4.0)
+      # Plain loops add in the same order on every processor, and a namespace of our own cannot meet a host's Eigen.
+      target_compile_definitions(${target} PRIVATE EIGEN_DONT_VECTORIZE EIGEN_MPL2_ONLY Eigen=texelate_eigen)
     elseif(name STREQUAL fast_float)
       texelate_use_headers(${target} fast_float HEADER fast_float/fast_float.h REPOSITORY fastfloat/fast_float
                            TAG v3.9.0 SUBDIR include)

@@ -13,7 +13,7 @@ texelate_embed_font(texelate)
 
 find_package(Threads REQUIRED)
 target_link_libraries(texelate PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-texelate_use(texelate fast_float iconv json stb zlib)
+texelate_use(texelate eigen fast_float iconv json stb zlib)
 
 # GLAD's table of functions belongs to each context, and its two symbols are renamed, so a host's own GLAD cannot clash.
 texelate_generate_glad(

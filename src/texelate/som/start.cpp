@@ -5,6 +5,8 @@
 #include <texelate/array/manipulation.hpp>
 #include <texelate/array/reductions.hpp>
 
+#include <Eigen/Eigenvalues>
+
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -15,64 +17,37 @@ namespace {
 
 using Doubles = std::vector<double>;
 
-double inner(const Doubles& a, const Doubles& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
-
-/// Diagonalises a small symmetric matrix by Jacobi rotations, and applies the same rotations to `vectors`.
-void diagonalise(std::vector<Doubles>& a, std::vector<Doubles>& vectors) {
-    bool turned = true;
-    for (int sweep = 0; turned && sweep < 30; ++sweep) {
-        turned = false;
-        for (std::size_t p = 0; p < a.size(); ++p) {
-            for (std::size_t q = 0; q < p; ++q) {
-                if (std::abs(a[p][q]) <= 1e-12 * (std::abs(a[p][p]) + std::abs(a[q][q]))) continue;
-                turned = true;
-                const double angle = std::atan(2 * a[p][q] / (a[p][p] - a[q][q])) / 2;
-                const auto turn = [c = std::cos(angle), s = std::sin(angle)](double& x, double& y) {
-                    std::tie(x, y) = std::pair(c * x + s * y, c * y - s * x);
-                };
-                for (std::size_t i = 0; i < a.size(); ++i) turn(a[p][i], a[q][i]);
-                for (Doubles& row : a) turn(row[p], row[q]);
-                for (std::size_t i = 0; i < vectors[p].size(); ++i) turn(vectors[p][i], vectors[q][i]);
-            }
-        }
-    }
-}
-
-/// The two greatest eigenvalues of a symmetric matrix, with their vectors. They are sought in a Krylov space of 64
+/// The two greatest eigenvalues of a symmetric matrix, with their vectors. Lanczos's method seeks them in a space of 64
 /// dimensions, which is the whole space for a matrix that small.
-std::vector<std::pair<double, Doubles>> leading_pairs(const Doubles& matrix, std::size_t side) {
+std::array<std::pair<double, Eigen::VectorXd>, 2> leading_pairs(const Doubles& values, std::int64_t side) {
+    const Eigen::Map<const Eigen::MatrixXd> matrix(values.data(), side, side);
+    const std::int64_t size = std::min<std::int64_t>(side, 64);
     std::mt19937 random(1);
-    std::vector<Doubles> basis;
-    std::vector<Doubles> images;
-    Doubles next(side);
-    while (basis.size() < std::min<std::size_t>(side, 64)) {
-        const double before = inner(next, next);
-        for (int round = 0; round < 2; ++round) {
-            for (const Doubles& earlier : basis) {
-                const double along = inner(next, earlier);
-                for (std::size_t i = 0; i < side; ++i) next[i] -= along * earlier[i];
-            }
-        }
-        const double after = inner(next, next);
-        if (after <= 1e-16 * before) { // Nothing new is left in this direction.
+    // In this basis the matrix has only a diagonal and the entries beside it.
+    Eigen::MatrixXd basis = Eigen::MatrixXd::Zero(side, size);
+    Eigen::VectorXd diagonal(size), beside(size - 1), next = Eigen::VectorXd::Zero(side);
+    for (std::int64_t k = 0; k < size;) {
+        const double before = next.squaredNorm();
+        for (int round = 0; round < 2; ++round)
+            for (std::int64_t i = 0; i < k; ++i) next -= next.dot(basis.col(i)) * basis.col(i);
+        if (next.squaredNorm() <= 1e-16 * before) { // Nothing new is left in this direction.
             for (double& value : next) value = random() * 0x1p-32 - 0.5;
             continue;
         }
-        for (double& value : next) value /= std::sqrt(after);
-        basis.push_back(next);
-        for (std::size_t i = 0; i < side; ++i)
-            next[i] = std::inner_product(basis.back().begin(), basis.back().end(), &matrix[i * side], 0.0);
-        images.push_back(next);
+        basis.col(k) = next / next.norm();
+        next = matrix * basis.col(k);
+        if (k > 0) beside[k - 1] = next.dot(basis.col(k - 1));
+        diagonal[k] = next.dot(basis.col(k));
+        ++k;
     }
-    std::vector<Doubles> small(basis.size(), Doubles(basis.size()));
-    for (std::size_t i = 0; i < basis.size(); ++i)
-        for (std::size_t j = 0; j <= i; ++j) small[i][j] = small[j][i] = inner(basis[i], images[j]);
-    diagonalise(small, basis);
-    std::vector<std::pair<double, Doubles>> pairs;
-    for (std::size_t i = 0; i < basis.size(); ++i) pairs.emplace_back(std::max(small[i][i], 0.0), basis[i]);
-    std::sort(pairs.rbegin(), pairs.rend());
-    pairs.resize(2, {0, Doubles(side)});
-    return pairs;
+    const double unit = std::max(diagonal.maxCoeff(), 1e-300); // The solver's tolerance suits entries of about 1.
+    Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+    solver.computeFromTridiagonal(diagonal / unit, beside / unit);
+    const auto pair = [&](std::int64_t i) -> std::pair<double, Eigen::VectorXd> {
+        if (i < 0) return {0, Eigen::VectorXd::Zero(side)};
+        return {std::max(solver.eigenvalues()[i] * unit, 0.0), basis * solver.eigenvectors().col(i)};
+    };
+    return {pair(size - 1), pair(size - 2)};
 }
 
 /// The picked rows in parts that any memory limit allows, weighted so that their outer products sum to the covariance.
@@ -153,7 +128,7 @@ Doubles axes_by_rows(const Deviations& z) {
     for (std::int64_t first = 0; first < z.rows; first += z.step) {
         const Array<float> rows = z.part(first);
         Doubles shares;
-        for (const auto& pair : pairs) std::copy_n(&pair.second[first], rows.shape()[0], std::back_inserter(shares));
+        for (const auto& pair : pairs) std::copy_n(pair.second.data() + first, rows.shape()[0], std::back_inserter(shares));
         add_products(axes.data(), z.width, rows.context().upload(shares, {2, rows.shape()[0]}), transpose(rows),
                      z.room);
     }
@@ -167,7 +142,7 @@ Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<f
     Doubles axes = width <= std::max<std::int64_t>(z.rows, 64) ? axes_by_covariance(z) : axes_by_rows(z);
     const std::optional<Outlier> outlier = find_outlier(survey);
     for (const std::span<double> axis : {std::span(axes).first(width), std::span(axes).last(width)}) {
-        // The sign is arbitrary, so fix it by the first large entry: with the largest, rounding would settle a tie.
+        // The sign is arbitrary, so fix it by the first large entry: with the largest, rounding would break a tie.
         const double largest = std::abs(std::ranges::max(axis, {}, [](double v) { return std::abs(v); }));
         double sign = *std::ranges::find_if(axis, [&](double v) { return !(std::abs(v) < 0.9 * largest); });
         // The nodes around equal outliers round to one value, and the lowest wins the tie. So the outliers start at the
@@ -184,9 +159,8 @@ Array<float> principal_plane(const Context& gpu, const Grid& grid, const Survey&
     const std::int64_t width = centre.size();
     Doubles axes = principal_axes(survey, scaler, centre, pacer);
     // Data on a line would start whole rows of the map at one point, and equal nodes never part.
-    const Doubles first(axes.begin(), axes.begin() + width);
-    const Doubles second(axes.begin() + width, axes.end());
-    if (inner(second, second) < 1e-6 * inner(first, first))
+    const auto squared_length = [&](const double* axis) { return std::inner_product(axis, axis + width, axis, 0.0); };
+    if (squared_length(&axes[width]) < 1e-6 * squared_length(&axes[0]))
         for (std::int64_t i = 0; i < width; ++i) axes[width + i] = axes[i] / std::max(grid.rows, grid.cols);
 
     // Each node's place from -1 to 1 along the longer side, and along the shorter.
