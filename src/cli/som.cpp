@@ -3,9 +3,11 @@
 
 #include <texelate/core/json.hpp>
 #include <texelate/plot/charts.hpp>
+#include <texelate/som/settings.hpp>
 #include <texelate/som/som.hpp>
 
 #include <filesystem>
+#include <set>
 
 namespace tx::cli {
 namespace {
@@ -17,9 +19,8 @@ struct TrainArguments {
     std::string file;
     std::string folder;
     std::string start = "pca";
-    /// Unless they are given, a .cod file that the map starts from may say these.
-    std::optional<som::Lattice> lattice;
-    std::optional<som::Kernel> kernel;
+    /// The settings that were chosen by a word. A .cod file that the map starts from may say the others.
+    std::set<std::string> chosen;
     bool checkpoint = false;
     bool resume = false;
 };
@@ -36,10 +37,8 @@ som::Options options_from(const TrainArguments& given) {
                 concat("--init takes pca, sample or a codebook file, and there is no file '", given.start, "'"));
         options.codebook = io::read_codebook(given.start);
     }
-    options.grid.lattice =
-        given.lattice.value_or(options.codebook.hex == true ? som::Lattice::hex : som::Lattice::rect);
-    options.kernel =
-        given.kernel.value_or(options.codebook.bubble == true ? som::Kernel::bubble : som::Kernel::gaussian);
+    if (options.codebook.hex == true && !given.chosen.contains("grid")) options.grid.lattice = som::Lattice::hex;
+    if (options.codebook.bubble == true && !given.chosen.contains("kernel")) options.kernel = som::Kernel::bubble;
     options.grid.toroid = options.grid.toroid || options.codebook.toroid == true;
     options.check();
     return options;
@@ -126,8 +125,25 @@ void set_sigma(som::Options& options, const std::string& text) {
     som::Options{.sigma_start = options.sigma_start, .sigma_end = options.sigma_end}.check();
 }
 
-template <class Enum> std::vector<std::pair<std::string, std::optional<Enum>>> optional_choices() {
-    return {som::choices<Enum>().begin(), som::choices<Enum>().end()};
+void add_setting_flags(Command& train, TrainArguments& given) {
+    som::detail::each_setting(given.options, [&]<class T>(const som::detail::Setting& setting, T& value) {
+        const std::string flag = "--" + setting.name;
+        if constexpr (std::same_as<T, bool>) {
+            train.toggle(flag, value, setting.help);
+        } else if constexpr (std::integral<T>) {
+            train.integer(flag, setting.value, value, setting.lowest, setting.highest, setting.help);
+        } else if constexpr (std::same_as<T, som::Start>) {
+            train.text(flag, "START", given.start, setting.help);
+        } else if constexpr (std::is_enum_v<T>) {
+            Option& option = train.choice(flag, value, som::choices<T>(), setting.help);
+            option.set = [&given, set = option.set, name = setting.name](const std::string& word) {
+                set(word);
+                given.chosen.insert(name);
+            };
+        } else if (setting.name == "sigma_start") {
+            train.option("--sigma", "START:END", setting.help, std::bind_front(set_sigma, std::ref(given.options)));
+        }
+    });
 }
 
 } // namespace
@@ -142,33 +158,14 @@ void refuse_replacing(const std::string& input, const std::string& output) {
 
 void add_som_train(Command& parent, const JoinTeam& join) {
     const auto given = std::make_shared<TrainArguments>();
-    som::Options& options = given->options;
     Command& train = parent.command("train", "Train a map on a table, and write the model, its pictures and a report");
     train.examples = "texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex\n"
                      "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume";
     train.text("FILE", "FILE", given->file, "The table, or - for standard input").required = true;
     train.text("--out", "DIR", given->folder, "The model folder to write").required = true;
-    train.integer("--rows", "R", options.grid.rows, 1, 1 << 22, "Rows of nodes (default: from the size of the data)");
-    train.integer("--cols", "C", options.grid.cols, 1, 1 << 22, "Columns of nodes");
-    train.choice("--grid", given->lattice, optional_choices<som::Lattice>(), "The lattice (default: rect)");
-    train.toggle("--toroid", options.grid.toroid, "Join the opposite edges of the map");
-    train.integer("--epochs", "E", options.epochs, 0, 1'000'000, "Passes over the data (default: 10)");
-    train.option("--sigma", "START:END",
-                 "The kernel's width in the first and last epochs (default: a quarter of the longer side, 0.5)",
-                 [&options](const std::string& text) { set_sigma(options, text); });
-    train.choice("--cooling", options.cooling, som::choices<som::Cooling>(), "How sigma falls (default: linear)");
-    train.choice("--kernel", given->kernel, optional_choices<som::Kernel>(), "The neighbourhood (default: gaussian)");
-    train.choice("--distance", options.metric, som::choices<Metric>(),
-                 "How rows find their nodes (default: euclidean)");
-    train.choice("--scale", options.scaling, som::choices<som::Scaling>(),
-                 "Bring the columns to one scale (default: none)");
-    train.text("--init", "START", given->start,
-               "pca (the default), sample, or a codebook in a .npy, .wts or .cod file");
-    train.integer("--seed", "S", options.seed, 0, INT64_MAX, "Picks the rows for --init sample (default: 0)");
-    train.text("--label", "COLUMN", options.label, "The column that labels the rows; it is not trained on");
+    add_setting_flags(train, *given);
+    train.text("--label", "COLUMN", given->options.label, "The column that labels the rows; it is not trained on");
     train.text("--weight", "COLUMN", given->read.weight, "The column that weights the rows");
-    train.integer("--clusters", "K", options.clusters, 1, 1000,
-                  "Groups for k-means (default: from the labels or the map)");
     train.toggle("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
     train.toggle("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
     add_memory_flag(train, given->common);

@@ -6,6 +6,8 @@
 namespace tx::python {
 namespace {
 
+using som::detail::each_setting;
+using som::detail::Setting;
 using Names = std::vector<std::string>;
 
 /// A numpy matrix as tiles, which are never copied, with its names, weights and labels.
@@ -70,27 +72,15 @@ som::Control watched(nb::handle progress = Py_None) {
     return control;
 }
 
-/// Calls `visit` with the estimator's name for each setting, so that one list serves both directions.
-template <class Options, class Visit> void each_setting(Options& options, const Visit& visit) {
-    visit("rows", options.grid.rows);
-    visit("cols", options.grid.cols);
-    visit("grid", options.grid.lattice);
-    visit("toroid", options.grid.toroid);
-    visit("epochs", options.epochs);
-    visit("sigma_start", options.sigma_start);
-    visit("sigma_end", options.sigma_end);
-    visit("cooling", options.cooling);
-    visit("kernel", options.kernel);
-    visit("distance", options.metric);
-    visit("scale", options.scaling);
-    visit("init", options.start);
-    visit("random_state", options.seed);
-    visit("clusters", options.clusters);
+/// scikit-learn has its own word for a seed.
+const char* parameter_name(const Setting& setting) {
+    return setting.name == "seed" ? "random_state" : setting.name.c_str();
 }
 
 som::Options options_from(const nb::dict& settings) {
     som::Options options;
-    each_setting(options, [&]<class T>(const char* name, T& value) {
+    each_setting(options, [&]<class T>(const Setting& setting, T& value) {
+        const char* const name = parameter_name(setting);
         if (!settings.contains(name)) return;
         const nb::object given = settings[name];
         try {
@@ -115,11 +105,11 @@ som::Options options_from(const nb::dict& settings) {
 /// Everything about a model that the estimator shows.
 nb::dict describe(const som::Model& model) {
     nb::dict settings;
-    each_setting(model.options, [&]<class T>(const char* name, const T& value) {
+    each_setting(model.options, [&]<class T>(const Setting& setting, const T& value) {
         if constexpr (std::is_enum_v<T>) {
-            settings[name] = som::name_of(value);
+            settings[parameter_name(setting)] = som::name_of(value);
         } else {
-            settings[name] = value;
+            settings[parameter_name(setting)] = value;
         }
     });
     Names labels;

@@ -23,6 +23,7 @@
 #include <texelate/io/read.hpp>
 #include <texelate/io/write.hpp>
 #include <texelate/linalg/solvers.hpp>
+#include <texelate/som/settings.hpp>
 #include <texelate/som/som.hpp>
 #include <texelate/stream/reduce.hpp>
 #include <texelate/stream/tiles.hpp>

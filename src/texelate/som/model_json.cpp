@@ -3,6 +3,7 @@
 
 #include <texelate/core/json.hpp>
 #include <texelate/io/detail/text_source.hpp>
+#include <texelate/som/settings.hpp>
 
 namespace tx::som::detail {
 namespace {
@@ -13,20 +14,7 @@ using tx::detail::Json;
 template <class M, class Visit> void each_member(M& model, const Visit& visit) {
     auto& options = model.options;
     visit("title", options.title);
-    visit("rows", options.grid.rows);
-    visit("cols", options.grid.cols);
-    visit("grid", options.grid.lattice);
-    visit("toroid", options.grid.toroid);
-    visit("epochs", options.epochs);
-    visit("sigma_start", *options.sigma_start);
-    visit("sigma_end", options.sigma_end);
-    visit("cooling", options.cooling);
-    visit("kernel", options.kernel);
-    visit("distance", options.metric);
-    visit("scale", options.scaling);
-    visit("init", options.start);
-    visit("seed", options.seed);
-    visit("clusters", options.clusters);
+    each_setting(options, [&](const Setting& setting, auto& value) { visit(setting.name.c_str(), value); });
     visit("label", options.label);
     visit("samples", model.samples);
     visit("quantization_error", model.errors.quantization);
@@ -144,7 +132,6 @@ Model parse_model_json(std::string_view text, Checksums& checksums) {
     if (version != format_version)
         throw ArgumentError(concat("its format_version is ", version, ", and this Texelate reads ", format_version));
     Model model;
-    model.options.sigma_start = 0;
     each_member(model, read);
     each_optional_member(model, checksums, [&](const char* key, auto& value) {
         if (json.contains(key)) read(key, value);
