@@ -103,6 +103,13 @@ void collect(Tally& total, const Pending& block, const TallyOptions& options) {
 
 } // namespace
 
+void Net::set_codebook(const Array<float>& codebook) {
+    nodes = scaler.apply(padded(codebook)).evaluate();
+    smoothing.reset();
+}
+
+Array<float> Net::codebook() const { return slice(scaler.undo(nodes), {{}, {0, features}}); }
+
 Match Net::search(const Block& block) {
     const Nearest best = pacer.nearest(block.values, nodes, {.metric = metric}, gaps);
     if (!gaps) return {best};

@@ -22,20 +22,14 @@ Array<float> padded(const Array<float>& rows) {
     return lacking == 0 ? rows : concatenate({rows, zeros(rows.context(), {rows.shape()[0], lacking})}, 1);
 }
 
-Scaler::Scaler(const Context& gpu, const Model& model) {
-    if (model.options.scaling == Scaling::none) return;
+Scaler::Scaler(const Context& gpu, const Model& model, float unit) {
+    if (model.options.scaling == Scaling::none && unit == 1) return;
     const auto upload = [&](std::vector<float> values, float filler) {
         values.resize(padded_width(std::ssize(values)), filler);
         return gpu.upload(values);
     };
     offsets_ = upload(model.origins.empty() ? model.offsets : model.origins, 0);
-    scales_ = upload(model.scales, 1);
-}
-
-Scaler::Scaler(const Context& gpu, std::int64_t features, float unit) {
-    if (unit == 1) return;
-    offsets_ = gpu.upload(std::vector<float>(padded_width(features), 0));
-    scales_ = gpu.upload(std::vector<float>(padded_width(features), unit));
+    scales_ = upload(unit == 1 ? model.scales : std::vector(model.scales.size(), unit), 1);
 }
 
 Array<float> Scaler::apply(const Array<float>& rows) const {

@@ -55,10 +55,10 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
     std::vector<std::size_t> text(control.placed ? rows.header().text.size() : 0);
     std::iota(text.begin(), text.end(), 0);
     detail::Feed feed(gpu, rows, {nodes, match_columns(model, rows.header()), text, false});
-    const detail::Scaler scaler(gpu, model);
-    feed.scale(scaler);
     detail::Net net{{gpu, model.grid()}, features, model.options.metric};
-    net.nodes = scaler.apply(detail::padded(gpu.upload(model.codebook, {nodes, features}))).evaluate();
+    net.scaler = detail::Scaler(gpu, model);
+    net.set_codebook(gpu.upload(model.codebook, {nodes, features}));
+    feed.scale(net.scaler);
 
     Mapping result;
     const double total = control.progress ? rows.rows() : 0; // Counting them may cost a pass over the file.

@@ -46,7 +46,7 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features) {
     nearest(zeros(gpu, {1, features}), zeros(gpu, {1, features}));
 }
 
-Survey choose_scaling(Model& model, const Survey& survey) {
+void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
     const Scaling scaling = model.options.scaling;
     for (const Moments& m : survey.features) {
         const float offset = scaling == Scaling::zscore ? m.mean : scaling == Scaling::minmax ? m.lowest : 0;
@@ -58,7 +58,16 @@ Survey choose_scaling(Model& model, const Survey& survey) {
         if (scaling != Scaling::none && model.options.metric != Metric::cosine)
             model.origins.push_back(harmless_origin(offset, m.lowest, m.highest));
     }
-    return rescaled(survey, model.origins.empty() ? model.offsets : model.origins, model.scales);
+    if (scaling == Scaling::none) net.unit = direction_unit(survey, net.metric);
+    const std::vector<float> scales = net.unit == 1 ? model.scales : std::vector(net.features, net.unit);
+    const Survey scaled = rescaled(survey, model.origins.empty() ? model.offsets : model.origins, scales);
+    check_magnitudes(scaled, model.features);
+    net.scaler = Scaler(feed.gpu(), model, net.unit);
+    feed.scale(net.scaler);
+    net.gaps = survey.gaps;
+    net.centre = net.scaler.apply(means(feed.gpu(), survey)).evaluate();
+    net.origin = origins(feed.gpu(), scaled);
+    net.weight_unit = survey.weights.unit();
 }
 
 std::vector<std::string> remarks(const Model& model, const Survey& survey) {

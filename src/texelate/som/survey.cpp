@@ -241,11 +241,6 @@ Survey rescaled(const Survey& survey, std::span<const float> offsets, std::span<
     return scaled;
 }
 
-Survey rescaled(const Survey& survey, float unit) {
-    const std::size_t features = survey.features.size();
-    return rescaled(survey, std::vector<float>(features, 0), std::vector<float>(features, unit));
-}
-
 Array<float> origins(const Context& gpu, const Survey& survey) {
     std::vector<float> row(padded_width(std::ssize(survey.features)));
     std::ranges::transform(survey.features, row.begin(),

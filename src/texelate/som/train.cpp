@@ -5,8 +5,8 @@
 #include <texelate/array/manipulation.hpp>
 #include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/io/detail/system.hpp>
 #include <texelate/io/npy.hpp>
-#include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/checkpoint.hpp>
 #include <texelate/som/detail/folder.hpp>
 #include <texelate/som/detail/hits.hpp>
@@ -25,7 +25,7 @@ using PlacedSink = std::function<void(const Placed&)>;
 class Relay {
 public:
     Relay(const Team& team, PlacedSink sink)
-        : team_(team), sink_(std::move(sink)), spool_(team.rank == 0 ? nullptr : std::tmpfile()) {
+        : team_(team), sink_(std::move(sink)), spool_(team.rank == 0 ? nullptr : io::detail::temporary_file()) {
         check(team.rank == 0 || spool_ != nullptr);
     }
 
@@ -53,15 +53,12 @@ public:
 
 private:
     static void check(bool good) {
-        if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", std::strerror(errno)));
+        if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", io::detail::system_reason()));
     }
-    struct Close {
-        void operator()(std::FILE* file) const { std::fclose(file); }
-    };
 
     const Team& team_;
     PlacedSink sink_;
-    std::unique_ptr<std::FILE, Close> spool_;
+    io::detail::File spool_;
 };
 
 class Run {
@@ -112,12 +109,12 @@ public:
     /// Places the rows on the finished map, and completes the model.
     Model finish(const PlacedSink& sink) {
         // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
-        const Array<float> saved = scaler_.undo(net_->nodes).evaluate();
-        model_.codebook = slice(saved, {{}, {0, net_->features}}).to_vector();
-        net_->nodes = scaler_.apply(saved).evaluate();
+        const Array<float> saved = net_->codebook().evaluate();
+        model_.codebook = saved.to_vector();
+        net_->set_codebook(saved);
         const std::vector<double> hits = place_rows(sink);
         model_.umatrix = net_->neighbourhood.umatrix(net_->nodes).to_vector();
-        for (float& height : model_.umatrix) height *= unit_;
+        for (float& height : model_.umatrix) height *= net_->unit;
         const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
         const int clusters =
             model_.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model_.options.clusters;
@@ -215,19 +212,10 @@ private:
             *feed_, model_.features,
             detail::rows_for_start(options.start, model_.samples, net_->features, model_.grid().nodes(), options.seed),
             team_, static_cast<std::int64_t>(ends_[team_.rank]) - own_rows_);
-        const detail::Survey scaled = detail::choose_scaling(model_, survey);
-        if (options.scaling == Scaling::none) unit_ = detail::direction_unit(survey, options.metric);
-        const detail::Survey working = detail::rescaled(scaled, unit_);
-        detail::check_magnitudes(working, model_.features);
+        detail::prepare(*net_, *feed_, model_, survey);
         take_reader_notes();
         for (const std::string& note : detail::remarks(model_, survey)) remark(note);
         if (feed_->streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
-        scaler_ = unit_ == 1 ? detail::Scaler(gpu_, model_) : detail::Scaler(gpu_, net_->features, unit_);
-        feed_->scale(scaler_);
-        net_->gaps = survey.gaps;
-        net_->centre = scaler_.apply(detail::means(gpu_, survey)).evaluate();
-        net_->origin = detail::origins(gpu_, working);
-        net_->weight_unit = survey.weights.unit();
         heaviest_ = survey.weights.most;
 
         std::optional<detail::Checkpoint> checkpoint;
@@ -242,14 +230,14 @@ private:
             net_->nodes = gpu_.upload(saved->nodes, {nodes, net_->centre.size()});
             if (saved->from_offsets) {
                 const Array<float> offsets = detail::padded(gpu_.upload(model_.offsets, {1, net_->features}));
-                net_->nodes = (net_->nodes + scaler_.apply(offsets)).evaluate();
+                net_->nodes = (net_->nodes + net_->scaler.apply(offsets)).evaluate();
             }
             net_->smoothing = {options.sigma(static_cast<int>(saved->history.size()) - 1),
                                gpu_.upload(saved->weights, {nodes, 1})};
         } else if (options.start == Start::codebook) {
-            net_->nodes = scaler_.apply(detail::padded(gpu_.upload(start_.values, {nodes, net_->features}))).evaluate();
+            net_->set_codebook(gpu_.upload(start_.values, {nodes, net_->features}));
         } else {
-            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, scaler_, net_->pacer);
+            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, net_->scaler, net_->pacer);
         }
         return checkpoint;
     }
@@ -293,9 +281,6 @@ private:
     std::vector<double> ends_;
     Model model_;
     Progress progress_;
-    detail::Scaler scaler_;
-    /// What the scaler divides by although no scaling was asked for.
-    float unit_ = 1;
     double heaviest_ = 1;
     std::optional<detail::Feed> feed_;
     std::optional<detail::Net> net_;

@@ -3,17 +3,10 @@
 #include <texelate/array/manipulation.hpp>
 #include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/som/detail/batch.hpp>
-#include <texelate/som/detail/survey.hpp>
+#include <texelate/som/detail/setup.hpp>
 
 namespace tx::som {
 namespace {
-
-Array<float> as_codebook(const Array<float>& nodes, const Grid& grid, std::int64_t features) {
-    return reshape(slice(nodes, {{}, {0, features}}), {grid.rows, grid.cols, features});
-}
-
-Array<float> times(const Array<float>& x, float factor) { return factor == 1 ? x : x * factor; }
 
 Array<float> start_from(const Array<float>& samples, const Grid& grid, Start start, std::uint64_t seed) {
     grid.check();
@@ -24,7 +17,8 @@ Array<float> start_from(const Array<float>& samples, const Grid& grid, Start sta
         feed, names, detail::rows_for_start(start, samples.shape()[0], feed.features(), grid.nodes(), seed));
     detail::check_magnitudes(survey, names);
     detail::Pacer unpaced;
-    return as_codebook(detail::start_nodes(feed.gpu(), start, grid, survey, {}, unpaced), grid, feed.features());
+    const Array<float> nodes = detail::start_nodes(feed.gpu(), start, grid, survey, {}, unpaced);
+    return reshape(slice(nodes, {{}, {0, feed.features()}}), {grid.rows, grid.cols, -1});
 }
 
 } // namespace
@@ -40,8 +34,6 @@ Array<float> sample_start(const Array<float>& samples, const Grid& grid, std::ui
 struct Trainer::State {
     detail::Feed feed;
     detail::Net net;
-    /// What the samples and the nodes are divided by.
-    float unit;
 };
 
 Trainer::Trainer(const Array<float>& samples, const Grid& grid, const Array<float>& codebook,
@@ -49,21 +41,10 @@ Trainer::Trainer(const Array<float>& samples, const Grid& grid, const Array<floa
     const Context gpu = samples.context();
     const auto scope = gpu.scope();
     detail::Feed feed(samples, options.weights);
-    const std::vector<std::string> names = numbered_names(feed.features());
-    const detail::Survey survey = detail::survey(feed, names);
-    const float unit = detail::direction_unit(survey, options.metric);
-    const detail::Survey scaled = detail::rescaled(survey, unit);
-    detail::check_magnitudes(scaled, names);
-    feed.scale(detail::Scaler(gpu, feed.features(), unit));
-    detail::Net net{.neighbourhood = {gpu, grid},
-                    .features = feed.features(),
-                    .metric = options.metric,
-                    .kernel = options.kernel,
-                    .gaps = survey.gaps,
-                    .centre = detail::means(gpu, scaled),
-                    .origin = detail::origins(gpu, scaled),
-                    .weight_unit = survey.weights.unit()};
-    state_ = std::make_unique<State>(State{std::move(feed), std::move(net), unit});
+    detail::Net net{{gpu, grid}, feed.features(), options.metric, options.kernel};
+    Model unscaled{.features = numbered_names(feed.features())};
+    detail::prepare(net, feed, unscaled, detail::survey(feed, unscaled.features));
+    state_ = std::make_unique<State>(State{std::move(feed), std::move(net)});
     set_codebook(codebook);
 }
 
@@ -79,7 +60,7 @@ Array<float> Trainer::epoch(double sigma) {
 const Grid& Trainer::grid() const { return state_->net.neighbourhood.grid(); }
 
 Array<float> Trainer::codebook() const {
-    return as_codebook(times(state_->net.nodes, state_->unit), grid(), state_->net.features);
+    return reshape(state_->net.codebook(), {grid().rows, grid().cols, -1});
 }
 
 void Trainer::set_codebook(const Array<float>& codebook) {
@@ -87,15 +68,12 @@ void Trainer::set_codebook(const Array<float>& codebook) {
     const Shape flat{grid().nodes(), state_->net.features};
     if (codebook.shape() != whole && codebook.shape() != flat)
         throw ShapeError(concat("som: the codebook must be ", whole, " or ", flat, ", not ", codebook.shape()));
-    const Array<float> nodes = detail::padded(times(reshape(codebook, flat), 1 / state_->unit)).evaluate();
-    if (!all(isfinite(nodes)).item()) throw ArgumentError("som: the codebook holds a value that is not finite");
-    state_->net.nodes = nodes;
-    state_->net.smoothing.reset();
+    const Array<float> nodes = reshape(codebook, flat).evaluate();
+    if (!all(isfinite(nodes / state_->net.unit)).item()) throw ArgumentError("som: the codebook holds a value that is not finite");
+    state_->net.set_codebook(nodes);
 }
 
-Array<float> Trainer::umatrix() const {
-    return times(state_->net.neighbourhood.umatrix(state_->net.nodes), state_->unit);
-}
+Array<float> Trainer::umatrix() const { return state_->net.neighbourhood.umatrix(state_->net.nodes) * state_->net.unit; }
 
 Array<std::int32_t> Trainer::bmus() const {
     std::vector<Array<std::int32_t>> parts;

@@ -39,7 +39,13 @@ struct Net {
     /// Nothing, unless the nodes come from an epoch.
     std::optional<Smoothing> smoothing{};
     Pacer pacer{};
+    /// From the data's own units to the nodes', and what it divides by although no scaling was asked for.
+    Scaler scaler{};
+    float unit = 1;
 
+    /// Takes a (nodes, features) codebook in the data's own units, and gives it back.
+    void set_codebook(const Array<float>& codebook);
+    Array<float> codebook() const;
     Match search(const Block& block);
     /// Runs an epoch, and returns the quantization error from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});

@@ -16,9 +16,8 @@ class Scaler {
 public:
     /// Changes nothing.
     Scaler() = default;
-    Scaler(const Context& gpu, const Model& model);
-    /// Only divides, by a power of two.
-    Scaler(const Context& gpu, std::int64_t features, float unit);
+    /// A model with no scaling may still have its rows divided by a power of two, the `unit`.
+    Scaler(const Context& gpu, const Model& model, float unit = 1);
 
     Array<float> apply(const Array<float>& rows) const;
     Array<float> undo(const Array<float>& rows) const;

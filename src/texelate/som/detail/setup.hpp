@@ -1,6 +1,7 @@
 // The decisions that a run takes from its options and its data.
 #pragma once
 
+#include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/survey.hpp>
 
 namespace tx::som::detail {
@@ -11,8 +12,9 @@ Grid choose_grid(const Options& options, std::int64_t rows, std::int64_t feature
 /// Throws a LimitError that names the codebook's size if the map cannot fit in memory.
 void check_room(const Context& gpu, const Grid& grid, std::int64_t features);
 
-/// Sets the model's offsets, origins and scales, and returns the survey in scaled units.
-Survey choose_scaling(Model& model, const Survey& survey);
+/// Readies a net for epochs over surveyed rows, but for its nodes. It scales the feed, and sets the model's offsets,
+/// origins and scales. Throws an ArgumentError if distances between the scaled rows would overflow or vanish.
+void prepare(Net& net, Feed& feed, Model& model, const Survey& survey);
 
 /// What the user should know about the columns.
 std::vector<std::string> remarks(const Model& model, const Survey& survey);

@@ -69,8 +69,6 @@ float direction_unit(const Survey& survey, Metric metric);
 
 /// The statistics of (value - offset) / scale, with one offset and one scale for each feature.
 Survey rescaled(const Survey& survey, std::span<const float> offsets, std::span<const float> scales);
-/// The statistics of value / unit.
-Survey rescaled(const Survey& survey, float unit);
 
 /// The features' means as one padded row.
 Array<float> means(const Context& gpu, const Survey& survey);
