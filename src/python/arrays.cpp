@@ -2,6 +2,7 @@
 #include "bindings.hpp"
 
 #include <texelate/core/text.hpp>
+#include <texelate/expr/operations.hpp>
 
 namespace tx::python {
 namespace {
@@ -48,6 +49,13 @@ Int64Array reduce_wide(std::string_view name, const AnyArray& x, const AxisList&
     if (name == "argmax") return dynamic::argmax(x, options);
     if (name == "count_nonzero") return dynamic::count_nonzero(x, options);
     throw ArgumentError(concat("there is no 64-bit reduction named ", name));
+}
+
+/// The type in which an operation takes operands of these types. With no name, it is the one that they promote to.
+DType operand_type(std::string_view name, const std::vector<DType>& types) {
+    DType common = DType::boolean;
+    for (const DType type : types) common = promote(common, type);
+    return name.empty() ? common : expr::operand_type(expr::operation(name).rule, common);
 }
 
 void expect_bytes(std::size_t bytes, DType dtype, const Shape& shape) {
@@ -112,6 +120,9 @@ void bind_arrays(nb::module_& module) {
     def("linspace", &dynamic::linspace);
     def("random_uniform", &random_uniform);
     def("random_normal", &random_normal);
+
+    module.def("operand_type", &operand_type);
+    module.def("compares", [](std::string_view name) { return expr::operation(name).rule == expr::Rule::compare; });
 
     def("evaluate", &dynamic::evaluate);
     def("explain", &dynamic::explain);

@@ -20,9 +20,6 @@ Operator: TypeAlias = "Callable[[Array, Operand], Array]"
 Axes: TypeAlias = int | Sequence[int] | None
 
 NUMBERS = (int, float, np.bool_, np.integer, np.floating)
-# These work in float32 whatever they are given, so a number need not fit the array's own type.
-FLOATING = {"divide", "atan2", "hypot", "copysign", "logical_and", "logical_or", "logical_xor"}
-COMPARISONS = {"equal_to", "not_equal_to", "less", "less_equal", "greater", "greater_equal"}
 
 
 def _operator(name: str, reflected: bool = False) -> Operator:
@@ -79,13 +76,13 @@ class Array:
 
     def _apply(self, name: str, operands: Sequence[Operand]) -> Array:
         """An elementwise operation, by the rules of this class."""
-        if name in COMPARISONS:
+        if _core.compares(name):
             operands = [_comparable(x, self.dtype) for x in operands]
         if self.dtype in (int32, _dtypes.uint32):
             for i, x in enumerate(operands):
                 if isinstance(x, float | np.floating):
                     return self._new(_core.apply_with_number(name, self._handle, float(x), i == 0))
-        return self._new(_core.apply(name, promoted(operands, self._device, name in FLOATING)))
+        return self._new(_core.apply(name, promoted(operands, self._device, name)))
 
     @property
     def device(self) -> Context:
@@ -298,18 +295,15 @@ def floats(*operands: Operand) -> list[Array]:
     return [asarray(x, dtype=float32, device=None if isinstance(x, Array) else device) for x in operands]
 
 
-def promoted(operands: Sequence[Operand], device: Context, floating: bool = False) -> list[_core.Handle]:
-    """The operands of an elementwise function. A number takes the arrays' type unless it is of a higher kind."""
+def promoted(operands: Sequence[Operand], device: Context, operation: str = "") -> list[_core.Handle]:
+    """The operands of an elementwise operation, or else of a join. Numbers get the type that the engine works in."""
     given = [x if isinstance(x, (Array, *NUMBERS)) else asarray(x, device=device) for x in operands]
-    types = {x.dtype if isinstance(x, Array) else _dtypes.of_number(x) for x in given}
-    unsigned = any(isinstance(x, Array) and x.dtype == _dtypes.uint32 for x in given)
-    common = _dtypes.bool_ if types == {_dtypes.bool_} else _dtypes.uint32 if unsigned else int32
-    if floating or float32 in types:
-        common = float32
+    types = [x.dtype if isinstance(x, Array) else _dtypes.of_number(x) for x in given]
+    common = _core.operand_type(operation, [TO_CORE.get(dtype, _core.DType.int32) for dtype in types])
     return [
-        (x.astype(float32) if common == float32 and x.dtype.itemsize == 8 else x)._handle
+        (x.astype(float32) if FROM_CORE[common] == float32 and x.dtype.itemsize == 8 else x)._handle
         if isinstance(x, Array)
-        else _core.scalar(float(x), TO_CORE[common])
+        else _core.scalar(float(x), common)
         for x in given
     ]
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._array import COMPARISONS, FLOATING, NUMBERS, Array, Operand, apply, asarray, evaluate, promoted
+from ._array import NUMBERS, Array, Operand, apply, asarray, evaluate, promoted
 from ._context import Context
 from ._creation import full
 from ._dtypes import TO_CORE, NumpyType, bool_, float32, int32, requested, uint32
@@ -83,12 +83,12 @@ class Int64Array(Array):
             raise ArgumentError(f"{value} does not fit in {dtype}; use astype(tx.float32) to round it")
 
     def _apply(self, name: str, operands: Sequence[Operand]) -> Array:
-        if name in FLOATING or any(_kind(x) == "f" for x in operands):
+        if any(_kind(x) == "f" for x in operands):
             return _with_floats(name, operands)
-        if name in _BY_HALVES or name in COMPARISONS:
+        if name in _BY_HALVES or _core.compares(name):
             if name not in _GROWING and all(map(_fits_int32, operands)):
                 return self._new(_core.apply(name, promoted(operands, self._device)))
-            if name in COMPARISONS:
+            if _core.compares(name):
                 return _compare(name, operands, self._device)
             return Int64Array(_BY_HALVES[name](*(halves_of(x, self._device) for x in operands)))
         if name == "pow" and isinstance(operands[1], int | np.integer) and 0 <= operands[1] < 64:
@@ -215,7 +215,7 @@ def _with_floats(name: str, operands: Sequence[Operand]) -> Array:
     """A number's whole part is compared, added or subtracted exactly. Otherwise large elements are rounded first."""
     number_first = isinstance(operands[0], float | np.floating)
     number, x = (operands[0], operands[-1]) if number_first else (operands[-1], operands[0])
-    exactly = name in COMPARISONS or name in ("add", "subtract")
+    exactly = _core.compares(name) or name in ("add", "subtract")
     if exactly and isinstance(number, float | np.floating) and math.fabs(number) < 2**62 and not _fits_int32(x):
         fraction, whole = math.modf(number)
         rest = apply("add" if name == "add" else "subtract", x, int(whole)).astype(float32)
