@@ -24,7 +24,6 @@ from ._errors import (
     ShapeError,
 )
 from ._glsl import GlslFunction, GlslReducer
-from ._indexing import take, take_along_axis
 from ._manipulation import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
@@ -39,7 +38,7 @@ __all__ = [
     "DeviceInfo", "Error", "FileError", "GlslFunction", "GlslReducer", "IndexingError", "LimitError",
     "OutOfMemoryError", "Picture", "Report", "ShapeError", "asarray", "bool", "default_context", "devices", "e",
     "evaluate", "explain", "float32", "inf", "int32", "linalg", "matmul", "nan", "newaxis", "pi",
-    "set_default_context", "take", "take_along_axis", "uint32",
+    "set_default_context", "uint32",
 ]  # fmt: skip
 __all__ += _creation.__all__
 __all__ += _elementwise.__all__

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core, _dtypes
+from . import _core, _dtypes, _indexing
 from ._context import Context, resolve
 from ._dtypes import FROM_CORE, TO_CORE, NumpyType, float32, int32
-from ._errors import ArgumentError, DTypeError, ShapeError
+from ._errors import ArgumentError, DTypeError, IndexingError, ShapeError
 
 Operand: TypeAlias = "Array | ArrayLike"
 Operator: TypeAlias = "Callable[[Array, Operand], Array]"
@@ -199,14 +199,15 @@ class Array:
         return asarray, (self.to_numpy(),)
 
     def __getitem__(self, key: Any) -> Array:
-        from ._indexing import select
-
-        return select(self, key)
+        return _indexing.select(self, _key(key, self._device))
 
     def __setitem__(self, key: Any, values: Operand) -> None:
-        from ._indexing import replace
-
-        self._become(replace(self, key, values))
+        if isinstance(values, NUMBERS):
+            number = float(values if self.dtype.kind in "fb" else int(values))
+            new = self._new(_core.full(self._device._handle, (), number, TO_CORE[self.dtype]))
+        else:
+            new = asarray(values, dtype=self.dtype, device=None if isinstance(values, Array) else self._device)
+        self._become(_indexing.replace(self, _key(key, self._device), new))
 
     def __pos__(self) -> Array:
         return self.__copy__()
@@ -306,6 +307,21 @@ def promoted(operands: Sequence[Operand], device: Context, operation: str = "") 
         else _core.scalar(float(x), common)
         for x in given
     ]
+
+
+def _key(key: Any, device: Context) -> _indexing.Key:
+    """The parts of an index, with lists and numpy's arrays on the GPU."""
+
+    def part(given: Any) -> Any:
+        if given is None or given is Ellipsis or isinstance(given, slice | Array):
+            return given
+        if isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim):
+            return asarray(given, device=device)
+        if isinstance(given, bool | np.bool_) or not hasattr(given, "__index__"):
+            raise IndexingError(f"an index is an integer, a slice, None, ... or an array, not {given!r}")
+        return operator.index(given)
+
+    return [part(given) for given in (key if isinstance(key, tuple) else (key,))]
 
 
 def _comparable(x: Operand, dtype: NumpyType) -> Operand:

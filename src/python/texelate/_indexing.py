@@ -1,55 +1,50 @@
-"""numpy's indexing, built from slices and gathers."""
+"""numpy's indexing, built from slices and gathers. Array calls this, so it uses only arrays' methods and the engine."""
+
+from __future__ import annotations
 
 import math
-import operator
-from typing import Any
+from collections.abc import Sequence
+from types import EllipsisType
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-
-from . import _core, _reductions
-from ._array import NUMBERS, Array, Operand, asarray, axis_of, together
-from ._creation import full
+from . import _core
 from ._dtypes import bool_, int32
-from ._elementwise import where
-from ._errors import IndexingError, LimitError
-from ._manipulation import broadcast_arrays, broadcast_to, moveaxis
-from ._sorting import nonzero
+from ._errors import IndexingError, LimitError, ShapeError
 
-Part = Array | int | slice | None
+if TYPE_CHECKING:
+    from ._array import Array
+
+Part: TypeAlias = "Array | int | slice | None"
+Key: TypeAlias = "Sequence[Part | EllipsisType]"
 
 
-def _checked(indices: Array, length: int) -> Array:
+def _marked(mask: Array) -> Array:
+    """The flat positions where a mask holds. It waits for the GPU."""
+    return mask._new(_core.flatnonzero(mask._handle))
+
+
+def checked(indices: Array, length: int) -> Array:
     """Positions along an axis, with negative ones counted from its end. The check waits for the GPU."""
     if indices.dtype.kind not in "iu" and indices.size:
         raise IndexingError(f"indices are integers, not {indices.dtype}")
     lowest = 0 if indices.dtype.kind == "u" else -length
     outside = (indices.evaluate() < lowest) | (indices >= length)
-    if _reductions.any(outside):
-        first = indices.reshape(-1)[int(_reductions.argmax(outside))]
+    if True in outside:
+        first = indices.reshape(-1)[int(_marked(outside.reshape(-1))[0])]
         raise IndexingError(f"index {first} is out of range for an axis of length {length}")
-    return where(indices < 0, indices + length, indices).astype(int32)
-
-
-def _part(given: Any, x: Array) -> Part:
-    if given is None or isinstance(given, slice):
-        return given
-    if isinstance(given, Array | list | tuple) or (isinstance(given, np.ndarray) and given.ndim):
-        return together(x, given)[1]
-    if isinstance(given, bool | np.bool_) or not hasattr(given, "__index__"):
-        raise IndexingError(f"an index is an integer, a slice, None, ... or an array, not {given!r}")
-    return operator.index(given)
+    negative, wrapped = indices < 0, (indices + length).astype(int32)
+    return wrapped._new(_core.where(negative._handle, wrapped._handle, indices.astype(int32)._handle))
 
 
 def _width(part: Part) -> int:
     """How many axes a part of a key indexes."""
-    return 0 if part is None else part.ndim if isinstance(part, Array) and part.dtype == bool_ else 1
+    return 0 if part is None else 1 if isinstance(part, int | slice) or part.dtype != bool_ else part.ndim
 
 
-def _parts(x: Array, key: Any) -> list[Part]:
+def _parts(x: Array, key: Key) -> list[Part]:
     """A key with `...` spelled out, so that it covers every axis."""
-    given = key if isinstance(key, tuple) else (key,)
-    gaps = [i for i, part in enumerate(given) if part is Ellipsis]
-    parts = [_part(part, x) for part in given if part is not Ellipsis]
+    gaps = [i for i, part in enumerate(key) if part is Ellipsis]
+    parts = [part for part in key if not isinstance(part, EllipsisType)]
     spare = x.ndim - sum(map(_width, parts))
     if spare < 0 or len(gaps) > 1:
         raise IndexingError(f"too many indices for an array of shape {x.shape}")
@@ -58,18 +53,18 @@ def _parts(x: Array, key: Any) -> list[Part]:
 
 
 def _basic(x: Array, parts: list[Part]) -> tuple[list[tuple[int, int | None, int]], list[int]]:
-    """A slice for each axis, and the shape that they select. The axes that arrays index stay whole."""
+    """A slice for each axis, and the shape that they select. Arrays' axes stay whole, and a mask's become one."""
     slices: list[tuple[int, int | None, int]] = []
     shape: list[int] = []
     for part in parts:
         lengths = x.shape[len(slices) :][: _width(part)]
         if part is None:
             shape.append(1)
-        elif isinstance(part, Array):
+        elif not isinstance(part, int | slice):
             if part.dtype == bool_ and (part.shape != lengths or not lengths):
                 raise IndexingError(f"a mask of shape {part.shape} does not fit an array of shape {x.shape}")
             slices += [(0, None, 1)] * len(lengths)
-            shape += lengths
+            shape.append(math.prod(lengths))
         elif isinstance(part, slice):
             chosen = range(lengths[0])[part]
             stop = chosen.stop if chosen.stop >= 0 else None
@@ -89,69 +84,53 @@ def _gather(x: Array, indices: dict[int, Array], place: int) -> Array:
     lengths = [x.shape[axis] for axis in indices]
     if math.prod(lengths) >= 2**31:
         raise LimitError(f"the axes that arrays index together have more than 2^31 elements, in shape {x.shape}")
-    flat, *others = broadcast_arrays(*indices.values())
-    for length, positions in zip(lengths[1:], others, strict=True):
-        flat = flat * length + positions
-    moved = moveaxis(x, list(indices), range(place, place + len(lengths)))
-    merged = moved.reshape((*moved.shape[:place], math.prod(lengths), *moved.shape[place + len(lengths) :]))
-    return x._new(_core.take(merged._handle, flat._handle, place))
+    flat, *others = indices.values()
+    try:
+        for length, positions in zip(lengths[1:], others, strict=True):
+            flat = flat * length + positions
+    except ShapeError:
+        raise ShapeError(f"shapes {', '.join(str(i.shape) for i in indices.values())} do not broadcast") from None
+    order = [axis for axis in range(x.ndim) if axis not in indices]
+    merged = [x.shape[axis] for axis in order]
+    merged.insert(place, math.prod(lengths))
+    order[place:place] = indices
+    return x._new(_core.take(_core.reshape(_core.transpose(x._handle, order), merged), flat._handle, place))
 
 
-def select(x: Array, key: Any) -> Array:
+def select(x: Array, key: Key) -> Array:
     parts = _parts(x, key)
     slices, shape = _basic(x, parts)
-    sliced = x._new(_core.reshape(_core.slice(x._handle, slices), shape))
     indices: dict[int, Array] = {}
-    axis = 0
-    for part in parts:
-        if isinstance(part, Array):
-            indices.update(enumerate(nonzero(part) if part.dtype == bool_ else [_checked(part, shape[axis])], axis))
-        axis += 1 if part is None else 0 if isinstance(part, int) else _width(part)
+    for axis, part in enumerate(part for part in parts if not isinstance(part, int)):
+        if not (part is None or isinstance(part, slice)):
+            indices[axis] = _marked(part) if part.dtype == bool_ else checked(part, shape[axis])
+    sliced = x._new(_core.reshape(_core.slice(x._handle, slices), shape))
     if not indices:
         return sliced
     # As in numpy, the indices' shape stays where they stood only if nothing separates them. Integers count among them.
-    given = key if isinstance(key, tuple) else (key,)
-    spots = [i for i, part in enumerate(given) if not (part is None or part is Ellipsis or isinstance(part, slice))]
+    spots = [i for i, part in enumerate(key) if not (part is None or part is Ellipsis or isinstance(part, slice))]
     return _gather(sliced, indices, min(indices) if spots[-1] - spots[0] == len(spots) - 1 else 0)
 
 
-def replace(x: Array, key: Any, values: Operand) -> Array:
-    """A copy of x after x[key] = values."""
-    if isinstance(values, NUMBERS):
-        new = full((), float(values) if x.dtype.kind in "fb" else int(values), dtype=x.dtype, device=x.device)
-    else:
-        new = asarray(values, dtype=x.dtype, device=None if isinstance(values, Array) else x.device)
+def replace(x: Array, key: Key, new: Array) -> Array:
+    """A copy of x after x[key] = new, which has x's type."""
     parts = _parts(x, key)
     slices, shape = _basic(x, parts)
-    if not any(isinstance(part, Array) for part in parts):
+    if all(isinstance(part, int | slice | None) for part in parts):
         target = _core.slice(x._handle, slices).shape()
-        return x._new(_core.replace(x._handle, slices, broadcast_to(new, shape).reshape(target)._handle))
+        return x._new(_core.replace(x._handle, slices, _core.reshape(_core.broadcast_to(new._handle, shape), target)))
     mask = parts[0]
-    if (
-        not isinstance(mask, Array)
-        or mask.dtype != bool_
-        or any(isinstance(p, Array) or p != slice(None) for p in parts[1:])
-    ):
+    whole = all(isinstance(part, slice) and part == slice(None) for part in parts[1:])
+    if mask is None or isinstance(mask, int | slice) or mask.dtype != bool_ or not whole:
         raise IndexingError("assignment takes integers and slices, or one mask; passes cannot scatter to index arrays")
-    row = x.shape[mask.ndim :]
+    row, values = x.shape[mask.ndim :], new._handle
     if new.ndim > len(row):
-        rows = broadcast_to(new, (int(_reductions.count_nonzero(mask)), *row))
-        if len(rows) == 0:
+        flags = mask.reshape(-1)
+        count = int(mask._new(_core.reduce("count_nonzero", flags._handle, [0], False, False, 0)))
+        rows = _core.broadcast_to(values, (count, *row))
+        if count == 0:
             return x
-        turns = _reductions.cumulative_sum(mask.reshape(-1)).reshape(mask.shape) - 1
-        new = x._new(_core.take(rows._handle, turns._handle, 0))
-    return where(mask.reshape((*mask.shape, *[1] * len(row))), broadcast_to(new, x.shape), x)
-
-
-def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:
-    """The slices at the given positions along an axis. Without an axis, the array is taken as flat."""
-    x, indices = together(x, indices)
-    x = x.reshape(-1) if axis is None else x
-    along = axis_of(axis or 0, x.ndim)
-    return x._new(_core.take(x._handle, _checked(indices, x.shape[along])._handle, along))
-
-
-def take_along_axis(x: Operand, indices: Operand, /, *, axis: int = -1) -> Array:
-    """For each position of `indices`, the element at that index along the axis."""
-    x, indices = together(x, indices)
-    return x._new(_core.take_along_axis(x._handle, _checked(indices, x.shape[axis_of(axis, x.ndim)])._handle, axis))
+        turns = mask._new(_core.scan("add", flags.astype(int32)._handle, 0)).reshape(mask.shape) - 1
+        values = _core.take(rows, turns._handle, 0)
+    chosen = mask.reshape((*mask.shape, *[1] * len(row)))
+    return x._new(_core.where(chosen._handle, _core.broadcast_to(values, x.shape), x._handle))

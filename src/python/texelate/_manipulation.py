@@ -11,10 +11,12 @@ from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, 
 from ._creation import arange
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
+from ._indexing import checked
 
 __all__ = [
     "astype", "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "meshgrid",
-    "moveaxis", "permute_dims", "reshape", "roll", "squeeze", "stack", "tril", "triu", "unstack",
+    "moveaxis", "permute_dims", "reshape", "roll", "squeeze", "stack", "take", "take_along_axis", "tril", "triu",
+    "unstack",
 ]  # fmt: skip
 
 
@@ -146,3 +148,17 @@ def triu(x: Operand, /, *, k: int = 0) -> Array:
     """The array with zeros below diagonal k of its last two axes."""
     x = asarray(x)
     return where(_diagonal_numbers(x) >= k, x, False)
+
+
+def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:
+    """The slices at the given positions along an axis. Without an axis, the array is taken as flat."""
+    x, indices = together(x, indices)
+    x = x.reshape(-1) if axis is None else x
+    along = axis_of(axis or 0, x.ndim)
+    return x._new(_core.take(x._handle, checked(indices, x.shape[along])._handle, along))
+
+
+def take_along_axis(x: Operand, indices: Operand, /, *, axis: int = -1) -> Array:
+    """For each position of `indices`, the element at that index along the axis."""
+    x, indices = together(x, indices)
+    return x._new(_core.take_along_axis(x._handle, checked(indices, x.shape[axis_of(axis, x.ndim)])._handle, axis))
