@@ -66,29 +66,20 @@ void bind_sparse(nb::module_& module) {
         .def(
             "operator", [](const CsrMatrix& a) { return Operator(a); }, without_gil);
     nb::class_<Operator>(module, "Operator").def("apply", &Operator::operator(), without_gil);
-    module.def(
-        "csr",
-        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& offsets,
-           const Input<std::int32_t>& columns, const Input<float>& values) {
-            return CsrMatrix(gpu, shape, span_of(offsets), span_of(columns), span_of(values));
-        },
-        without_gil);
-    module.def(
-        "csr_from_triplets",
-        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& rows, const Input<std::int32_t>& columns,
-           const Input<float>& values) {
-            const auto copy = [](const auto& from) { return std::vector(from.data(), from.data() + from.size()); };
-            return CsrMatrix(gpu, {shape[0], shape[1], copy(rows), copy(columns), copy(values)});
-        },
-        without_gil);
-    module.def(
-        "read_matrix_market",
-        [](const Context& gpu, const std::string& path) { return CsrMatrix(gpu, io::read_matrix_market(path)); },
-        without_gil);
-    module.def(
-        "dense_operator", [](const Floats& a) { return Operator(a); }, without_gil);
-    module.def(
-        "jacobi", [](const Floats& diagonal) { return linalg::jacobi(diagonal); }, without_gil);
+    const auto def = [&](const char* name, auto function) { module.def(name, function, without_gil); };
+    def("csr", [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& offsets,
+                  const Input<std::int32_t>& columns, const Input<float>& values) {
+        return CsrMatrix(gpu, shape, span_of(offsets), span_of(columns), span_of(values));
+    });
+    def("csr_from_triplets", [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& rows,
+                                const Input<std::int32_t>& columns, const Input<float>& values) {
+        const auto copy = [](const auto& from) { return std::vector(from.data(), from.data() + from.size()); };
+        return CsrMatrix(gpu, {shape[0], shape[1], copy(rows), copy(columns), copy(values)});
+    });
+    def("read_matrix_market",
+        [](const Context& gpu, const std::string& path) { return CsrMatrix(gpu, io::read_matrix_market(path)); });
+    def("dense_operator", [](const Floats& a) { return Operator(a); });
+    def("jacobi", [](const Floats& diagonal) { return linalg::jacobi(diagonal); });
     module.def(
         "function_operator",
         [](const Shape& shape, nb::handle apply, nb::handle transposed) {
