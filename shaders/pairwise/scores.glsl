@@ -1,8 +1,8 @@
 // The screen of a nearest-vector search. For each sample and each chunk of nodes it keeps the best two scores, and the
 // best node. A score is the squared distance less the sample's own squared length, |w|^2 - 2 x.w, which makes the
 // search a matrix product. With a GROUP of 4 and not 1, it only picks four nodes, named by the first.
-#include "pairwise/pairing.glsl"
 #include "pairwise/best_two.glsl"
+#include "pairwise/pairing.glsl"
 
 uniform uint chunk_nodes, chunks;
 uniform uint padded_rows; // The samples, rounded up to a multiple of 8.

@@ -78,7 +78,11 @@ void run_bench(const Common& common) {
         ContextOptions options = common.context;
         options.backend = backend;
         for (const Measurement& m : measure_device(Context::headless(options))) {
-            rows.push_back({{"backend", to_text(backend)}, {"job", m.job}, {"seconds", m.seconds}, {"rate", m.rate}, {"unit", m.unit}});
+            rows.push_back({{"backend", to_text(backend)},
+                            {"job", m.job},
+                            {"seconds", m.seconds},
+                            {"rate", m.rate},
+                            {"unit", m.unit}});
             std::array<char, 128> line{};
             std::snprintf(line.data(), line.size(), "%-9s %-34s %10.3f ms %10.2f %s", to_text(backend).c_str(),
                           m.job.c_str(), 1000 * m.seconds, m.rate, m.unit);

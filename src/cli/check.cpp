@@ -77,7 +77,11 @@ void print_check_json(const Context& gpu, const std::vector<Outcome>& outcomes) 
     detail::Json checks = detail::Json::array();
     for (const Outcome& outcome : outcomes)
         checks.push_back({{"name", outcome.name()}, {"passed", outcome.passed}, {"detail", outcome.detail}});
-    print(detail::json_text({{"passed", std::ranges::all_of(outcomes, &Outcome::passed)}, {"checks", checks}, {"version", version()}, {"renderer", gpu.device().renderer}, {"opengl", gpu.device().version}}));
+    print(detail::json_text({{"passed", std::ranges::all_of(outcomes, &Outcome::passed)},
+                             {"checks", checks},
+                             {"version", version()},
+                             {"renderer", gpu.device().renderer},
+                             {"opengl", gpu.device().version}}));
 }
 
 void run_checks(Common common, const std::vector<std::string>& only) {

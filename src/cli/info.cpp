@@ -32,9 +32,21 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
 void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all) {
     detail::Json listed = detail::Json::array(), limits;
     for (const DeviceInfo& device : all)
-        listed.push_back({{"index", device.index}, {"vendor", device.vendor}, {"renderer", device.renderer}, {"opengl", device.version}, {"compute", device.compute}, {"software", device.software}, {"memory_bytes", device.memory_bytes}});
+        listed.push_back({{"index", device.index},
+                          {"vendor", device.vendor},
+                          {"renderer", device.renderer},
+                          {"opengl", device.version},
+                          {"compute", device.compute},
+                          {"software", device.software},
+                          {"memory_bytes", device.memory_bytes}});
     for (const NamedLimit& limit : named_limits(gpu)) limits[limit.name] = limit.value;
-    print(detail::json_text({{"version", version()}, {"devices", listed}, {"device", gpu.device().index}, {"renderer", gpu.device().renderer}, {"opengl", gpu.device().version}, {"backend", to_text(gpu.backend())}, {"limits", limits}}));
+    print(detail::json_text({{"version", version()},
+                             {"devices", listed},
+                             {"device", gpu.device().index},
+                             {"renderer", gpu.device().renderer},
+                             {"opengl", gpu.device().version},
+                             {"backend", to_text(gpu.backend())},
+                             {"limits", limits}}));
 }
 
 void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {

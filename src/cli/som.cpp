@@ -66,10 +66,23 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
     const som::Grid& grid = model.grid();
     const auto inside = [&](const char* name) { return (std::filesystem::path(given.folder) / name).string(); };
     if (given.common.json)
-        return print(detail::json_text({{"samples", model.samples}, {"features", model.features.size()}, {"rows", grid.rows}, {"cols", grid.cols}, {"epochs", model.options.epochs},
-        {"quantization_error", model.errors.quantization}, {"topographic_error", model.errors.topographic}, {"train_seconds", model.train_seconds}, {"total_seconds", seconds},
-        {"backend", to_text(gpu.backend())}, {"renderer", gpu.device().renderer}, {"streamed", model.streamed}, {"ranks", ranks}, {"peak_gpu_bytes", gpu.counters().peak_texture_bytes},
-        {"model", given.folder}, {"notes", model.notes}, {"feature_names", model.features}}));
+        return print(detail::json_text({{"samples", model.samples},
+                                        {"features", model.features.size()},
+                                        {"rows", grid.rows},
+                                        {"cols", grid.cols},
+                                        {"epochs", model.options.epochs},
+                                        {"quantization_error", model.errors.quantization},
+                                        {"topographic_error", model.errors.topographic},
+                                        {"train_seconds", model.train_seconds},
+                                        {"total_seconds", seconds},
+                                        {"backend", to_text(gpu.backend())},
+                                        {"renderer", gpu.device().renderer},
+                                        {"streamed", model.streamed},
+                                        {"ranks", ranks},
+                                        {"peak_gpu_bytes", gpu.counters().peak_texture_bytes},
+                                        {"model", given.folder},
+                                        {"notes", model.notes},
+                                        {"feature_names", model.features}}));
     print(concat("data                ", counted(model.samples, "row"), " of ",
                  counted(model.features.size(), "feature")));
     print(concat("features            ", feature_list(model)));

@@ -56,7 +56,10 @@ private:
 };
 
 std::string places_json(const som::Model& model, const som::Mapping& mapping, const std::vector<TextColumn>& ids) {
-    detail::Json json{{"samples", mapping.samples}, {"quantization_error", mapping.errors.quantization}, {"topographic_error", mapping.errors.topographic}, {"bmus", mapping.bmus}};
+    detail::Json json{{"samples", mapping.samples},
+                      {"quantization_error", mapping.errors.quantization},
+                      {"topographic_error", mapping.errors.topographic},
+                      {"bmus", mapping.bmus}};
     const auto add = [&](const char* key, const auto& of_node) {
         detail::Json& list = json[key] = detail::Json::array();
         for (const int node : mapping.bmus) list.push_back(of_node(node));

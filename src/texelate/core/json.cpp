@@ -24,7 +24,8 @@ std::string json_text(const Json& json) {
     if (json.is_primitive()) return json.dump();
     std::string items;
     for (auto item = json.begin(); item != json.end(); ++item)
-        items += concat(items.empty() ? "" : ", ", json.is_object() ? json_text(item.key()) + ": " : "", json_text(*item));
+        items +=
+            concat(items.empty() ? "" : ", ", json.is_object() ? json_text(item.key()) + ": " : "", json_text(*item));
     return json.is_object() ? '{' + items + '}' : '[' + items + ']';
 }
 

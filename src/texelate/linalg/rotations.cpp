@@ -19,7 +19,8 @@ Rotations::Rotations(const Ints& partner, const Floats& diagonal, const Floats& 
     const Floats other = pick(diagonal, partner);
     const Floats gap = other - diagonal;
     const Floats side = where(gap > 0 || (gap == 0 && self < partner), 1.0f, -1.0f);
-    const Array<bool> worthwhile = abs(twice_coupling) > 2 * epsilon * (tolerance_scale(diagonal) * tolerance_scale(other));
+    const Array<bool> worthwhile =
+        abs(twice_coupling) > 2 * epsilon * (tolerance_scale(diagonal) * tolerance_scale(other));
     const Floats tangent =
         where(worthwhile && self != partner, side * twice_coupling / (abs(gap) + hypot(gap, twice_coupling)), 0)
             .evaluate();

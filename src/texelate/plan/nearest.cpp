@@ -89,7 +89,7 @@ Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
 
 /// `drift` is given if the scores are interpolated.
 Nodes recheck(const Target& target, const NearestJob& job, const Candidates& c, const Nodes& scores,
-             const NodePtr& drift) {
+              const NodePtr& drift) {
     const bool together = rechecks_together(target, job);
     Kernel kernel = together ? search_kernel("pairwise/recheck.comp.glsl", c.samples, job, c)
                              : search_kernel("pairwise/recheck.glsl", 4 * c.samples, job, c);

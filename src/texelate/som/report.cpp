@@ -54,15 +54,24 @@ Json hover_data(const Model& model) {
     for (const std::size_t i : shown)
         features.push_back({{"name", feature_title(model, i)}, {"values", brief_values(component(model, i))}});
     for (const int index : label_colors(model)) colors.push_back(plot::to_text(plot::category(index)));
-    return {{"rows", model.grid().rows}, {"cols", model.grid().cols}, {"hex", model.grid().lattice == Lattice::hex}, {"hits", model.hits}, {"umatrix", brief_values(model.umatrix)}, {"clusters", model.clusters}, {"labels", model.labels}, {"colors", colors}, {"counts", model.node_labels}, {"features", features}};
+    return {{"rows", model.grid().rows},
+            {"cols", model.grid().cols},
+            {"hex", model.grid().lattice == Lattice::hex},
+            {"hits", model.hits},
+            {"umatrix", brief_values(model.umatrix)},
+            {"clusters", model.clusters},
+            {"labels", model.labels},
+            {"colors", colors},
+            {"counts", model.node_labels},
+            {"features", features}};
 }
 
 std::string figure_html(const Picture& picture) {
     Json mosaics = Json::array();
     for (const plot::Placement& p : picture.mosaics) mosaics.push_back({p.origin.x, p.origin.y, p.pitch});
-    return concat("<figure id=\"", picture.name, "\" data-mosaics=\"", script_text(mosaics),
-                  "\"><img alt=\"", html_text(picture.heading.title + ". " + picture.heading.subtitle), "\" width=\"",
-                  picture.width, "\" height=\"", picture.height, "\" src=\"data:image/png;base64,", base64(picture.png),
+    return concat("<figure id=\"", picture.name, "\" data-mosaics=\"", script_text(mosaics), "\"><img alt=\"",
+                  html_text(picture.heading.title + ". " + picture.heading.subtitle), "\" width=\"", picture.width,
+                  "\" height=\"", picture.height, "\" src=\"data:image/png;base64,", base64(picture.png),
                   "\"></figure>\n");
 }
 

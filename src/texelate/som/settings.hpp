@@ -22,7 +22,9 @@ template <class SomOptions, class Visit> void each_setting(SomOptions& options, 
     visit({"grid", "The lattice (default: rect)"}, options.grid.lattice);
     visit({"toroid", "Join the opposite edges of the map"}, options.grid.toroid);
     visit({"epochs", "Passes over the data (default: 10)", "E", 0, 1'000'000}, options.epochs);
-    visit({"sigma_start", "The kernel's width in the first and last epochs (default: a quarter of the longer side, 0.5)"}, options.sigma_start);
+    visit(
+        {"sigma_start", "The kernel's width in the first and last epochs (default: a quarter of the longer side, 0.5)"},
+        options.sigma_start);
     visit({"sigma_end"}, options.sigma_end);
     visit({"cooling", "How sigma falls (default: linear)"}, options.cooling);
     visit({"kernel", "The neighbourhood (default: gaussian)"}, options.kernel);

@@ -128,7 +128,8 @@ Doubles axes_by_rows(const Deviations& z) {
     for (std::int64_t first = 0; first < z.rows; first += z.step) {
         const Array<float> rows = z.part(first);
         Doubles shares;
-        for (const auto& pair : pairs) std::copy_n(pair.second.data() + first, rows.shape()[0], std::back_inserter(shares));
+        for (const auto& pair : pairs)
+            std::copy_n(pair.second.data() + first, rows.shape()[0], std::back_inserter(shares));
         add_products(axes.data(), z.width, rows.context().upload(shares, {2, rows.shape()[0]}), transpose(rows),
                      z.room);
     }

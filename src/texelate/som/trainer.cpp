@@ -59,9 +59,7 @@ Array<float> Trainer::epoch(double sigma) {
 
 const Grid& Trainer::grid() const { return state_->net.neighbourhood.grid(); }
 
-Array<float> Trainer::codebook() const {
-    return reshape(state_->net.codebook(), {grid().rows, grid().cols, -1});
-}
+Array<float> Trainer::codebook() const { return reshape(state_->net.codebook(), {grid().rows, grid().cols, -1}); }
 
 void Trainer::set_codebook(const Array<float>& codebook) {
     const Shape whole{grid().rows, grid().cols, state_->net.features};
@@ -69,11 +67,14 @@ void Trainer::set_codebook(const Array<float>& codebook) {
     if (codebook.shape() != whole && codebook.shape() != flat)
         throw ShapeError(concat("som: the codebook must be ", whole, " or ", flat, ", not ", codebook.shape()));
     const Array<float> nodes = reshape(codebook, flat).evaluate();
-    if (!all(isfinite(nodes / state_->net.unit)).item()) throw ArgumentError("som: the codebook holds a value that is not finite");
+    if (!all(isfinite(nodes / state_->net.unit)).item())
+        throw ArgumentError("som: the codebook holds a value that is not finite");
     state_->net.set_codebook(nodes);
 }
 
-Array<float> Trainer::umatrix() const { return state_->net.neighbourhood.umatrix(state_->net.nodes) * state_->net.unit; }
+Array<float> Trainer::umatrix() const {
+    return state_->net.neighbourhood.umatrix(state_->net.nodes) * state_->net.unit;
+}
 
 Array<std::int32_t> Trainer::bmus() const {
     std::vector<Array<std::int32_t>> parts;
