@@ -238,7 +238,9 @@ class SOM(Estimator):
         self.bmus_: NDArray[np.int32] = parts["bmus"]
         self.umatrix_: NDArray[np.float32] = parts["umatrix"].reshape(shape)
         self.hits_: NDArray[np.int64] = parts["hits"].reshape(shape)
-        self.node_weights_: NDArray[np.float64] | None = parts["weights"].reshape(shape) if parts["weights"].size else None
+        self.node_weights_: NDArray[np.float64] | None = (
+            parts["weights"].reshape(shape) if parts["weights"].size else None
+        )
         self.clusters_: NDArray[np.int32] = parts["clusters"].reshape(shape)
         self.node_labels_: NDArray[np.str_] | None = np.reshape(parts["labels"], shape) if parts["labels"] else None
         self.quantization_error_: float = parts["errors"][0]

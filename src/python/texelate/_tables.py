@@ -52,9 +52,9 @@ def rows_of(table: Any) -> NDArray[np.float32]:
 
 
 def lost_digits(table: Any, names: list[str]) -> list[str]:
-    """A note on the columns of a valid table that float32 rounds by much beside their spread, as it does time stamps."""
+    """A note on the columns of a valid table that float32 rounds by much beside their spread, such as time stamps."""
     frame = hasattr(table, "iloc") and hasattr(table, "columns")
-    cells = table.iloc if frame else table if np.ma.isMaskedArray(table) else np.asarray(table)
+    cells: Any = table.iloc if frame else table if np.ma.isMaskedArray(table) else np.asarray(table)
     if not frame and np.can_cast(cells.dtype, np.float32):
         return []
 
@@ -90,7 +90,9 @@ def weights_of(given: Any, count: int) -> NDArray[np.float32]:
     if weights.shape not in ((), (count,)):
         raise ShapeError(f"sample_weight has shape {weights.shape}, but X has {count} rows")
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.max() > 0):
-        raise ArgumentError("sample_weight must be finite and not negative, and the weights must not all be zero in float32")
+        raise ArgumentError(
+            "sample_weight must be finite and not negative, and the weights must not all be zero in float32"
+        )
     return np.ascontiguousarray(np.broadcast_to(weights, count))
 
 
@@ -99,7 +101,7 @@ def labels_of(given: Any, count: int) -> tuple[NDArray[np.int32], list[str]]:
     none: tuple[NDArray[np.int32], list[str]] = np.empty(0, np.int32), []
     values = np.asarray(given)
     if np.ma.is_masked(given):
-        values = np.where(given.mask, None, values) if values.dtype.kind != "f" else given.filled(np.nan)
+        values = np.where(given.mask, np.array(None), values) if values.dtype.kind != "f" else given.filled(np.nan)
     if values.ndim == 0 or values.size != len(values):
         return none
     if len(values) != count:

@@ -68,7 +68,8 @@ Array<float> WindowSums::by_blocks(std::int64_t reach) const {
     const bool level = side_.falloff * static_cast<double>(span * span) < 1e-8;
     const double spacing = level ? 0 : std::sqrt(0.125 / side_.falloff);
     const double first_knot = -0.5 * static_cast<double>(back) - 6 * spacing;
-    const std::int64_t knots = level ? 1 : std::llround(static_cast<double>(block + span / 2) / spacing) + 14;
+    const std::int64_t covered = block + span / 2;
+    const std::int64_t knots = level ? 1 : std::llround(static_cast<double>(covered) / spacing) + 14;
     const bool sharp = side_.weight(side_.wraps ? reach : reach + 1) > 1e-37f;
 
     const std::int64_t knot_size = sharp ? sources.size() : span + block + sources.shape()[0];
