@@ -7,12 +7,7 @@
 namespace tx::python {
 namespace {
 
-using AxisList = std::optional<std::vector<int>>;
 using SliceList = std::vector<std::tuple<std::int64_t, std::optional<std::int64_t>, std::int64_t>>;
-
-ReduceOptions reducing(const AxisList& axes, bool keepdims, bool skip_nan = false) {
-    return {axes ? Axes(*axes) : Axes(), keepdims, skip_nan};
-}
 
 std::vector<Slice> slices_of(const SliceList& list) {
     std::vector<Slice> slices;
@@ -70,6 +65,7 @@ void bind_handles(nb::module_& module) {
         .value("uint32", DType::uint32)
         .value("float32", DType::float32);
     nb::class_<AnyArray>(module, "Handle")
+        .def("copy", [](const AnyArray& x) { return x; })
         .def("dtype", &AnyArray::dtype)
         .def("shape", &AnyArray::shape)
         .def(
@@ -87,18 +83,6 @@ void bind_handles(nb::module_& module) {
              })
         .def(
             "astype", [](const Int64Array& x, DType dtype) { return x.astype(dtype); }, without_gil);
-    nb::class_<dynamic::GlslFunction>(module, "GlslFunction")
-        .def(nb::init<std::string, std::string>())
-        .def("parameter_types", &dynamic::GlslFunction::parameter_types)
-        .def("call", &dynamic::GlslFunction::operator(), without_gil);
-    nb::class_<dynamic::GlslReducer>(module, "GlslReducer")
-        .def(nb::init<std::string, std::string>())
-        .def(
-            "call",
-            [](const dynamic::GlslReducer& reducer, const AnyArray& x, const AxisList& axes, bool keepdims) {
-                return reducer(x, reducing(axes, keepdims));
-            },
-            nb::arg(), nb::arg().none(), nb::arg(), without_gil);
 }
 
 } // namespace
@@ -126,6 +110,7 @@ void bind_arrays(nb::module_& module) {
 
     def("evaluate", &dynamic::evaluate);
     def("explain", &dynamic::explain);
+    def("explain_shaders", &dynamic::explain_shaders);
     def("astype", &dynamic::astype);
     def("apply", &dynamic::apply);
     def("apply_with_number", &dynamic::apply_with_number);
@@ -134,6 +119,12 @@ void bind_arrays(nb::module_& module) {
     def("slice", [](const AnyArray& x, const SliceList& slices) { return dynamic::slice(x, slices_of(slices)); });
     def("replace", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
         return dynamic::replace(x, slices_of(slices), values);
+    });
+    def("replace_in_place", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
+        return dynamic::replace_in_place(x, slices_of(slices), values);
+    });
+    def("scatter_add", [](const AnyArray& x, const AnyArray& indices, const AnyArray& values) {
+        return dynamic::scatter_add(x, indices, values, Bounds::clip);
     });
     def("reshape", &dynamic::reshape);
     def("broadcast_to", &dynamic::broadcast_to);

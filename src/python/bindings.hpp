@@ -38,7 +38,14 @@ inline void check_signals() {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+using AxisList = std::optional<std::vector<int>>;
+
+inline ReduceOptions reducing(const AxisList& axes, bool keepdims, bool skip_nan = false) {
+    return {axes ? Axes(*axes) : Axes(), keepdims, skip_nan};
+}
+
 void bind_arrays(nb::module_& module);
+void bind_kernels(nb::module_& module);
 void bind_linalg(nb::module_& module);
 void bind_som(nb::module_& module);
 

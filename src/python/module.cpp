@@ -44,11 +44,13 @@ nb::dict counters_of(const Context& gpu) {
         c = gpu.counters();
     }
     const std::pair<const char*, std::int64_t> fields[] = {{"passes", c.passes},
+                                                           {"plans", c.plans},
                                                            {"programs_compiled", c.programs_compiled},
                                                            {"textures", c.textures},
                                                            {"texture_bytes", c.texture_bytes},
                                                            {"peak_texture_bytes", c.peak_texture_bytes},
                                                            {"pooled_bytes", c.pooled_bytes},
+                                                           {"bytes_written", c.bytes_written},
                                                            {"bytes_uploaded", c.bytes_uploaded},
                                                            {"bytes_downloaded", c.bytes_downloaded}};
     nb::dict result;
@@ -97,6 +99,7 @@ NB_MODULE(_core, module) {
     tx::python::finish_calls_at_exit();
     tx::python::bind_contexts(module);
     tx::python::bind_arrays(module);
+    tx::python::bind_kernels(module);
     tx::python::bind_linalg(module);
     tx::python::bind_som(module);
 }

@@ -8,9 +8,11 @@
 #include <texelate/algorithm/select.hpp>
 #include <texelate/algorithm/sort.hpp>
 #include <texelate/array/array.hpp>
+#include <texelate/array/compile.hpp>
 #include <texelate/array/creation.hpp>
 #include <texelate/array/elementwise.hpp>
 #include <texelate/array/glsl.hpp>
+#include <texelate/array/kernel.hpp>
 #include <texelate/array/manipulation.hpp>
 #include <texelate/array/pairwise.hpp>
 #include <texelate/array/reductions.hpp>

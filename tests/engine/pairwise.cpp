@@ -115,7 +115,7 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
             return std::inner_product(x, x + depth, &b.values[i[1] * depth], 0.0);
         });
         const auto products = tx::pairwise(upload(a, tuned), upload(b, tuned));
-        const std::string text = tx::explain(products);
+        const std::string text = tx::explain_shaders(products);
         const bool compute = tuned.backend() == tx::Backend::compute;
         CHECK((text.find("#define UNROLLED") != std::string::npos) == compute);
         if (depth <= 64) CHECK((text.find("#define FILL") != std::string::npos) == (compute && depth == 60));

@@ -100,7 +100,9 @@ def test_rows_in_other_units_get_a_note(tmp_path):
 def test_the_summary_lists_the_features_and_na_is_no_label(tmp_path):
     rows = [[*row, ["NA", "", "NA", "x"][i % 4], "word"] for i, row in enumerate(X)]
     table = write(tmp_path / "a.csv", rows, "a,b,c,label,remark\n")
-    assert "\nfeatures            a, c\n" in run("train", table, "--out", tmp_path / "m", *SMALL, "--ignore", "b").stdout
+    assert (
+        "\nfeatures            a, c\n" in run("train", table, "--out", tmp_path / "m", *SMALL, "--ignore", "b").stdout
+    )
     assert json.loads((tmp_path / "m/model.json").read_text())["labels"] == ["x"]
 
 

@@ -4,7 +4,8 @@ from math import e, inf, nan, pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _core, _creation, _dtypes, _elementwise, _manipulation, _reductions, _sorting, linalg
-from ._array import Array, asarray, evaluate, explain
+from ._array import Array, asarray, evaluate, explain, explain_shaders
+from ._compile import compile as compile
 from ._context import Context, DeviceInfo, default_context, devices, set_default_context
 from ._creation import *  # noqa: F403
 from ._display import Picture, Report
@@ -23,7 +24,7 @@ from ._errors import (
     OutOfMemoryError,
     ShapeError,
 )
-from ._glsl import GlslFunction, GlslReducer
+from ._glsl import GlslFunction, GlslReducer, Kernel
 from ._manipulation import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
@@ -33,11 +34,12 @@ __version__ = _core.version()
 bool = _dtypes.bool_
 newaxis = None
 
+# `compile` is left out, so that `from texelate import *` does not hide Python's own.
 __all__ = [
     "SOM", "ArgumentError", "Array", "CompileError", "Context", "ContextError", "ContextLostError", "DTypeError",
-    "DeviceInfo", "Error", "FileError", "GlslFunction", "GlslReducer", "IndexingError", "LimitError",
+    "DeviceInfo", "Error", "FileError", "GlslFunction", "GlslReducer", "IndexingError", "Kernel", "LimitError",
     "OutOfMemoryError", "Picture", "Report", "ShapeError", "asarray", "bool", "default_context", "devices", "e",
-    "evaluate", "explain", "float32", "inf", "int32", "linalg", "matmul", "nan", "newaxis", "pi",
+    "evaluate", "explain", "explain_shaders", "float32", "inf", "int32", "linalg", "matmul", "nan", "newaxis", "pi",
     "set_default_context", "uint32",
 ]  # fmt: skip
 __all__ += _creation.__all__
@@ -58,4 +60,4 @@ else:
         return SOM
 
     def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+        return [*__all__, "compile", "__version__"]

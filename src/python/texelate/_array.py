@@ -64,7 +64,8 @@ class Array:
         return Array(handle, self._device)
 
     def _become(self, value: Array) -> None:
-        self._handle = value.evaluate()._handle
+        # No two arrays share a handle, as an assignment may write into the storage that only one handle holds.
+        self._handle = value.evaluate()._handle.copy()
 
     def _fitted(self, dtype: NumpyType) -> Array:
         """The elements converted for storing in an array of another type."""
@@ -132,6 +133,10 @@ class Array:
     def _stored(self) -> Sequence[_core.Handle]:
         return [self._handle]
 
+    def _rebuilder(self) -> Callable[[Iterator[Array]], Array]:
+        """What makes an array of this kind from the arrays that store it."""
+        return next
+
     def to_device(self, device: Context, /) -> Array:
         """The array in another context, copied through the host."""
         return self if device is self._device else asarray(self.to_numpy(), device=device)
@@ -190,7 +195,7 @@ class Array:
         return format(self.item(), spec) if self.ndim == 0 else format(repr(self), spec)
 
     def __copy__(self) -> Array:
-        return self._new(self._handle)
+        return self._new(self._handle.copy())
 
     def __deepcopy__(self, memo: object) -> Array:
         return self.__copy__()
@@ -263,8 +268,13 @@ def evaluate(*arrays: Array) -> None:
 
 
 def explain(*arrays: Array) -> str:
-    """The passes that evaluating the arrays would run, with their sizes and GLSL."""
+    """The passes that evaluating the arrays would run, with their sizes and their kernels' own GLSL."""
     return _core.explain([handle for x in arrays for handle in x._stored()])
+
+
+def explain_shaders(*arrays: Array) -> str:
+    """The same passes with the whole text of each shader, as the driver gets it."""
+    return _core.explain_shaders([handle for x in arrays for handle in x._stored()])
 
 
 def integers(given: int | Sequence[int]) -> list[int]:
@@ -289,6 +299,15 @@ def together(*operands: Operand) -> list[Array]:
     """The operands as arrays. Those still on the host go where the first array is."""
     device = device_of(*operands)
     return [x if isinstance(x, Array) else asarray(x, device=device) for x in operands]
+
+
+def uniform_or_array(x: Operand, device: Context) -> _core.Handle:
+    """A number as a uniform of its own type, and anything else as an array."""
+    if isinstance(x, Array):
+        return x._handle
+    if isinstance(x, NUMBERS):
+        return _core.scalar(float(x), TO_CORE[_dtypes.uint32 if isinstance(x, np.uint32) else _dtypes.of_number(x)])
+    return asarray(x, device=device)._handle
 
 
 def floats(*operands: Operand) -> list[Array]:

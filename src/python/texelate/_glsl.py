@@ -1,9 +1,42 @@
-"""Maps and reducers of your own, written in GLSL."""
+"""Kernels, maps and reducers of your own, written in GLSL."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
 
 from . import _core
-from ._array import NUMBERS, Array, Axes, Operand, asarray, device_of, integers
+from ._array import NUMBERS, Array, Axes, Operand, asarray, device_of, integers, together, uniform_or_array
+from ._context import Context, resolve
 from ._dtypes import FROM_CORE
 from ._errors import ArgumentError
+
+
+class Kernel:
+    """GLSL with a function `kernel` that takes one int for each axis of its result.
+
+    It returns a float, int, uint or bool; or a vector of them, which adds a last axis; or is void with `out`
+    parameters, which gives a tuple. The source declares none of its inputs. A number is a variable, and an array x gives
+    `x(i, j)`, `x_shape`, `x_vec2(i)` to `x_vec4(i)` for a whole last axis, and `x_at(0.5, 2.25)`, which interpolates.
+
+    `edge` says what an index outside an input reads, and `name` stands for the source in errors. `work` is roughly the
+    multiply-adds of one call of the function, by which a long pass is cut into draws.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        edge: Literal["clamp", "wrap", "zero", "mirror", "reflect"] = "clamp",
+        name: str = "kernel",
+        work: int = 1000,
+    ) -> None:
+        self._kernel = _core.Kernel(source, edge, name, work)
+
+    def __call__(self, shape: int | Sequence[int], device: Context | None = None, /, **inputs: Operand) -> Any:
+        """The lazy result for each place in `shape`. A kernel that reads no array runs on `device`, or the default."""
+        device = device_of(*inputs.values()) if device is None else resolve(device)
+        named = [(name, uniform_or_array(x, device)) for name, x in inputs.items()]
+        results = [Array(handle, device) for handle in self._kernel.call(device._handle, integers(shape), named)]
+        return tuple(results) if self._kernel.gives_tuple() else results[0]
 
 
 class GlslFunction:
@@ -37,11 +70,15 @@ class GlslReducer:
 
     It is either one function, like `float combine(float a, float b)`, or a `struct State` of at most 8 scalars with
     `State lift(float x)`, `State combine(State a, State b)` and `float finish(State s)`.
+
+    `lift` may take an element of each of several arrays, and then `int index`, their position along the reduced axes.
+    `finish` may return a vector, which adds a last axis, or be void with `out` parameters, which gives a tuple.
     """
 
     def __init__(self, source: str, name: str = "reducer") -> None:
         self._reducer = _core.GlslReducer(source, name)
 
-    def __call__(self, x: Operand, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-        x = asarray(x)
-        return x._new(self._reducer.call(x._handle, None if axis is None else integers(axis), keepdims))
+    def __call__(self, x: Operand, /, *others: Operand, axis: Axes = None, keepdims: bool = False) -> Any:
+        arrays = together(x, *others)
+        handles = self._reducer.call([a._handle for a in arrays], None if axis is None else integers(axis), keepdims)
+        return tuple(map(arrays[0]._new, handles)) if self._reducer.gives_tuple() else arrays[0]._new(handles[0])

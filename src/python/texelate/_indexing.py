@@ -113,16 +113,21 @@ def select(x: Array, key: Key) -> Array:
 
 
 def replace(x: Array, key: Key, new: Array) -> Array:
-    """A copy of x after x[key] = new, which has x's type."""
+    """x after x[key] = new, which has x's type. It is a copy, unless nothing else holds x's storage."""
     parts = _parts(x, key)
     slices, shape = _basic(x, parts)
     if all(isinstance(part, int | slice | None) for part in parts):
         target = _core.slice(x._handle, slices).shape()
-        return x._new(_core.replace(x._handle, slices, _core.reshape(_core.broadcast_to(new._handle, shape), target)))
+        placed = _core.reshape(_core.broadcast_to(new._handle, shape), target)
+        while slices and slices[-1] == (0, x.shape[len(slices) - 1], 1):
+            slices.pop()
+        if _core.replace_in_place(x._handle, slices, placed):
+            return x
+        return x._new(_core.replace(x._handle, slices, placed))
     mask = parts[0]
     whole = all(isinstance(part, slice) and part == slice(None) for part in parts[1:])
     if mask is None or isinstance(mask, int | slice) or mask.dtype != bool_ or not whole:
-        raise IndexingError("assignment takes integers and slices, or one mask; passes cannot scatter to index arrays")
+        raise IndexingError("assignment takes integers and slices, or one mask; for index arrays see scatter_add")
     row, values = x.shape[mask.ndim :], new._handle
     if new.ndim > len(row):
         flags = mask.reshape(-1)

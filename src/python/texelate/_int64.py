@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,6 +116,10 @@ class Int64Array(Array):
 
     def _stored(self) -> Sequence[_core.Handle]:
         return [half._handle for half in self._halves]
+
+    def _rebuilder(self) -> Callable[[Iterator[Array]], Array]:
+        kind = {"fits": self._fits, "unsigned": self._unsigned, "frozen": self._frozen}
+        return lambda parts: Int64Array(Halves(next(parts), next(parts)), **kind)
 
     def astype(self, dtype: DTypeLike) -> Array:
         """The elements in a 32-bit type. As in numpy, integers keep their low bits."""

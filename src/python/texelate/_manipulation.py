@@ -15,8 +15,8 @@ from ._indexing import checked
 
 __all__ = [
     "astype", "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "meshgrid",
-    "moveaxis", "permute_dims", "reshape", "roll", "squeeze", "stack", "take", "take_along_axis", "tril", "triu",
-    "unstack",
+    "moveaxis", "permute_dims", "reshape", "roll", "scatter_add", "squeeze", "stack", "take", "take_along_axis",
+    "tril", "triu", "unstack",
 ]  # fmt: skip
 
 
@@ -162,3 +162,13 @@ def take_along_axis(x: Operand, indices: Operand, /, *, axis: int = -1) -> Array
     """For each position of `indices`, the element at that index along the axis."""
     x, indices = together(x, indices)
     return x._new(_core.take_along_axis(x._handle, checked(indices, x.shape[axis_of(axis, x.ndim)])._handle, axis))
+
+
+def scatter_add(x: Operand, indices: Operand, values: Operand, /) -> Array:
+    """x with each of the values added to the row that its index names, as by numpy's `add.at`: an index may repeat.
+
+    The values broadcast to the indices' shape followed by that of a row. The result repeats bit for bit.
+    """
+    x, indices = together(x, indices)
+    rows = checked(indices, x.shape[axis_of(0, x.ndim)])
+    return x._new(_core.scatter_add(x._handle, rows._handle, promoted((x, values), x.device)[1]))

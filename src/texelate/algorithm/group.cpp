@@ -80,6 +80,25 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
     return {concatenate(firsts), concatenate(totals)};
 }
 
+AnyArray dynamic::scatter_add(const AnyArray& x, const AnyArray& indices, const AnyArray& values, Bounds bounds) {
+    constexpr std::string_view name = "scatter_add";
+    const auto engine = detail::common_engine(name, {x, indices, values});
+    if (x.rank() == 0) throw ShapeError("scatter_add: the array has no axes");
+    if (x.dtype() == DType::boolean || detail::common_type(name, {x, values}) != x.dtype())
+        throw TypeError(concat(name, ": cannot add ", values.dtype(), " to an array of ", x.dtype()));
+    std::vector<std::int64_t> lengths = indices.shape().lengths();
+    lengths.insert(lengths.end(), x.shape().begin() + 1, x.shape().end());
+    if (broadcast_shapes(name, values.shape(), lengths) != lengths)
+        throw ShapeError(concat(name, ": values of shape ", values.shape(), " do not fit shape ", Shape(lengths)));
+    detail::expect_int32_length(name, x.shape()[0]);
+    const Array<std::int32_t> rows(detail::bounded(name, detail::flat(indices), x.shape()[0], bounds));
+    if (rows.size() == 0 || x.size() == 0) return x;
+    // A fragment cannot scatter, so the values are sorted by row, and each row gathers its own.
+    const Groups groups(rows, x.shape()[0]);
+    const AnyArray spread = broadcast_to(astype({engine, values.node()}, x.dtype()), lengths);
+    return apply("add", {x, groups.sum_any(reshape(spread, x.shape().with(0, rows.size())))});
+}
+
 Groups::Groups(const Array<std::int32_t>& labels, Index count) {
     if (labels.rank() != 1 || count.value < 0)
         throw ShapeError(

@@ -9,6 +9,7 @@ namespace dynamic {
 AnyArray segment_sum(const AnyArray& values, const Array<std::int32_t>& offsets, std::optional<std::int64_t> longest);
 std::pair<AnyArray, AnyArray> reduce_by_key(const AnyArray& keys, const AnyArray& values, const Binary& same,
                                             const Binary& op);
+AnyArray scatter_add(const AnyArray& x, const AnyArray& indices, const AnyArray& values, Bounds bounds);
 } // namespace dynamic
 
 /// Row s of the result is the sum of rows offsets[s] to offsets[s + 1] - 1 of `values`; an empty segment gives 0.
@@ -31,12 +32,20 @@ public:
     /// For values of shape (rows, ...), the (count, ...) sums by group.
     template <Element T> Array<T> sum(const Array<T>& values) const { return Array<T>(sum_any(values)); }
 
-private:
     AnyArray sum_any(const AnyArray& values) const;
 
+private:
     Array<std::int32_t> order_;
     Array<std::int32_t> offsets_;
 };
+
+/// x with each of the values added to the row that its index names, as numpy's add.at does: an index may repeat. The
+/// values broadcast to the indices' shape followed by that of a row. Only Bounds::raise waits for the GPU.
+template <Element T>
+Array<T> scatter_add(const Array<T>& x, const Array<std::int32_t>& indices, const Array<T>& values,
+                     Bounds bounds = Bounds::raise) {
+    return Array<T>(dynamic::scatter_add(x, indices, values, bounds));
+}
 
 /// For each run of neighbouring keys that `same` calls equal: its first key, and its values combined by `op` in order.
 template <Element K, Element V, class Same = decltype(equal_to), class Op = decltype(plus)>

@@ -78,7 +78,11 @@ void evaluate(const std::vector<AnyArray>& arrays) {
 }
 
 std::string explain(const std::vector<AnyArray>& arrays) {
-    return engine_for("explain", arrays).explain(nodes_of(arrays));
+    return engine_for("explain", arrays).explain(nodes_of(arrays), false);
+}
+
+std::string explain_shaders(const std::vector<AnyArray>& arrays) {
+    return engine_for("explain", arrays).explain(nodes_of(arrays), true);
 }
 
 const AnyArray& expect(const AnyArray& x, DType dtype) {
@@ -105,6 +109,12 @@ std::shared_ptr<runtime::Engine> common_engine(std::string_view operation, const
         if (!engine) engine = x.engine();
     }
     return engine;
+}
+
+AnyArray paced(AnyArray x) {
+    constexpr int most_backlog = 256;
+    if (x.engine() && x.node()->backlog > most_backlog) x.engine()->catch_up(x.node());
+    return x;
 }
 
 const plan::Target& target_of(const AnyArray& x) {

@@ -52,14 +52,18 @@ private:
 namespace dynamic {
 /// Runs the passes that the arrays need and keeps their results. Reductions of one input share a pass.
 void evaluate(const std::vector<AnyArray>& arrays);
-/// The passes that evaluating the arrays would run, with their sizes and GLSL. Runs nothing.
+/// The passes that evaluating the arrays would run, with their sizes and their kernels' own GLSL. Runs nothing.
 std::string explain(const std::vector<AnyArray>& arrays);
+/// The same with the whole text of each shader.
+std::string explain_shaders(const std::vector<AnyArray>& arrays);
 /// Converts each element. Floats go to integers toward zero and saturate, with NaN as 0; anything non-zero is true.
 AnyArray astype(const AnyArray& x, DType dtype);
 /// The elements that the slices select, one slice for each leading axis.
 AnyArray slice(const AnyArray& x, const std::vector<Slice>& slices);
 /// A copy of x in which the selected elements are `values`, broadcast and converted to fit.
 AnyArray replace(const AnyArray& x, const std::vector<Slice>& slices, const AnyArray& values);
+/// Writes the values into x's own storage, and returns true, if nothing else holds it and most of it stays as it is.
+bool replace_in_place(const AnyArray& x, const std::vector<Slice>& slices, const AnyArray& values);
 /// Returns x, or throws a TypeError if it has another type.
 const AnyArray& expect(const AnyArray& x, DType dtype);
 /// Throws a ShapeError unless the shape has exactly `count` elements.
@@ -119,8 +123,10 @@ public:
     /// Evaluates `values`, broadcast to this array's shape, and holds the result from now on. The old storage is
     /// reused once nothing refers to it, so a loop of assignments runs in constant memory.
     void assign(const Array& values) { assign({}, values); }
-    /// The same for the elements that the slices select: x[slices] = values.
+    /// The same for the elements that the slices select: x[slices] = values. A few rows are written in place, if
+    /// no other array or expression holds this one's storage.
     void assign(const std::vector<Slice>& slices, const Array& values) {
+        if (dynamic::replace_in_place(*this, slices, values)) return;
         *this = Array(dynamic::replace(*this, slices, values)).evaluate();
     }
 
@@ -172,9 +178,14 @@ template <class... Arrays> std::vector<AnyArray> collected(const Arrays&... arra
 /// Evaluates several arrays together, so that reductions of one input share a pass.
 template <class... Arrays> void evaluate(const Arrays&... arrays) { dynamic::evaluate(detail::collected(arrays...)); }
 
-/// The passes that evaluating the arrays would run, with their sizes and GLSL.
+/// The passes that evaluating the arrays would run, with their sizes and their kernels' own GLSL.
 template <class... Arrays> std::string explain(const Arrays&... arrays) {
     return dynamic::explain(detail::collected(arrays...));
+}
+
+/// The same with the whole text of each shader, as the driver gets it.
+template <class... Arrays> std::string explain_shaders(const Arrays&... arrays) {
+    return dynamic::explain_shaders(detail::collected(arrays...));
 }
 
 } // namespace tx

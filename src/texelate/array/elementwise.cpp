@@ -112,7 +112,7 @@ tx::AnyArray tx::detail::broadcast_call(std::string_view operation, expr::Call c
         const AnyArray x = dynamic::astype({engine, operands[i].node()}, types[i]);
         inputs.push_back(x.node()->as<expr::Constant>() ? x.node() : dynamic::broadcast_to(x, shape).node());
     }
-    return {std::move(engine), expr::make(std::move(call), result, std::move(shape), std::move(inputs))};
+    return paced({std::move(engine), expr::make(std::move(call), result, std::move(shape), std::move(inputs))});
 }
 
 tx::Array<float> tx::detail::rounding_of(const AnyArray& integers) {

@@ -3,11 +3,32 @@
 
 #include <texelate/array/reductions.hpp>
 
+#include <tuple>
+
 namespace tx {
 
 namespace expr {
 struct Snippet;
 }
+
+namespace detail {
+
+/// Throws a TypeError unless there are so many results.
+void expect_results(std::string_view name, const std::vector<AnyArray>& results, std::size_t count);
+
+/// The results of users' GLSL with their types: one array, or a tuple of several.
+template <Element... Rs> auto typed(std::string_view name, const std::vector<AnyArray>& results) {
+    expect_results(name, results, sizeof...(Rs));
+    auto next = results.begin();
+    std::tuple<Array<Rs>...> arrays{Array<Rs>(*next++)...};
+    if constexpr (sizeof...(Rs) == 1) {
+        return std::get<0>(arrays);
+    } else {
+        return arrays;
+    }
+}
+
+} // namespace detail
 
 namespace dynamic {
 
@@ -29,6 +50,8 @@ private:
 ///     float combine(float a, float b)
 /// or a `struct State` of at most 8 scalars, with
 ///     State lift(float x), State combine(State a, State b) and float finish(State s).
+/// lift may take an element of each of several arrays, and then `int index`, their position along the reduced axes.
+/// finish may return a vector, which adds a last axis, or be void and give its results to `out` parameters.
 class GlslReducer {
 public:
     explicit GlslReducer(std::string source, std::string name = "reducer");
@@ -39,6 +62,10 @@ public:
     AnyArray operator()(const AnyArray& x, List axes) const {
         return (*this)(x, {detail::listed(axes)});
     }
+    /// The same for arrays that broadcast together, with every result.
+    std::vector<AnyArray> reduce(const std::vector<AnyArray>& arrays, const ReduceOptions& options = {}) const;
+    /// Whether finish has `out` parameters.
+    bool gives_tuple() const;
 
 private:
     std::shared_ptr<const expr::Snippet> snippet_;
@@ -63,18 +90,22 @@ private:
     dynamic::GlslFunction function_;
 };
 
-/// A GLSL reduction that returns R; dynamic::GlslReducer describes the source.
-template <Element R> class GlslReducer {
+/// A GLSL reduction that returns an array of R, or a tuple with more; dynamic::GlslReducer describes the source.
+template <Element R, Element... More> class GlslReducer {
 public:
     explicit GlslReducer(std::string source, std::string name = "reducer")
         : reducer_(std::move(source), std::move(name)) {}
 
-    Array<R> operator()(const AnyArray& x, const ReduceOptions& options = {}) const {
-        return Array<R>(reducer_(x, options));
+    auto operator()(const AnyArray& x, const ReduceOptions& options = {}) const {
+        return (*this)(std::vector{x}, options);
     }
     template <std::same_as<detail::AxisList> List = detail::AxisList>
-    Array<R> operator()(const AnyArray& x, List axes) const {
-        return Array<R>(reducer_(x, axes));
+    auto operator()(const AnyArray& x, List axes) const {
+        return (*this)(x, ReduceOptions{detail::listed(axes)});
+    }
+    /// Reduces several arrays together: reducer({keys, values}).
+    auto operator()(const std::vector<AnyArray>& arrays, const ReduceOptions& options = {}) const {
+        return detail::typed<R, More...>("reducer", reducer_.reduce(arrays, options));
     }
 
 private:

@@ -13,6 +13,9 @@ namespace tx::detail {
 /// The engine that the arrays share, or null if none has one; throws a ContextError if they have different ones.
 std::shared_ptr<runtime::Engine> common_engine(std::string_view operation, const std::vector<AnyArray>& arrays);
 
+/// Returns x. If it ends a long chain of lazy work, as a loop makes, most of the chain runs now and is freed.
+AnyArray paced(AnyArray x);
+
 /// The target of an array's context. Scalars have no context, and get one that nothing they do can exceed.
 const plan::Target& target_of(const AnyArray& x);
 
@@ -51,6 +54,9 @@ template <Element T> Array<T> rows_of(const Array<T>& x, const Range& rows) {
     return slice(x, {{rows.first, rows.first + rows.count}});
 }
 
+/// Indices brought inside an axis.
+AnyArray bounded(std::string_view operation, const AnyArray& given, std::int64_t length, Bounds bounds);
+
 /// The array with one axis moved to another place.
 AnyArray move_axis(const AnyArray& x, int from, int to);
 
@@ -64,9 +70,11 @@ bool is_call(const expr::NodePtr& traced, std::string_view name);
 /// multiplication the product that carries its own exponent.
 expr::Reducer reducer_for(const dynamic::Binary& op, DType dtype);
 
-/// Reduces x along axes. Where there is nothing to reduce the results are `identity`, or without one it throws.
+/// Reduces x along axes, with any other arrays of its shape that the reducer takes. Where there is nothing to reduce
+/// the results are `identity`, or without one it throws.
 std::vector<AnyArray> reduce_axes(std::string_view operation, expr::Reducer reducer, const AnyArray& x,
-                                  const ReduceOptions& options, std::optional<double> identity);
+                                  const ReduceOptions& options, std::optional<double> identity,
+                                  const std::vector<AnyArray>& others = {});
 
 /// The two results of a 64-bit reducer. Where they are known to be below `bound`, a high half of zeros is not stored.
 Int64Array wide(const std::vector<AnyArray>& halves, std::int64_t bound = INT64_MAX);

@@ -22,25 +22,6 @@ AnyArray viewed(const AnyArray& x, expr::View view, const AnyArray& indices = {}
     return detail::beside(x, plan::view(detail::target_of(x), x.node(), std::move(view), shape, picks));
 }
 
-/// Indices brought inside an axis.
-AnyArray bounded(std::string_view operation, const AnyArray& given, std::int64_t length, Bounds bounds) {
-    if (given.dtype() != DType::int32)
-        throw TypeError(concat(operation, ": indices must be int32, not ", given.dtype()));
-    const Array<std::int32_t> indices(given);
-    if (indices.size() == 0) return given;
-    if (length == 0) throw ShapeError(concat(operation, ": cannot take from an axis of length 0"));
-    if (bounds == Bounds::clip) return clip(indices, 0, std::min<std::int64_t>(length - 1, INT32_MAX));
-    if (bounds == Bounds::wrap) return indices % length;
-    const auto ends = tx::stack({tx::min(indices), tx::max(indices)}).to_vector();
-    for (std::int64_t index : ends)
-        if (index < -length || index >= length)
-            throw ArgumentError(
-                concat(operation, ": index ", index, " is out of range for an axis of length ", length));
-    if (ends[0] >= 0) return given;
-    detail::expect_int32_length(operation, length);
-    return tx::where(indices < 0, indices + length, indices);
-}
-
 /// Stretches the values that replace a slice along one axis of x, and merges them in.
 AnyArray replace_along(const AnyArray& x, int axis, const Range& range, const AnyArray& values) {
     const std::int64_t length = x.shape()[axis];
@@ -133,6 +114,46 @@ AnyArray replace(const AnyArray& x, const std::vector<Slice>& slices, const AnyA
     return result;
 }
 
+bool replace_in_place(const AnyArray& x, const std::vector<Slice>& slices, const AnyArray& values) {
+    if (!x.evaluated() || slices.empty() || x.rank() == 0) return false;
+    const Range rows = resolve(slices[0], x.shape()[0]);
+    const std::int64_t last_row = rows.first + (rows.count - 1) * rows.step;
+    const std::int64_t row_size = x.size() / std::max<std::int64_t>(x.shape()[0], 1);
+    const std::int64_t first = std::min(rows.first, last_row) * row_size / 4 * 4;
+    const std::int64_t end = std::min(round_up((std::max(rows.first, last_row) + 1) * row_size, 4), x.size());
+    // In a small array, one pass that copies it all is quicker than the two that this may take.
+    if (rows.count == 0 || 4 * (end - first) > x.size() || x.size() < 1 << 14 || values.size() > end - first)
+        return false;
+    runtime::Engine& engine = *detail::common_engine("replace", {x, values});
+    const Context::Scope scope(x.context());
+    // Values that were worked out from x let go of it once they are stored.
+    if (engine.sole_pages(x.node()).empty() && values.engine()) evaluate({values});
+    const auto pages = engine.sole_pages(x.node());
+    if (pages.empty()) return false;
+
+    const AnyArray replaced = replace(x, slices, values);
+    if (replaced.node() == x.node()) return true; // The slices select nothing.
+    const bool whole_texels = slices.size() == 1 && rows.step == 1 && end - first == rows.count * row_size;
+    const AnyArray source =
+        whole_texels ? broadcast_to(astype({x.engine(), values.node()}, x.dtype()), x.shape().with(0, rows.count))
+                     : replaced;
+    const std::int64_t page = engine.target().page();
+    std::vector<AnyArray> patches;
+    for (std::int64_t start = first; start < end; start += patches.back().size()) {
+        const std::int64_t count = std::min(end, round_up(start + 1, page)) - start;
+        patches.push_back(detail::part_of(source, {start - (whole_texels ? first : 0), count}));
+    }
+    // Texels that keep some of their elements are worked out apart, as a pass cannot read what it writes. So is
+    // whatever might fail with x half written.
+    if (!whole_texels || patches.size() > 1 || engine.target().caps_loops) evaluate(patches);
+    std::int64_t start = first;
+    for (const AnyArray& patch : patches) {
+        engine.draw_into(pages[start / page].lock(), start % page / 4, patch.node());
+        start += patch.size();
+    }
+    return true;
+}
+
 AnyArray expand_dims(const AnyArray& x, int axis) {
     std::vector<std::int64_t> lengths = x.shape().lengths();
     lengths.insert(lengths.begin() + resolve_axis("expand_dims", axis, x.rank() + 1), 1);
@@ -177,7 +198,7 @@ AnyArray take(const AnyArray& x, const AnyArray& indices, const TakeOptions& opt
     for (int i = 0; i < indices.rank(); ++i) view.axes.insert(view.axes.begin() + axis + i, {indices.shape()[i], 0});
     std::vector<std::int64_t> aligned = indices.shape().lengths();
     aligned.resize(aligned.size() + x.rank() - axis - 1, 1);
-    return viewed(x, view, reshape(bounded("take", indices, view.pick.length, options.bounds), aligned));
+    return viewed(x, view, reshape(detail::bounded("take", indices, view.pick.length, options.bounds), aligned));
 }
 
 AnyArray take_along_axis(const AnyArray& x, const AnyArray& indices, int axis, Bounds bounds) {
@@ -192,7 +213,7 @@ AnyArray take_along_axis(const AnyArray& x, const AnyArray& indices, int axis, B
     view.pick = view.axes[axis];
     for (int i = 0; i < x.rank(); ++i)
         if (i == axis || view.axes[i].length == 1) view.axes[i] = {shape[i], 0};
-    return viewed(x, view, bounded(name, indices, view.pick.length, bounds));
+    return viewed(x, view, detail::bounded(name, indices, view.pick.length, bounds));
 }
 
 AnyArray concatenate(const std::vector<AnyArray>& parts, int axis) {
@@ -233,4 +254,23 @@ tx::AnyArray tx::detail::move_axis(const AnyArray& x, int from, int to) {
     order.erase(order.begin() + from);
     order.insert(order.begin() + to, from);
     return dynamic::transpose(x, order);
+}
+
+tx::AnyArray tx::detail::bounded(std::string_view operation, const AnyArray& given, std::int64_t length,
+                                 Bounds bounds) {
+    if (given.dtype() != DType::int32)
+        throw TypeError(concat(operation, ": indices must be int32, not ", given.dtype()));
+    const Array<std::int32_t> indices(given);
+    if (indices.size() == 0) return given;
+    if (length == 0) throw ShapeError(concat(operation, ": no index is within an axis of length 0"));
+    if (bounds == Bounds::clip) return clip(indices, 0, std::min<std::int64_t>(length - 1, INT32_MAX));
+    if (bounds == Bounds::wrap) return indices % length;
+    const auto ends = tx::stack({tx::min(indices), tx::max(indices)}).to_vector();
+    for (std::int64_t index : ends)
+        if (index < -length || index >= length)
+            throw ArgumentError(
+                concat(operation, ": index ", index, " is out of range for an axis of length ", length));
+    if (ends[0] >= 0) return given;
+    detail::expect_int32_length(operation, length);
+    return tx::where(indices < 0, indices + length, indices);
 }

@@ -93,7 +93,8 @@ Shape reduced_shape(const Shape& shape, const std::vector<int>& axes, bool keepd
 } // namespace
 
 std::vector<AnyArray> detail::reduce_axes(std::string_view operation, expr::Reducer reducer, const AnyArray& x,
-                                          const ReduceOptions& options, std::optional<double> identity) {
+                                          const ReduceOptions& options, std::optional<double> identity,
+                                          const std::vector<AnyArray>& others) {
     std::vector<int> axes = options.axis.resolve(operation, x.rank());
     std::sort(axes.begin(), axes.end());
     const Shape shape = reduced_shape(x.shape(), axes, options.keepdims);
@@ -113,8 +114,12 @@ std::vector<AnyArray> detail::reduce_axes(std::string_view operation, expr::Redu
         if (!axes.empty() && axis == axes.back()) order.insert(order.end(), axes.begin(), axes.end());
         if (!axes.empty() && axis > axes.back()) inner *= x.shape()[axis];
     }
-    const AnyArray arranged = std::is_sorted(order.begin(), order.end()) ? x : dynamic::transpose(x, order);
-    for (const auto& node : expr::fold(std::move(reducer), arranged.node(), shape.size() / inner, inner, shape))
+    if (reducer.indexed) expect_int32_length(operation, x.size() / shape.size());
+    const bool in_order = std::is_sorted(order.begin(), order.end());
+    const auto arranged = [&](const AnyArray& y) { return (in_order ? y : dynamic::transpose(y, order)).node(); };
+    plan::Nodes inputs{arranged(x)};
+    for (const AnyArray& other : others) inputs.push_back(arranged(other));
+    for (const auto& node : expr::fold(std::move(reducer), std::move(inputs), shape.size() / inner, inner, shape))
         results.push_back(beside(x, node));
     return results;
 }

@@ -1,7 +1,6 @@
 #include <texelate/array/texture.hpp>
 
 #include <texelate/array/internal.hpp>
-#include <texelate/plan/kernel.hpp>
 
 namespace tx {
 namespace {
@@ -32,15 +31,10 @@ Texture to_texture(const Array<float>& image) {
     const Array<float> pixels = with_four_channels(image);
     const plan::Target& target = detail::target_of(image);
     const auto page = std::make_shared<expr::Page>(expr::Page{DType::float32, pixels.size(), width, height, true});
-    plan::Nodes parts;
-    for (const Range& part : plan::tiles(pixels.size(), target.page())) {
-        plan::Kernel kernel("engine/image.glsl", part.count);
-        kernel.fused("pixels", plan::page_of(target, pixels.node(), part.first / target.page()), plan::Access::texels);
-        kernel.uniform("first_pixel", part.first / 4).uniform("pixel_count", part.count / 4).outputs({DType::float32});
-        kernel.launch.image = page;
-        parts.push_back(kernel.build()[0]);
-    }
-    image.context().engine()->evaluate(parts);
+    const Context::Scope scope(image.context());
+    for (const Range& part : plan::tiles(pixels.size(), target.page()))
+        image.engine()->draw_into(page, part.first / 4,
+                                  plan::page_of(target, pixels.node(), part.first / target.page()));
     // The texture goes back to the engine's pool, so the engine must outlive it.
     return {runtime::Engine::texture_id(*page), width, height,
             std::make_shared<std::pair<Context, expr::PagePtr>>(image.context(), page)};

@@ -78,6 +78,8 @@ struct Counters {
     std::int64_t bytes_written = 0;
     std::int64_t bytes_uploaded = 0;
     std::int64_t bytes_downloaded = 0;
+    /// Graphs that had to be planned, as their plans were not remembered.
+    std::int64_t plans = 0;
 };
 
 } // namespace tx

@@ -1,11 +1,17 @@
 #include <texelate/expr/node.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace tx::expr {
 
 Node::Node(Action what, DType type, Shape lengths, std::vector<NodePtr> operands)
     : action(std::move(what)), dtype(type), shape(std::move(lengths)), size(shape.size()), inputs(std::move(operands)) {
+    int below = 0;
+    for (const NodePtr& input : inputs) below = std::max<int>(below, input->backlog);
+    // Only what users chain in loops counts. Large arrays count for more, as a chain keeps its inputs in memory.
+    const bool counts = as<Call>() || (as<LaunchPtr>() && (*as<LaunchPtr>())->body);
+    backlog = below + (counts ? static_cast<int>(std::min<std::int64_t>(1 + (size >> 20), 8)) : 0);
 }
 
 // The outermost destructor on a thread releases the inputs of all the others, so a long chain needs no deep stack.
@@ -27,11 +33,12 @@ NodePtr make(Action action, DType dtype, Shape shape, std::vector<NodePtr> input
     return std::make_shared<Node>(std::move(action), dtype, std::move(shape), std::move(inputs));
 }
 
-NodePtr constant(double value, DType dtype, Shape shape) {
+NodePtr constant(double value, DType dtype, Shape shape, bool stand_in) {
     const std::uint32_t bits = dtype == DType::float32   ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                                : dtype == DType::boolean ? std::uint32_t{value != 0}
                                                          : static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
-    return make(Constant{bits}, dtype, std::move(shape));
+    static std::atomic<std::uint64_t> made = 0;
+    return make(Constant{bits, ++made, stand_in}, dtype, std::move(shape));
 }
 
 NodePtr positions(Shape shape, bool high) { return make(Position{high}, DType::uint32, std::move(shape)); }
@@ -55,11 +62,10 @@ std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dty
     return results;
 }
 
-std::vector<NodePtr> fold(Reducer reducer, const NodePtr& x, std::int64_t outer, std::int64_t inner,
+std::vector<NodePtr> fold(Reducer reducer, std::vector<NodePtr> inputs, std::int64_t outer, std::int64_t inner,
                           const Shape& shape) {
-    const auto shared = std::make_shared<const Reducer>(std::move(reducer));
-    const Fold action{shared, outer, x->size / (outer * inner), inner};
-    return outputs(make(action, shared->results[0], shape, {x}), shared->results);
+    const Fold action{share(std::move(reducer)), outer, inputs[0]->size / (outer * inner), inner};
+    return outputs(make(action, action.reducer->results[0], shape, std::move(inputs)), action.reducer->results);
 }
 
 } // namespace tx::expr

@@ -69,26 +69,28 @@ Reducer by_operator(DType dtype, std::shared_ptr<Node> op) {
     return {"operator", {}, dtype, {{"value", dtype}}, {dtype}, false, {}, std::move(op)};
 }
 
-Reducer from_snippet(std::shared_ptr<const Snippet> snippet) {
-    auto need = [&](std::string_view name, std::size_t parameters, std::string_view form) -> const Signature& {
+Reducer from_snippet(const Shared<Snippet>& snippet) {
+    auto need = [&](std::string_view name, std::size_t states, std::string_view form) -> const Signature& {
         const Signature* found = snippet->function(name);
         const bool fits =
-            found && found->parameters.size() == parameters && (name == "finish" || found->result == "State") &&
-            (name == "lift" || (found->parameters.front() == "State" && found->parameters.back() == "State"));
+            found && (name == "finish" || found->result == "State") &&
+            (states == 0 ? !found->parameters.empty() : found->parameters == std::vector<std::string>(states, "State"));
         if (!fits) snippet->fail(found ? found->line : 1, concat("a reducer needs the function ", form));
         return *found;
     };
     if (snippet->state.empty() || snippet->state.size() > most_fields)
         snippet->fail(1, concat("a reducer needs a struct State with 1 to ", most_fields, " scalars"));
-    const Signature& lift = need("lift", 1, "State lift(float x)");
+    const Signature& lift = need("lift", 0, "State lift(float x)");
     need("combine", 2, "State combine(State a, State b)");
     const Signature& finish = need("finish", 1, "float finish(State s)");
-    Reducer reducer{{},
-                    {},
-                    snippet->scalar_type(lift.parameters[0], lift.line),
-                    snippet->state,
-                    {snippet->scalar_type(finish.result, finish.line)}};
-    reducer.snippet = std::move(snippet);
+    Reducer reducer{{}, snippet, snippet->scalar_type(lift.parameters[0], lift.line), snippet->state, {}};
+    for (const ValueType& result : snippet->results(finish))
+        reducer.results.insert(reducer.results.end(), result.width, result.dtype);
+    reducer.indexed = lift.parameters.size() > 1 && lift.parameters.back() == "int" && lift.last_name == "index";
+    reducer.arity = static_cast<int>(lift.parameters.size()) - reducer.indexed;
+    if (reducer.arity > most_fields) snippet->fail(lift.line, concat("lift takes at most ", most_fields, " values"));
+    if (reducer.results.size() > most_fields)
+        snippet->fail(finish.line, concat("finish gives at most ", most_fields, " scalars"));
     return reducer;
 }
 

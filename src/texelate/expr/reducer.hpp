@@ -3,11 +3,7 @@
 
 #include <texelate/expr/snippet.hpp>
 
-#include <memory>
-
 namespace tx::expr {
-
-struct Node;
 
 /// The most scalars in the states of one pass: OpenGL promises 8 render targets and 8 image units.
 inline constexpr int most_fields = 8;
@@ -15,18 +11,23 @@ inline constexpr int most_fields = 8;
 struct Reducer {
     /// A file under shaders/reducers, or else the user's snippet.
     std::string_view file;
-    std::shared_ptr<const Snippet> snippet;
+    Shared<Snippet> snippet;
     /// The type of the elements, which the files call T.
     DType input = DType::float32;
     std::vector<Field> state;
-    /// What finish() returns: one value, or the two halves of a 64-bit integer.
+    /// What finish() returns: one value, the two halves of a 64-bit integer, or each scalar of a user's results.
     std::vector<DType> results;
     /// Whether the file has lift4(), a shortcut for four values whose positions are a step apart.
     bool lifts_texels = false;
     /// Switches of the file.
     std::vector<std::string_view> defines{};
     /// A traced function of two values, which the file calls user().
-    std::shared_ptr<Node> function{};
+    Traced function{};
+    /// The arrays whose elements a user's lift() takes, and whether it takes their index after them.
+    int arity = 1;
+    bool indexed = false;
+
+    bool operator==(const Reducer&) const = default;
 };
 
 namespace reducers {
@@ -51,7 +52,7 @@ Reducer variance(DType dtype, bool skip_nan);
 /// Combination by a traced operator.
 Reducer by_operator(DType dtype, std::shared_ptr<Node> op);
 /// A user's struct State with its three functions.
-Reducer from_snippet(std::shared_ptr<const Snippet> snippet);
+Reducer from_snippet(const Shared<Snippet>& snippet);
 
 } // namespace reducers
 } // namespace tx::expr

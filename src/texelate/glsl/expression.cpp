@@ -92,15 +92,19 @@ void Writer::need(std::string_view file) {
     if (libraries_.find(directive) == std::string::npos) libraries_ += directive;
 }
 
+std::string Writer::paste(const expr::Snippet& snippet, std::string_view prefix,
+                          const std::vector<std::string>& others) {
+    for (std::string_view file : snippet.libraries) need(file);
+    std::string text = concat("#line ", snippet.name, '\n', snippet.prefixed(prefix, others), "\n#line\n");
+    for (const std::string& name : snippet.macros) text += concat("#undef ", name, '\n');
+    return text;
+}
+
 std::string Writer::need(const expr::Snippet& snippet) {
     for (const auto& [other, prefix] : used_)
-        if (other == &snippet) return prefix;
+        if (*other == snippet) return prefix;
     const std::string prefix = new_prefix();
-    for (std::string_view file : snippet.libraries) need(file);
-    for (const std::string& name : snippet.globals) snippets_ += concat("#define ", name, ' ', prefix, name, '\n');
-    snippets_ += concat("#line ", snippet.name, '\n', snippet.source, "\n#line\n");
-    for (const auto* names : {&snippet.globals, &snippet.macros})
-        for (const std::string& name : *names) snippets_ += concat("#undef ", name, '\n');
+    snippets_ += paste(snippet, prefix, {});
     return used_.emplace_back(&snippet, prefix).second;
 }
 
@@ -115,6 +119,25 @@ void write_function(Writer& out, std::string_view name, const plan::Program& pro
     }
     out.line(type, ' ', name, texels ? "(uint texel) {\n    uint v0 = texel << 2;" : "(uint v0) {");
     write_body(out, program, type);
+}
+
+void write_call(Writer& out, std::string_view name, std::string arguments, const expr::Signature& function,
+                std::string_view result) {
+    for (std::size_t i = 0; i < function.outs.size(); ++i) {
+        out.line("    ", function.outs[i], ' ', result, i, ';');
+        arguments += concat(arguments.empty() ? "" : ", ", result, i);
+    }
+    const std::string kept = function.outs.empty() ? concat(function.result, ' ', result, "0 = ") : "";
+    out.line("    ", kept, name, '(', arguments, ");");
+}
+
+void write_pending(Writer& out, const std::vector<DType>& outputs) {
+    std::string writes;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        out.line(expr::vector_name(outputs[i]), " pending", i, " = ", expr::vector_name(outputs[i]), "(0);");
+        writes += concat("    write", i, "(texel, pending", i, ");\n");
+    }
+    out.line("void flush(uint texel) {\n", writes, '}');
 }
 
 void write_traced(Writer& out, std::string_view name, const plan::Program& program, DType parameters) {

@@ -14,13 +14,13 @@ DType stored_type(DType dtype) { return dtype == DType::boolean ? DType::uint32 
 /// What GLSL puts before sampler2D and image2D.
 std::string_view type_letter(DType dtype) { return dtype == DType::float32 ? "" : dtype == DType::int32 ? "i" : "u"; }
 
-void write_samplers(Writer& out, const plan::Pass& pass) {
+void write_samplers(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/index.glsl\"");
-    if (!pass.arguments.empty()) out.line("uniform uvec4 arguments[", pass.arguments.size(), "];");
+    if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
     std::vector<DType> pasted;
-    for (std::size_t i = 0; i < pass.samplers.size(); ++i) {
-        const expr::PagePtr& page = pass.samplers[i].page;
-        const DType dtype = page ? stored_type(page->dtype) : DType::float32;
+    for (std::size_t i = 0; i < shader.samplers.size(); ++i) {
+        const std::optional<DType>& page = shader.samplers[i];
+        const DType dtype = stored_type(page.value_or(DType::float32));
         out.line("uniform ", type_letter(dtype), "sampler2D page", i, ';');
         if (!page) out.line("#include \"engine/host_texture.glsl\"");
         if (!page || std::find(pasted.begin(), pasted.end(), dtype) != pasted.end()) continue;
@@ -31,13 +31,13 @@ void write_samplers(Writer& out, const plan::Pass& pass) {
     }
 }
 
-void write_outputs(Writer& out, const plan::Pass& pass) {
-    out.line("#include \"engine/", pass.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
-    for (std::size_t i = 0; i < pass.outputs.size(); ++i) {
-        const DType dtype = pass.outputs[i]->dtype;
+void write_outputs(Writer& out, const plan::Shader& shader) {
+    out.line("#include \"engine/", shader.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
+    for (std::size_t i = 0; i < shader.form->outputs.size(); ++i) {
+        const DType dtype = shader.form->outputs[i];
         const std::string_view stored = expr::vector_name(stored_type(dtype));
         const std::string head = concat("void write", i, "(uint texel, ", expr::vector_name(dtype), " x) { ");
-        if (pass.compute) {
+        if (shader.compute) {
             const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
             out.line("layout(binding = ", i, ", rgba32", format, ") writeonly uniform ", type_letter(dtype),
                      "image2D output", i, ';');
@@ -51,26 +51,27 @@ void write_outputs(Writer& out, const plan::Pass& pass) {
 
 } // namespace
 
-std::string generate(const plan::Pass& pass) {
-    const expr::Launch& launch = *pass.launch;
+std::string generate(const plan::Shader& shader) {
+    const expr::Form& form = *shader.form;
     Writer out;
-    write_samplers(out, pass);
-    write_outputs(out, pass);
-    for (std::size_t i = 0; i < launch.inputs.size(); ++i) {
-        if (!pass.elements[i].empty()) write_function(out, launch.inputs[i].name, pass.elements[i]);
-        if (!pass.texels[i].empty()) write_function(out, launch.inputs[i].name + '4', pass.texels[i]);
+    write_samplers(out, shader);
+    write_outputs(out, shader);
+    for (std::size_t i = 0; i < form.inputs.size(); ++i) {
+        if (!shader.elements[i].empty()) write_function(out, form.inputs[i].name, shader.elements[i]);
+        if (!shader.texels[i].empty()) write_function(out, form.inputs[i].name + '4', shader.texels[i]);
     }
     // A kernel's own traced function compares elements of its first input.
-    if (launch.function)
-        write_traced(out, "user", pass.functions.back(),
-                     (pass.texels[0].empty() ? pass.elements : pass.texels)[0].back().dtype);
-    if (!launch.reducers.empty()) write_states(out, pass);
-    for (const std::string& define : launch.defines) out.line("#define ", define);
-    if (pass.watched) out.line("#define main run_pass");
-    out.line("#include \"", launch.shader, '"');
-    if (launch.groups == 0) out.line("#include \"engine/", pass.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
-    if (pass.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
-    return concat("#version ", pass.compute ? "430" : "410", " core\n", out.text());
+    if (form.function)
+        write_traced(out, "user", shader.functions.back(),
+                     (shader.texels[0].empty() ? shader.elements : shader.texels)[0].back().dtype);
+    if (!form.reducers.empty()) write_states(out, shader);
+    if (form.body) write_kernel(out, *form.body);
+    for (const std::string& define : form.defines) out.line("#define ", define);
+    if (shader.watched) out.line("#define main run_pass");
+    out.line("#include \"", form.file, '"');
+    if (!shader.own_main) out.line("#include \"engine/", shader.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
+    if (shader.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
+    return concat("#version ", shader.compute ? "430" : "410", " core\n", out.text());
 }
 
 } // namespace tx::glsl

@@ -73,34 +73,4 @@ std::string Source::locate(std::string_view log) const {
     return located;
 }
 
-std::string describe(const plan::Plan& plan) {
-    std::string table;
-    std::vector<std::string> programs;
-    int count = 0;
-    for (const plan::Step& step : plan.steps) {
-        for (const plan::Pass& pass : step.passes) {
-            const std::string outline = generate(pass);
-            const auto program = std::find(programs.begin(), programs.end(), outline) - programs.begin();
-            if (program == std::ssize(programs)) programs.push_back(outline);
-            table += concat("pass ", ++count, ": ", pass.launch->shader);
-            for (const auto& reducer : pass.launch->reducers)
-                table += concat(" [", reducer->snippet ? reducer->snippet->name : reducer->file, ']');
-            table += concat(", ", pass.compute ? "compute" : "fragment", " program ", program + 1, "\n    reads ");
-            auto size = [](const expr::Page& page) {
-                return concat(page.elements, ' ', page.dtype, " (", page.width, 'x', page.rows, " texels)");
-            };
-            for (const plan::Sampler& sampler : pass.samplers)
-                table += concat(sampler.page ? size(*sampler.page) : "a host texture", ", ");
-            table += pass.samplers.empty() ? "nothing, writes" : "writes";
-            for (const expr::PagePtr& page : pass.outputs)
-                table += concat(page == pass.outputs[0] ? " " : ", ", size(*page));
-            table += '\n';
-        }
-    }
-    std::string text = concat(count, count == 1 ? " pass\n" : " passes\n", table);
-    for (std::size_t i = 0; i < programs.size(); ++i)
-        text += concat("\n// ---- program ", i + 1, " ----\n", Source(programs[i]).text());
-    return text;
-}
-
 } // namespace tx::glsl

@@ -12,10 +12,7 @@ std::string_view shader_file(std::string_view path);
 ///     #include "FILE"   the file, unless it is already there
 ///     #paste "FILE"     the file again, under the macros now in force
 ///     #line NAME        the following lines are the user's source NAME; with no name, they no longer are
-std::string generate(const plan::Pass& pass);
-
-/// A cache key: passes with the same signature have the same shader.
-std::string signature(const plan::Pass& pass);
+std::string generate(const plan::Shader& shader);
 
 /// GLSL that a driver can compile.
 class Source {
@@ -40,7 +37,7 @@ private:
     std::vector<std::string> included_;
 };
 
-/// The passes of a plan for people: their sizes and their GLSL.
-std::string describe(const plan::Plan& plan);
+/// The passes of a plan for people: their sizes, and each kernel's own GLSL or the whole text of its shader.
+std::string describe(const plan::Plan& plan, bool whole);
 
 } // namespace tx::glsl

@@ -8,6 +8,8 @@ namespace {
 struct Part {
     const expr::Reducer& reducer;
     std::string prefix;
+    /// The place of its first array among those that are lifted.
+    int first = 0;
 };
 
 Part write_reducer(Writer& out, const expr::Reducer& reducer, const plan::Program& function) {
@@ -38,24 +40,32 @@ template <class Value> std::string from_fields(const std::vector<Part>& parts, c
     return each_part(parts, [&](const Part& part, std::size_t) {
         std::string text = part.prefix + "State(";
         for (const expr::Field& field : part.reducer.state)
-            text += concat(text.back() == '(' ? "" : ", ", value(number++, field.dtype));
+            text += concat(text.back() == '(' ? "" : ", ",
+                           field.component == 0 ? concat(expr::vector_name(field.dtype, field.width), '(') : "",
+                           value(number++, field.dtype), field.component + 1 == field.width ? ")" : "");
         return text + ')';
     });
 }
 
-std::string lifted(const Part& part, const std::string& value, std::string_view position) {
-    return concat(part.prefix, "lift(", value, part.reducer.snippet ? "" : concat(", ", position), ')');
+/// The State of value(0), value(1) and so on, which are elements of the reducer's arrays.
+template <class Value> std::string lifted(const Part& part, const Value& value, std::string_view position) {
+    std::string text = concat(part.prefix, "lift(", value(0));
+    for (int i = 1; i < part.reducer.arity; ++i) text += concat(", ", value(i));
+    if (part.reducer.indexed) text += concat(", int((", position, ").x)");
+    return concat(text, part.reducer.snippet ? "" : concat(", ", position), ')');
 }
 
-void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>& parts,
-                   const expr::Launch::States& states) {
+void write_readers(Writer& out, const plan::Shader& shader, const std::vector<Part>& parts,
+                   const expr::Form::States& states) {
     // The State made from value(0), value(1) and so on, which are the input arrays' values.
     auto state = [&](const auto& value, std::string_view position) {
         if (!states.lift) return from_fields(parts, [&](std::size_t i, DType) { return value(states.inputs[i]); });
-        return each_part(
-            parts, [&](const Part& part, std::size_t i) { return lifted(part, value(states.inputs[i]), position); });
+        return each_part(parts, [&](const Part& part, std::size_t) {
+            const auto element = [&](int i) { return value(states.inputs[part.first + i]); };
+            return lifted(part, element, position);
+        });
     };
-    const auto& inputs = pass.launch->inputs;
+    const auto& inputs = shader.form->inputs;
     if (states.access == expr::Access::elements) {
         out.line("State ", states.name, "_at(uint index, uvec2 position) { return ",
                  state([&](int input) { return inputs[input].name + "(index)"; }, "position"), "; }");
@@ -66,8 +76,8 @@ void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>&
         std::string text;
         for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
              ++input)
-            text += concat("    ", expr::vector_name(pass.texels[input].back().dtype), " x", input, " = ", fetch(input),
-                           ";\n");
+            text += concat("    ", expr::vector_name(shader.texels[input].back().dtype), " x", input, " = ",
+                           fetch(input), ";\n");
         return text;
     };
     auto lane = [](int input) { return concat('x', input, "[i]"); };
@@ -79,8 +89,8 @@ void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>&
                "    State all = combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));\n");
     for (std::size_t i = 0; i < parts.size() && states.lift; ++i)
         if (parts[i].reducer.lifts_texels)
-            fold_four +=
-                concat("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[i], ", position, step);\n");
+            fold_four += concat("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[parts[i].first],
+                                ", position, step);\n");
 
     out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", texel,
              "    ", lanes, '}');
@@ -89,7 +99,7 @@ void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>&
     if (states.access != expr::Access::columns) return;
     out.line("void ", states.name, "_columns(uvec4 texels, uvec2 position, uint step, out State columns[4]) {");
     const std::string column = loads([&](int input) {
-        const std::string_view type = expr::vector_name(pass.texels[input].back().dtype);
+        const std::string_view type = expr::vector_name(shader.texels[input].back().dtype);
         out.line("    ", type, " rows", input, "[4];\n    for (int i = 0; i < 4; ++i) rows", input,
                  "[i] = ", inputs[input].name, "4(texels[i]);");
         return concat(type, "(rows", input, "[0][c], rows", input, "[1][c], rows", input, "[2][c], rows", input,
@@ -98,39 +108,50 @@ void write_readers(Writer& out, const plan::Pass& pass, const std::vector<Part>&
     out.line("    for (int c = 0; c < 4; ++c) {\n", column, fold_four, "    columns[c] = all;\n    }\n}");
 }
 
-void write_put(Writer& out, const expr::Launch& launch, const std::vector<Part>& parts) {
-    for (std::size_t i = 0; i < launch.outputs.size(); ++i) {
-        const std::string_view type = expr::vector_name(launch.outputs[i]);
-        out.line(type, " pending", i, " = ", type, "(0);");
-    }
+std::string component(const std::string& value, int number, int width) {
+    return width == 1 ? value : concat(value, '[', number, ']');
+}
+
+void write_put(Writer& out, const expr::Form& form, const std::vector<Part>& parts) {
+    write_pending(out, form.outputs);
     out.line("void put(int lane, State s) {");
     int output = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const expr::Reducer& reducer = parts[i].reducer;
-        if (!launch.finishes) {
+        const std::string state = concat("s.part", i);
+        const std::string finish = concat(parts[i].prefix, "finish");
+        std::vector<std::string> scalars;
+        if (!form.finishes) {
             for (const expr::Field& field : reducer.state)
-                out.line("    pending", output++, "[lane] = s.part", i, '.', field.name, ';');
-            continue;
+                scalars.push_back(component(concat(state, '.', field.name), field.component, field.width));
+        } else if (reducer.snippet) {
+            const expr::Signature& function = *reducer.snippet->function("finish");
+            const std::vector<expr::ValueType> types = reducer.snippet->results(function);
+            const std::string result = concat("part", i, "_result");
+            write_call(out, finish, state, function, result);
+            for (std::size_t k = 0; k < types.size(); ++k)
+                for (int c = 0; c < types[k].width; ++c)
+                    scalars.push_back(component(concat(result, k), c, types[k].width));
+        } else {
+            const int halves = static_cast<int>(reducer.results.size());
+            for (int c = 0; c < halves; ++c) scalars.push_back(component(concat(finish, '(', state, ')'), c, halves));
         }
-        for (std::size_t half = 0; half < reducer.results.size(); ++half)
-            out.line("    pending", output++, "[lane] = ", parts[i].prefix, "finish(s.part", i, ')',
-                     reducer.results.size() == 1 ? "" : concat('[', half, ']'), ';');
+        for (const std::string& scalar : scalars) out.line("    pending", output++, "[lane] = ", scalar, ';');
     }
-    out.line("}\nvoid flush(uint texel) {");
-    for (int i = 0; i < output; ++i) out.line("    write", i, "(texel, pending", i, ");");
     out.line('}');
 }
 
 } // namespace
 
-void write_states(Writer& out, const plan::Pass& pass) {
-    const expr::Launch& launch = *pass.launch;
+void write_states(Writer& out, const plan::Shader& shader) {
+    const expr::Form& form = *shader.form;
     std::vector<Part> parts;
     out.need("arithmetic");
     out.need("ordering");
-    for (std::size_t i = 0; i < launch.reducers.size(); ++i) {
-        if (launch.reducers[i]->file == "norm") out.need("divide");
-        parts.push_back(write_reducer(out, *launch.reducers[i], pass.functions[i]));
+    for (std::size_t i = 0; i < form.reducers.size(); ++i) {
+        if (form.reducers[i]->file == "norm") out.need("divide");
+        parts.push_back(write_reducer(out, *form.reducers[i], shader.functions[i]));
+        if (i > 0) parts[i].first = parts[i - 1].first + parts[i - 1].reducer.arity;
     }
     out.line("struct State {");
     for (std::size_t i = 0; i < parts.size(); ++i) out.line("    ", parts[i].prefix, "State part", i, ';');
@@ -145,8 +166,8 @@ void write_states(Writer& out, const plan::Pass& pass) {
                              return concat(expr::scalar_name(dtype), dtype == DType::float32 ? "(x)" : "(0)");
                          }),
              "; }");
-    for (const auto& states : launch.states) write_readers(out, pass, parts, states);
-    write_put(out, launch, parts);
+    for (const auto& states : form.states) write_readers(out, shader, parts, states);
+    write_put(out, form, parts);
 }
 
 } // namespace tx::glsl

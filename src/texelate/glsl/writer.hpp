@@ -19,9 +19,12 @@ public:
     void need(std::string_view file);
     /// Makes a user's snippet available, and returns the prefix that its names now carry.
     std::string need(const expr::Snippet& snippet);
-    /// A prefix that nothing else has.
-    std::string new_prefix() { return concat("own", prefixes_++, '_'); }
+    /// A prefix that nothing else has. A kernel's body has own0_.
+    std::string new_prefix() { return concat("own", ++prefixes_, '_'); }
+    /// A snippet with a prefix on its own names and on `others`, and with the libraries that it needs.
+    std::string paste(const expr::Snippet& snippet, std::string_view prefix, const std::vector<std::string>& others);
 
+    const std::string& code() const { return code_; }
     std::string text() const { return libraries_ + snippets_ + code_; }
 
 private:
@@ -36,7 +39,17 @@ private:
 void write_function(Writer& out, std::string_view name, const plan::Program& program);
 void write_traced(Writer& out, std::string_view name, const plan::Program& program, DType parameters);
 
-/// Writes the State of a pass with combine(), a reader for each input of states, and put() and flush() for the output.
-void write_states(Writer& out, const plan::Pass& pass);
+/// Writes a call of a user's function, whose results go to the new variables RESULT0, RESULT1 and so on.
+void write_call(Writer& out, std::string_view name, std::string arguments, const expr::Signature& function,
+                std::string_view result);
+
+/// Writes the vectors pending0, pending1 and so on, in which a texel of each output is gathered, and flush(texel).
+void write_pending(Writer& out, const std::vector<DType>& outputs);
+
+/// Writes the State of a pass with combine(), a reader for each input of states, and put() for the output.
+void write_states(Writer& out, const plan::Shader& shader);
+
+/// Writes a kernel's body after the accessors of its inputs, and make() for shaders/kernel/entry.glsl.
+void write_kernel(Writer& out, const expr::Body& body);
 
 } // namespace tx::glsl

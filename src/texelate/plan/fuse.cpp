@@ -56,8 +56,10 @@ private:
     int compute(const expr::Node& x, Place place) {
         const Span span = program_[place.index].span;
         const std::int64_t first = place.page * target_.page();
-        if (const auto* constant = x.as<expr::Constant>())
-            return add({Kind::constant, x.dtype, Span::one, {}, argument(constant->bits)});
+        if (const auto* constant = x.as<expr::Constant>()) {
+            pass_.numbers.push_back({argument(constant->bits), *constant});
+            return add({Kind::constant, x.dtype, Span::one, {}, pass_.numbers.back().argument});
+        }
         if (const auto* pages = pages_of_(x)) return fetch((*pages)[place.page], place);
         if (const auto* parameter = x.as<expr::Parameter>())
             return add({Kind::parameter, x.dtype, Span::one, {}, parameter->number});
@@ -86,8 +88,8 @@ private:
         auto& samplers = pass_.samplers;
         auto found = std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& s) { return s.page == page; });
         if (found == samplers.end()) {
-            const int shift = std::countr_zero(static_cast<unsigned>(page->width));
-            found = samplers.insert(found, {page, {}, argument(page->width - 1, shift, page->texels() - 1)});
+            found = samplers.insert(found, {page, {}, static_cast<int>(pass_.arguments.size())});
+            pass_.arguments.push_back(layout_of(*page));
         }
         return add({Kind::fetch,
                     page->dtype,
@@ -138,11 +140,64 @@ private:
     std::vector<Seen> seen_;
 };
 
+/// One of the users' snippets in a shader that has a loop, or null.
+expr::Shared<expr::Snippet> looping_snippet(const Shader& shader) {
+    if (const auto& body = shader.form->body; body && body->snippet->loops) return body->snippet;
+    for (const auto& reducer : shader.form->reducers)
+        if (reducer->snippet && reducer->snippet->loops) return reducer->snippet;
+    for (const auto* programs : {&shader.functions, &shader.elements, &shader.texels})
+        for (const Program& program : *programs)
+            for (const Instruction& line : program)
+                if (line.call.snippet && line.call.snippet->loops) return line.call.snippet;
+    return {};
+}
+
+std::size_t hash_of(const Shader& shader) {
+    std::size_t hash = mixed(shader.form->file.size(), shader.form->reducers.size());
+    for (const auto* programs : {&shader.elements, &shader.texels})
+        for (const Program& program : *programs)
+            for (const Instruction& line : program)
+                hash = mixed(hash, std::hash<std::string_view>{}(line.call.name) + static_cast<int>(line.kind));
+    return hash;
+}
+
 } // namespace
 
-Program fuse(const Target& target, const PagesOf& pages_of, const expr::Node& x, std::int64_t page, Span span,
-             Pass& pass) {
-    return Fuser(target, pages_of, pass).run(x, page, span);
+Argument layout_of(const expr::Page& page) {
+    const auto width = static_cast<std::uint32_t>(page.width);
+    return {width - 1, static_cast<std::uint32_t>(std::countr_zero(width)),
+            static_cast<std::uint32_t>(page.texels() - 1), 0};
+}
+
+Pass make_pass(const Target& target, const PagesOf& pages_of, const expr::LaunchPtr& launch, const Nodes& inputs,
+               std::int64_t page, std::int64_t size) {
+    using expr::Access;
+    Pass pass{launch};
+    Shader shader{{launch}, target.compute && !launch->draws, launch->groups > 0};
+    const auto program = [&](const NodePtr& x, Span span) {
+        return x ? Fuser(target, pages_of, pass).run(*x, page, span) : Program{};
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const Access access = launch->inputs[i].access;
+        shader.elements.push_back(
+            program(access == Access::elements || access == Access::both ? inputs[i] : nullptr, Span::one));
+        shader.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
+        // Each element is computed once at least, and a line of a program counts as 32 multiply-adds.
+        const auto lines = std::max(std::ssize(shader.elements[i]), std::ssize(shader.texels[i]));
+        pass.work += 32 * lines * std::clamp(inputs[i]->size, size, target.page());
+    }
+    for (const auto& reducer : launch->reducers) shader.functions.push_back(program(reducer->function, Span::one));
+    shader.functions.push_back(program(launch->function, Span::one));
+    for (const Sampler& sampler : pass.samplers)
+        shader.samplers.push_back(sampler.page ? std::optional(sampler.page->dtype) : std::nullopt);
+    shader.arguments = pass.arguments.size();
+    if (target.caps_loops) shader.watched = looping_snippet(shader);
+    shader.hash = hash_of(shader);
+    pass.shader = expr::share(std::move(shader));
+    for (DType dtype : launch->outputs) pass.outputs.push_back(target.new_page(dtype, size, launch->width));
+    pass.rows = {0, pass.outputs[0]->rows};
+    pass.work = std::max(pass.work, launch->work);
+    return pass;
 }
 
 } // namespace tx::plan

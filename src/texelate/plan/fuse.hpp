@@ -8,10 +8,10 @@
 namespace tx::plan {
 
 /// The pages that a node has, or will have by the time of this pass; null if it is to be fused.
-using PagesOf = std::function<const std::vector<expr::PagePtr>*(const expr::Node&)>;
+using PagesOf = std::function<const PageList*(const expr::Node&)>;
 
-/// The program that computes one element, or one texel, of page `page` of x. Its samplers and uniforms go into `pass`.
-Program fuse(const Target& target, const PagesOf& pages_of, const expr::Node& x, std::int64_t page, Span span,
-             Pass& pass);
+/// The pass of a launch over page `page` of its inputs, whose outputs have `size` elements.
+Pass make_pass(const Target& target, const PagesOf& pages_of, const expr::LaunchPtr& launch, const Nodes& inputs,
+               std::int64_t page, std::int64_t size);
 
 } // namespace tx::plan

@@ -64,7 +64,7 @@ Kernel& Kernel::outputs(std::vector<DType> dtypes) {
 }
 
 Nodes Kernel::build() {
-    const auto shared = std::make_shared<const expr::Launch>(std::move(launch));
+    const expr::LaunchPtr shared = expr::share(std::move(launch));
     return expr::outputs(expr::make(shared, shared->outputs[0], {size_}, std::move(inputs_)), shared->outputs);
 }
 

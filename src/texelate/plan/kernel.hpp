@@ -6,9 +6,9 @@
 namespace tx::plan {
 
 using expr::Access;
-using Reducers = std::vector<std::shared_ptr<const expr::Reducer>>;
+using Reducers = std::vector<expr::Shared<expr::Reducer>>;
 
-/// What a fold reads: for each reducer an array of elements to lift, or else an array for each field of the states.
+/// What a fold reads: for each reducer the arrays of elements to lift, or else an array for each field of the states.
 struct Items {
     Nodes arrays;
     bool lift = false;
@@ -17,7 +17,7 @@ struct Items {
 class Kernel {
 public:
     /// `shader` is a path under shaders/, and `size` the number of elements in each output.
-    Kernel(std::string_view shader, std::int64_t size) : size_(size) { launch.shader = shader; }
+    Kernel(std::string_view shader, std::int64_t size) : size_(size) { launch.file = shader; }
 
     /// An input whose expression fuses into the kernel.
     Kernel& fused(std::string name, NodePtr x, Access access);
@@ -32,6 +32,7 @@ public:
     /// A length to divide by, for coordinate() in shaders/engine/index.glsl.
     Kernel& axis(std::string_view name, std::int64_t length);
     Kernel& outputs(std::vector<DType> dtypes);
+    void resize(std::int64_t size) { size_ = size; }
 
     /// The lazy 1-D outputs. The builder is spent afterwards.
     Nodes build();

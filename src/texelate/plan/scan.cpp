@@ -81,7 +81,7 @@ Nodes fold_levels(const Target& target, const Reducers& reducers, const std::vec
 
 NodePtr scan(const Target& target, const expr::Reducer& reducer, const NodePtr& x, std::int64_t length) {
     target.expect_room(x->size);
-    const Reducers reducers{std::make_shared<const expr::Reducer>(reducer)};
+    const Reducers reducers{expr::share(reducer)};
     Nodes results;
     for (const Range& rows : tiles(x->size / length, std::max<std::int64_t>(target.page() / length, 1))) {
         Items earlier;
@@ -97,7 +97,7 @@ NodePtr scan(const Target& target, const expr::Reducer& reducer, const NodePtr& 
 
 NodePtr fold_segments(const Target& target, const expr::Reducer& reducer, const NodePtr& x, std::int64_t width,
                       const NodePtr& offsets, std::int64_t longest) {
-    const Reducers reducers{std::make_shared<const expr::Reducer>(reducer)};
+    const Reducers reducers{expr::share(reducer)};
     const std::int64_t segments = offsets->size - 1;
     Nodes strips;
     for (const Range& columns : tiles(width, target.page() / 16)) {

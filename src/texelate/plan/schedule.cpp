@@ -9,7 +9,6 @@ namespace tx::plan {
 namespace {
 
 using expr::Node;
-using PageList = std::vector<expr::PagePtr>;
 
 /// Visits the unevaluated nodes below the roots, each after the nodes that it needs, without recursion.
 template <class Needs, class Visit> void walk(const Nodes& roots, const Needs& needs, const Visit& visit) {
@@ -36,6 +35,17 @@ template <class Needs, class Visit> void walk(const Nodes& roots, const Needs& n
 struct Cost {
     int operations = 0;
     int samplers = 0;
+    /// Its nodes that have several users and are under no view, nearest the top first.
+    std::vector<const NodePtr*> forks{};
+};
+
+/// How the other nodes of a graph use one.
+struct Use {
+    int users = 0;
+    /// Whether it is read element by element, and by a fold; and the elements that views take from it.
+    bool direct = false;
+    bool folded = false;
+    std::int64_t viewed = 0;
 };
 
 int weight(const Node& node) {
@@ -47,36 +57,16 @@ int weight(const Node& node) {
     return 6;
 }
 
-/// The work of computing each element of a pass's inputs once, counting a line of a program as 32 multiply-adds.
-std::int64_t reading_work(const Pass& pass, const Nodes& inputs, std::int64_t size, std::int64_t page) {
-    std::int64_t work = 0;
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const auto lines = std::max(std::ssize(pass.elements[i]), std::ssize(pass.texels[i]));
-        work += 32 * lines * std::clamp(inputs[i]->size, size, page);
-    }
-    return work;
-}
-
-/// One of the users' snippets in a pass that has a loop, or null.
-const expr::Snippet* looping_snippet(const Pass& pass) {
-    for (const auto& reducer : pass.launch->reducers)
-        if (reducer->snippet && reducer->snippet->loops) return reducer->snippet.get();
-    for (const auto* programs : {&pass.functions, &pass.elements, &pass.texels})
-        for (const Program& program : *programs)
-            for (const Instruction& line : program)
-                if (line.call.snippet && line.call.snippet->loops) return line.call.snippet.get();
-    return nullptr;
-}
-
 class Scheduler {
 public:
     explicit Scheduler(const Target& target) : target_(target) {}
 
-    Plan run(const Nodes& roots) {
-        for (const NodePtr& root : roots) target_.expect_room(root->size);
+    /// Plans the work below the roots, and stores the results.
+    Plan run(const Nodes& roots, const Nodes& results) {
+        for (const NodePtr& result : results) target_.expect_room(result->size);
         lower_folds(roots);
         std::unordered_set<const Node*> wanted;
-        for (const NodePtr& root : roots) wanted.insert(root.get());
+        for (const NodePtr& result : results) wanted.insert(result.get());
         auto needs = [&](const Node& node) -> const Nodes& {
             return node.as<expr::Fold>() ? lowered_[&node] : node.inputs;
         };
@@ -84,7 +74,7 @@ public:
             visit(node);
             if (wanted.contains(node.get())) store(node);
         });
-        for (const NodePtr& root : roots) plan_.results.push_back(root->size > 0 ? store(root) : PageList{});
+        for (const NodePtr& result : results) plan_.results.push_back(result->size > 0 ? store(result) : PageList{});
         return std::move(plan_);
     }
 
@@ -100,6 +90,7 @@ private:
         std::unordered_map<const Node*, int> depths;
         auto inputs = [](const Node& node) -> const Nodes& { return node.inputs; };
         walk(roots, inputs, [&](const NodePtr& node) {
+            count_uses(*node);
             int depth = 0;
             for (const NodePtr& input : node->inputs)
                 if (const auto found = depths.find(input.get()); found != depths.end())
@@ -108,7 +99,8 @@ private:
             if (fold) ++depth;
             if (depth > 0) depths[node.get()] = depth;
             if (!fold) return;
-            const std::size_t fields = std::max(fold->reducer->state.size(), fold->reducer->results.size());
+            const std::size_t fields =
+                std::max({fold->reducer->state.size(), fold->reducer->results.size(), node->inputs.size()});
             auto group = std::find_if(groups.rbegin(), groups.rend(), [&](const Group& other) {
                 const auto* first = other.folds[0]->as<expr::Fold>();
                 return other.depth == depth && other.fields + fields <= expr::most_fields &&
@@ -123,7 +115,7 @@ private:
             Items items{{}, true};
             for (const NodePtr& node : group.folds) {
                 reducers.push_back(node->as<expr::Fold>()->reducer);
-                items.arrays.push_back(node->inputs[0]);
+                items.arrays.insert(items.arrays.end(), node->inputs.begin(), node->inputs.end());
             }
             const auto* first = group.folds[0]->as<expr::Fold>();
             const Nodes results = fold(target_, reducers, items, {first->outer, first->length, first->inner});
@@ -133,33 +125,64 @@ private:
         }
     }
 
+    void count_uses(const Node& user) {
+        if (user.as<expr::Alias>()) return;
+        for (const NodePtr& input : user.inputs) {
+            const Node* used = input.get();
+            while (used->pages.empty() && used->as<expr::Alias>()) used = used->inputs[0].get();
+            if (!used->pages.empty() || used->inputs.empty()) continue;
+            Use& use = uses_[used];
+            ++use.users;
+            if (user.as<expr::View>() && input == user.inputs[0]) {
+                use.viewed += std::min(user.size, used->size);
+            } else {
+                (user.as<expr::Fold>() ? use.folded : use.direct) = true;
+            }
+        }
+    }
+
+    Use use_of(const Node& node) const {
+        const auto found = uses_.find(&node);
+        return found == uses_.end() ? Use{} : found->second;
+    }
+
+    /// Whether a long expression would be computed twice over if it were fused, as each step of a stencil's loop is.
+    bool worth_storing(const NodePtr& node) const {
+        const Use use = use_of(*node);
+        const bool again = 2 * (use.viewed + (use.direct + use.folded) * node->size) >= 3 * node->size;
+        // Under views the copies share a shader, and multiply from step to step. A fold only repeats some arithmetic.
+        return again && node->size <= target_.capacity / 64 && cost({node}).operations > (use.viewed > 0 ? 4 : 12);
+    }
+
     const PageList* pages_of(const Node& node) const {
         if (!node.pages.empty()) return &node.pages;
         const auto found = planned_.find(&node);
         return found == planned_.end() ? nullptr : &found->second;
     }
 
-    /// What fusing these expressions into one shader would take. A node below two views counts twice.
-    Cost cost(const Nodes& expressions) const {
-        using Visit = std::pair<const Node*, std::size_t>;
+    /// What fusing these expressions into one shader would take, if `cut` were stored. A node below two views counts
+    /// twice.
+    Cost cost(const Nodes& expressions, const Node* cut = nullptr) const {
+        using Visit = std::pair<const NodePtr*, std::size_t>;
         std::vector<Visit> visits;
         std::vector<const Node*> leaves;
         Cost total;
         auto add = [&](const NodePtr& node, std::size_t place) {
-            const Visit visit{node.get(), place};
-            if (!node->as<expr::Constant>() && std::find(visits.begin(), visits.end(), visit) == visits.end())
-                visits.push_back(visit);
+            const auto same = [&](const Visit& visit) { return *visit.first == node && visit.second == place; };
+            if (!node->as<expr::Constant>() && std::ranges::none_of(visits, same)) visits.emplace_back(&node, place);
         };
         for (const NodePtr& expression : expressions) add(expression, 0);
         for (std::size_t i = 0; i < visits.size(); ++i) {
-            const auto [node, place] = visits[i];
-            if (const PageList* pages = pages_of(*node); pages || node->as<expr::HostTexture>()) {
+            const auto [pointer, place] = visits[i];
+            const Node* node = pointer->get();
+            if (const PageList* pages = pages_of(*node); pages || node == cut || node->as<expr::HostTexture>()) {
                 const bool one_sampler = pages && pages->size() == 1;
                 if (!one_sampler || std::find(leaves.begin(), leaves.end(), node) == leaves.end())
                     leaves.push_back(node);
                 continue;
             }
             total.operations += weight(*node);
+            if (place == 0 && total.forks.size() < 8 && use_of(*node).users > 1) total.forks.push_back(pointer);
             const bool moves = node->as<expr::View>() || node->as<expr::PageOf>();
             for (std::size_t k = 0; k < node->inputs.size(); ++k) add(node->inputs[k], moves && k == 0 ? i + 1 : place);
         }
@@ -167,19 +190,24 @@ private:
         return total;
     }
 
-    /// Stores the largest of the inputs until what is left fits one shader.
+    /// Stores parts of the inputs until what is left fits one shader.
     void fit(const Nodes& inputs) {
         for (;;) {
             const Cost total = cost(inputs);
             if (total.operations <= target_.limits.fused_operations && total.samplers <= target_.limits.samplers)
                 return;
-            const NodePtr* largest = nullptr;
-            int most = 0;
+            // A loop is best cut between two steps, where nearly all the work goes through one node: every piece then
+            // has the same shader. Failing that, the largest input goes.
+            const NodePtr* best = nullptr;
+            int left = total.operations / 2;
+            for (const NodePtr* fork : total.forks)
+                if (const int rest = cost(inputs, fork->get()).operations; rest < left) left = rest, best = fork;
+            int most = best ? INT32_MAX : 0;
             for (const NodePtr& input : inputs)
                 if (const int operations = cost({input}).operations; operations > most)
-                    most = operations, largest = &input;
-            if (!largest) return;
-            store(*largest);
+                    most = operations, best = &input;
+            if (!best) return;
+            store(*best);
         }
     }
 
@@ -188,7 +216,7 @@ private:
             for (std::size_t i = 0; i < node->inputs.size(); ++i)
                 if ((*launch)->inputs[i].stored) store(node->inputs[i]);
             fit(node->inputs);
-            Pass pass = make_pass(*launch, node->inputs, 0, node->size);
+            Pass pass = pass_for(*launch, node->inputs, 0, node->size);
             PageList pages = pass.outputs;
             finish(node, {std::move(pass)}, std::move(pages));
         } else if (node->as<expr::Fold>() || node->as<expr::Pages>()) {
@@ -211,30 +239,14 @@ private:
             fit(node->inputs);
             // In a pass of its own, a function that loops has all the iterations that the driver allows.
             const auto* call = node->as<expr::Call>();
-            if (target_.caps_loops && call && call->snippet && call->snippet->loops && node->size <= target_.page())
-                store(node);
+            const bool capped = target_.caps_loops && call && call->snippet && call->snippet->loops;
+            if ((capped && node->size <= target_.page()) || worth_storing(node)) store(node);
         }
     }
 
-    Pass make_pass(const expr::LaunchPtr& launch, const Nodes& inputs, std::int64_t page, std::int64_t size) const {
-        Pass pass{launch, target_.compute && !launch->image};
+    Pass pass_for(const expr::LaunchPtr& launch, const Nodes& inputs, std::int64_t page, std::int64_t size) const {
         const PagesOf lookup = [this](const Node& node) { return pages_of(node); };
-        auto program = [&](const NodePtr& x, Span span) {
-            return x ? fuse(target_, lookup, *x, page, span, pass) : Program{};
-        };
-        for (std::size_t i = 0; i < inputs.size(); ++i) {
-            const Access access = launch->inputs[i].access;
-            pass.elements.push_back(
-                program(access == Access::elements || access == Access::both ? inputs[i] : nullptr, Span::one));
-            pass.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
-        }
-        for (const auto& reducer : launch->reducers) pass.functions.push_back(program(reducer->function, Span::one));
-        pass.functions.push_back(program(launch->function, Span::one));
-        for (DType dtype : launch->outputs)
-            pass.outputs.push_back(launch->image ? launch->image : target_.new_page(dtype, size, launch->width));
-        pass.work = std::max(launch->work, reading_work(pass, inputs, size, target_.page()));
-        if (target_.caps_loops) pass.watched = looping_snippet(pass);
-        return pass;
+        return make_pass(target_, lookup, launch, inputs, page, size);
     }
 
     /// Plans to store a node that has been visited, if that is not planned yet, and returns its pages.
@@ -247,15 +259,13 @@ private:
             if (const PageList* pages = pages_of(*whole)) return finish(node, {}, {(*pages)[page->number]});
         }
         target_.expect_room(node->size);
-        expr::Launch map{"engine/map.glsl"};
-        map.inputs = {{"value", Access::texels, false}};
-        map.outputs = {node->dtype};
-        const auto launch = std::make_shared<const expr::Launch>(std::move(map));
+        const expr::LaunchPtr launch = expr::share(expr::Launch{
+            {.file = "engine/map.glsl", .inputs = {{"value", Access::texels, false}}, .outputs = {node->dtype}}});
         std::vector<Pass> passes;
         PageList pages;
         for (std::int64_t first = 0; first < node->size; first += target_.page()) {
             passes.push_back(
-                make_pass(launch, {node}, first / target_.page(), std::min(target_.page(), node->size - first)));
+                pass_for(launch, {node}, first / target_.page(), std::min(target_.page(), node->size - first)));
             pages.push_back(passes.back().outputs[0]);
         }
         return finish(node, std::move(passes), std::move(pages));
@@ -267,6 +277,7 @@ private:
     }
 
     const Target& target_;
+    std::unordered_map<const Node*, Use> uses_;
     std::unordered_map<const Node*, Nodes> lowered_;
     std::unordered_map<const Node*, PageList> planned_;
     Plan plan_;
@@ -274,6 +285,8 @@ private:
 
 } // namespace
 
-Plan schedule(const Target& target, const Nodes& roots) { return Scheduler(target).run(roots); }
+Plan schedule(const Target& target, const Nodes& roots) { return Scheduler(target).run(roots, roots); }
+
+Plan schedule_below(const Target& target, const NodePtr& x) { return Scheduler(target).run({x}, {}); }
 
 } // namespace tx::plan

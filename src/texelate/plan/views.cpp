@@ -218,15 +218,19 @@ std::vector<std::int64_t> coordinates(const View& view, std::int64_t position) {
     return result;
 }
 
+std::array<std::uint32_t, 3> divisor_words(std::int64_t length) {
+    const auto divisor = static_cast<std::uint64_t>(length);
+    const auto shift = static_cast<std::uint32_t>(std::bit_width(divisor - 1));
+    const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - divisor) << 32) / divisor + 1;
+    return {static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(multiplier), shift};
+}
+
 std::vector<std::uint32_t> axis_words(std::int64_t length, std::int64_t origin) {
     // An over-long axis has stride 0, so all that matters is how far the page is from its end.
     if (length > longest_inner_axis)
         return axis_words(longest_inner_axis, std::max<std::int64_t>(origin - (length - longest_inner_axis), 0));
-    const auto divisor = static_cast<std::uint64_t>(length);
-    const auto shift = static_cast<std::uint32_t>(std::bit_width(divisor - 1));
-    const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - divisor) << 32) / divisor + 1;
-    return {static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(multiplier), shift,
-            static_cast<std::uint32_t>(origin)};
+    const auto words = divisor_words(length);
+    return {words[0], words[1], words[2], static_cast<std::uint32_t>(origin)};
 }
 
 } // namespace tx::plan

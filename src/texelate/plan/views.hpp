@@ -4,6 +4,8 @@
 
 #include <texelate/plan/target.hpp>
 
+#include <array>
+
 namespace tx::plan {
 
 /// A view of x with the given shape. `indices`, if given, has that shape too, and holds valid int32 indices.
@@ -32,6 +34,9 @@ std::vector<std::int64_t> coordinates(const expr::View& view, std::int64_t posit
 
 /// Shaders index with 32 bits, so no axis but the outermost can be stepped along if it is longer than this.
 inline constexpr std::int64_t longest_inner_axis = std::int64_t{1} << 30;
+
+/// A length from 1 to 2^31, with the multiplier and the shift that divide by it.
+std::array<std::uint32_t, 3> divisor_words(std::int64_t length);
 
 /// An axis as shaders/engine/index.glsl takes it: (length, multiplier, shift, origin).
 std::vector<std::uint32_t> axis_words(std::int64_t length, std::int64_t origin);

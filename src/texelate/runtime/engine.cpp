@@ -5,6 +5,7 @@
 #include <texelate/gl/platform.hpp>
 #include <texelate/gl/quirks.hpp>
 #include <texelate/glsl/source.hpp>
+#include <texelate/plan/kernel.hpp>
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/self_test.hpp>
 #include <texelate/runtime/transfers.hpp>
@@ -33,7 +34,7 @@ struct Engine::Parts {
     Parts(gl::Platform& platform, const plan::Target& target, Counters& counters, bool debug, bool software)
         : limits(target.limits), framebuffer(platform.api()),
           pool(platform.api(), framebuffer, limits, counters, debug),
-          executor(platform.api(), framebuffer, pool, limits, counters, debug),
+          executor(platform.api(), framebuffer, pool, limits, counters),
           transfers(platform, framebuffer, pool, debug || !software) {
         limits.memory_bytes = target.capacity;
     }
@@ -43,6 +44,22 @@ struct Engine::Parts {
     TexturePool pool;
     Executor executor;
     Transfers transfers;
+};
+
+/// The recording of a compiled function, while it is made.
+struct Engine::Trace {
+    Trace(Engine& owner, const plan::Bindings& given) : engine(owner), bindings(given) { engine.trace_ = this; }
+    Trace(const Trace&) = delete;
+    /// The nodes become lazy again, as the pages that they were given never get textures.
+    ~Trace() {
+        for (auto& [node, inputs] : changed) node->pages.clear(), node->inputs = std::move(inputs);
+        engine.trace_ = nullptr;
+    }
+
+    Engine& engine;
+    const plan::Bindings& bindings;
+    plan::Plan plan;
+    std::vector<std::pair<expr::NodePtr, plan::Nodes>> changed;
 };
 
 /// Holds the engine for the length of a public call.
@@ -57,7 +74,8 @@ private:
 };
 
 Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options)
-    : debug_(options.debug), profile_(std::getenv("TEXELATE_PROFILE") != nullptr), platform_(std::move(platform)) {
+    : debug_(options.debug), profile_(std::getenv("TEXELATE_PROFILE") != nullptr), platform_(std::move(platform)),
+      planner_(options.debug) {
     const Call call(*this);
     const gl::Api& gl = platform_->api();
     device_ = gl::describe_device(gl);
@@ -171,24 +189,90 @@ expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape, 
     return node;
 }
 
-std::vector<std::vector<expr::PagePtr>> Engine::evaluate(const plan::Nodes& nodes) {
+std::vector<plan::PageList> Engine::evaluate(const plan::Nodes& nodes) {
     const Call call(*this);
-    plan::Plan plan = plan::schedule(target_, nodes);
+    return run(planner_.plan(target_, nodes, counters_.plans));
+}
+
+std::vector<plan::PageList> Engine::run(plan::Plan plan) {
+    const Call call(*this);
     for (plan::Step& step : plan.steps) {
-        for (const plan::Pass& pass : step.passes) {
-            if (profile_) {
-                run_timed(pass);
-            } else {
-                parts_->executor.run(pass);
+        for (plan::Pass& pass : step.passes) {
+            if (varies(pass)) {
+                trace_->plan.steps.push_back({nullptr, {std::move(pass)}, {}});
+                continue;
             }
-            check(pass.launch->shader, false);
+            profile_ ? run_timed(pass) : parts_->executor.run(pass);
+            check(pass.launch->file, false);
         }
         // The node now stands for its pages. Dropping its inputs, and the step, frees whatever no later pass needs.
-        if (!step.node->as<expr::HostTexture>()) step.node->pages = std::move(step.pages);
-        step.node->inputs.clear();
+        if (step.node && !step.node->as<expr::HostTexture>()) {
+            const auto recorded = [](const expr::PagePtr& page) { return !page->texture; };
+            if (trace_ && std::ranges::any_of(step.pages, recorded))
+                trace_->changed.emplace_back(step.node, step.node->inputs);
+            step.node->pages = std::move(step.pages);
+            step.node->inputs.clear();
+            step.node->backlog = 0;
+        }
         step = {};
     }
     return std::move(plan.results);
+}
+
+bool Engine::varies(const plan::Pass& pass) const {
+    bool bound = false;
+    for (const auto& [argument, number] : pass.numbers) {
+        if (!number.stand_in) continue;
+        bound = trace_ && std::ranges::count(trace_->bindings.numbers, number) > 0;
+        if (!bound) refuse_stand_in();
+    }
+    const auto unknown = [](const plan::Sampler& sampler) { return !sampler.page || !sampler.page->texture; };
+    return bound || (trace_ && std::ranges::any_of(pass.samplers, unknown));
+}
+
+void Engine::catch_up(const expr::NodePtr& node) {
+    const auto lock = locked();
+    if (!platform_->owned() && depth_ == 0) return; // The host's context need not be current while arrays are lazy.
+    run(plan::schedule_below(target_, node));
+    for (plan::Nodes left{node}; !left.empty();) {
+        const expr::NodePtr next = std::move(left.back());
+        left.pop_back();
+        if (next->backlog.exchange(0) > 0) left.insert(left.end(), next->inputs.begin(), next->inputs.end());
+    }
+}
+
+void Engine::draw_into(const expr::PagePtr& page, std::int64_t first_texel, const expr::NodePtr& elements) {
+    const Call call(*this);
+    const std::int64_t texels = ceil_div(elements->size, 4);
+    plan::Kernel kernel("engine/image.glsl", elements->size);
+    kernel.fused("pixels", elements, plan::Access::texels).outputs({page->dtype}).launch.draws = true;
+    const expr::NodePtr drawn = kernel.uniform("first_pixel", first_texel).uniform("pixel_count", texels).build()[0];
+    plan::Plan plan = planner_.plan(target_, {drawn->inputs[0]}, counters_.plans);
+    plan::Pass& pass = plan.steps.back().passes[0];
+    pass.outputs = {page};
+    pass.rows.first = first_texel / page->width;
+    pass.rows.count = ceil_div(first_texel + texels, page->width) - pass.rows.first;
+    run(std::move(plan));
+}
+
+std::vector<std::weak_ptr<expr::Page>> Engine::sole_pages(const expr::NodePtr& node) {
+    const auto lock = locked();
+    const auto shared = [](const expr::PagePtr& page) { return page.use_count() > 1; };
+    if (trace_ || node.use_count() > 1 || node->as<expr::Constant>() || std::ranges::any_of(node->pages, shared))
+        return {};
+    return {node->pages.begin(), node->pages.end()};
+}
+
+plan::Recording Engine::record(const plan::Bindings& bindings, const std::function<plan::Nodes()>& function) {
+    const Call call(*this);
+    Trace trace(*this, bindings);
+    trace.plan.results = evaluate(function());
+    return {std::move(trace.plan), bindings};
+}
+
+bool Engine::recording() {
+    const auto lock = locked();
+    return trace_ != nullptr;
 }
 
 void Engine::run_timed(const plan::Pass& pass) {
@@ -199,7 +283,7 @@ void Engine::run_timed(const plan::Pass& pass) {
     platform_->api().Finish();
     const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
     std::fputs(
-        concat(taken.count(), " us\t", pass.launch->shader, '\t', pass.outputs[0]->elements, " elements\n").c_str(),
+        concat(taken.count(), " us\t", pass.launch->file, '\t', pass.outputs[0]->elements, " elements\n").c_str(),
         stderr);
 }
 
@@ -222,9 +306,9 @@ void Engine::download_during(const expr::NodePtr& node, void* data, const plan::
     check("a download", true);
 }
 
-std::string Engine::explain(const plan::Nodes& nodes) {
+std::string Engine::explain(const plan::Nodes& nodes, bool whole) {
     const auto lock = locked();
-    return glsl::describe(plan::schedule(target_, nodes));
+    return glsl::describe(plan::schedule(target_, nodes), whole);
 }
 
 bool Engine::evaluated(const expr::Node& node) {

@@ -1,7 +1,7 @@
 // What stands behind a Context: the lock, the platform, and the parts that run plans. It shows no GL to its users.
 #pragma once
 
-#include <texelate/plan/pass.hpp>
+#include <texelate/plan/recording.hpp>
 #include <texelate/runtime/context.hpp>
 
 #include <atomic>
@@ -30,13 +30,27 @@ public:
     /// Copies 4-byte elements to new pages. With `work`, they are a tile of a stream, and that is called meanwhile.
     expr::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
     /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
-    std::vector<std::vector<expr::PagePtr>> evaluate(const plan::Nodes& nodes);
+    std::vector<plan::PageList> evaluate(const plan::Nodes& nodes);
+    /// Runs the stored steps of a long chain of work below a node, which stays lazy itself.
+    void catch_up(const expr::NodePtr& node);
+    /// Draws an array of one page over part of a page, from a texel on. The array must not read that page.
+    void draw_into(const expr::PagePtr& page, std::int64_t first_texel, const expr::NodePtr& elements);
+    /// The pages of a node that is stored, if nothing else holds the node or any of them; or else none.
+    std::vector<std::weak_ptr<expr::Page>> sole_pages(const expr::NodePtr& node);
     /// Evaluates a node and copies its 4-byte elements out.
     void download(const expr::NodePtr& node, void* data);
     /// The same for a node of a few elements; meanwhile the GPU goes on to evaluate `next`, and so is never idle.
     void download_during(const expr::NodePtr& node, void* data, const plan::Nodes& next);
-    std::string explain(const plan::Nodes& nodes);
+    std::string explain(const plan::Nodes& nodes, bool whole);
     bool evaluated(const expr::Node& node);
+
+    /// Keeps the passes that `function` and its results need, in so far as they depend on the bindings, whose pages
+    /// have no textures. Other passes run at once.
+    plan::Recording record(const plan::Bindings& bindings, const std::function<plan::Nodes()>& function);
+    /// Whether this thread is within record().
+    bool recording();
+    /// Runs a plan, keeps the results in its nodes, and returns the pages that were asked for.
+    std::vector<plan::PageList> run(plan::Plan plan);
 
     /// A node that reads the host's texture.
     expr::NodePtr wrap(unsigned texture);
@@ -49,6 +63,7 @@ public:
 
 private:
     struct Parts;
+    struct Trace;
     class Call;
 
     /// Waits for the lock; throws a ContextError where it may never come.
@@ -56,6 +71,9 @@ private:
 
     /// Throws if the driver has lost the context or, in debug mode, reported an error.
     void check(std::string_view doing, bool waited);
+
+    /// Whether a pass is part of the function that is being recorded, as it can give another result in the next call.
+    bool varies(const plan::Pass& pass) const;
 
     /// Runs a pass alone, and prints its time on standard error.
     void run_timed(const plan::Pass& pass);
@@ -74,6 +92,8 @@ private:
     DeviceInfo device_;
     plan::Target target_;
     Counters counters_;
+    plan::Planner planner_;
+    Trace* trace_ = nullptr;
     std::unique_ptr<Parts> parts_;
 };
 

@@ -21,23 +21,22 @@ void bind_host_texture(const gl::Api& gl, const expr::HostTexture& host) {
 } // namespace
 
 Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
-                   Counters& counters, bool debug)
+                   Counters& counters)
     : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
-      programs_(gl, limits, counters, debug), no_vertices_(gl, gl::Kind::vertex_array),
-      nearest_(gl, gl::Kind::sampler) {
+      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler) {
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 void Executor::run(const plan::Pass& pass) {
-    Program& program = programs_.use(pass);
+    Program& program = programs_.use(pass.shader);
     for (const expr::PagePtr& page : pass.outputs) {
         if (!page->texture) pool_.allocate(*page);
-        counters_.bytes_written += 4 * page->elements;
+        counters_.bytes_written += 4 * std::min(page->elements, 4 * pass.rows.count * page->width);
     }
     bind_inputs(pass, program);
-    const auto submit = [&] { pass.compute ? dispatch(pass, program) : draw(pass); };
-    if (pass.watched) {
+    const auto submit = [&] { pass.shader->compute ? dispatch(pass, program) : draw(pass); };
+    if (pass.shader->watched) {
         watch_loops(gl_, pass, submit);
     } else {
         submit();
@@ -92,8 +91,8 @@ void Executor::draw(const plan::Pass& pass) {
     framebuffer_.attach(targets);
     gl_.BindVertexArray(no_vertices_.id());
     const expr::Page& output = *pass.outputs[0];
-    in_shares(pass, output.width, output.rows, [&](const Range& columns, const Range& rows) {
-        gl_.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(rows.first),
+    in_shares(pass, output.width, pass.rows.count, [&](const Range& columns, const Range& rows) {
+        gl_.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(pass.rows.first + rows.first),
                              static_cast<GLfloat>(columns.count), static_cast<GLfloat>(rows.count));
         gl_.DrawArrays(GL_TRIANGLES, 0, 3);
     });

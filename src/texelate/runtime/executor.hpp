@@ -9,10 +9,9 @@ namespace tx::runtime {
 class Executor {
 public:
     Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
-             Counters& counters, bool debug);
+             Counters& counters);
 
-    /// Gives the pass's outputs their textures and fills them. Outputs are always fresh, so no pass reads what it
-    /// writes.
+    /// Gives the pass's outputs their textures, if they have none, and fills them. No pass reads what it writes.
     void run(const plan::Pass& pass);
 
 private:

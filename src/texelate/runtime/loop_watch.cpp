@@ -9,8 +9,9 @@ namespace {
 
 bool all_fragments_arrive(const gl::Api& gl, const plan::Pass& pass, const std::function<void()>& draw) {
     if (gl::counts_samples(gl))
-        throw ContextError(concat(pass.watched->name, ": on this driver GLSL with loops needs an occlusion query, but "
-                                                      "the host has one active; call glEndQuery first"));
+        throw ContextError(concat(pass.shader->watched->name,
+                                  ": on this driver GLSL with loops needs an occlusion query, but "
+                                  "the host has one active; call glEndQuery first"));
     const gl::Object query(gl, gl::Kind::query);
     gl.BeginQuery(GL_SAMPLES_PASSED, query.id());
     draw();
@@ -51,10 +52,11 @@ bool alarm_stays_off(const gl::Api& gl, const std::function<void()>& dispatch) {
 } // namespace
 
 void watch_loops(const gl::Api& gl, const plan::Pass& pass, const std::function<void()>& run) {
-    if (pass.compute ? alarm_stays_off(gl, run) : all_fragments_arrive(gl, pass, run)) return;
-    throw LimitError(concat(pass.watched->name,
-                            ": its loops pass llvmpipe's cap of 65,535 iterations in one invocation, which calls a map "
-                            "4 times and an operator or a reducer many more; shorten them, or use a GPU"));
+    if (pass.shader->compute ? alarm_stays_off(gl, run) : all_fragments_arrive(gl, pass, run)) return;
+    throw LimitError(
+        concat(pass.shader->watched->name,
+               ": its loops pass llvmpipe's cap of 65,535 iterations in one invocation, which calls a map "
+               "or a kernel up to 4 times and an operator or a reducer many more; shorten them, or use a GPU"));
 }
 
 } // namespace tx::runtime

@@ -1,4 +1,4 @@
-// Compiled programs, kept by their signature up to a limit.
+// Compiled programs, kept up to a limit.
 #pragma once
 
 #include <texelate/gl/api.hpp>
@@ -10,8 +10,8 @@ namespace tx::runtime {
 
 class Program {
 public:
-    /// Compiles and links the shader of a pass; throws a CompileError that names the file and line.
-    Program(const gl::Api& gl, const plan::Pass& pass);
+    /// Compiles and links a shader; throws a CompileError that names the file and line.
+    Program(const gl::Api& gl, const plan::Shader& shader);
 
     GLuint id() const { return object_.id(); }
     /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
@@ -20,7 +20,6 @@ public:
     /// The sides of a compute shader's work group.
     const std::array<GLint, 3>& group_size() const { return group_size_; }
 
-    const std::string outline;
     std::int64_t last_used = 0;
 
 private:
@@ -32,19 +31,21 @@ private:
 
 class ProgramCache {
 public:
-    /// With `verify`, every hit is checked against the shader that the pass would have had.
-    ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters, bool verify)
-        : gl_(gl), limits_(limits), counters_(counters), verify_(verify) {}
+    ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters)
+        : gl_(gl), limits_(limits), counters_(counters) {}
 
-    /// The program of a pass, which is now the current one.
-    Program& use(const plan::Pass& pass);
+    /// The program of a shader, which is now the current one.
+    Program& use(const expr::Shared<plan::Shader>& shader);
 
 private:
+    struct Hash {
+        std::size_t operator()(const expr::Shared<plan::Shader>& shader) const { return shader->hash; }
+    };
+
     const gl::Api& gl_;
     const Limits& limits_;
     Counters& counters_;
-    bool verify_;
-    std::unordered_map<std::string, Program> programs_;
+    std::unordered_map<expr::Shared<plan::Shader>, Program, Hash> programs_;
     std::int64_t clock_ = 0;
 };
 

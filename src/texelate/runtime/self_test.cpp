@@ -32,7 +32,7 @@ Answers ask(gl::Platform& platform, const plan::Target& target, std::uint32_t la
     Counters counters;
     gl::Framebuffer framebuffer(platform.api());
     TexturePool pool(platform.api(), framebuffer, target.limits, counters, false);
-    Executor executor(platform.api(), framebuffer, pool, target.limits, counters, false);
+    Executor executor(platform.api(), framebuffer, pool, target.limits, counters);
     Transfers transfers(platform, framebuffer, pool, false);
     auto upload = [&](DType dtype, const auto& values) {
         expr::NodePtr node = expr::make(expr::Upload{}, dtype, {values.size()});

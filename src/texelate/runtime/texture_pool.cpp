@@ -21,6 +21,16 @@ std::int64_t texture_bytes(const expr::Page& page) { return gl::texel_bytes * pa
 
 } // namespace
 
+void refuse_stand_in() {
+    throw ArgumentError("compile: a value that depends on the arguments of a compiled function cannot be read on the "
+                        "host inside it, or used after it returns; return it instead");
+}
+
+const gl::Texture& texture_of(const expr::Page& page) {
+    if (!page.texture) refuse_stand_in();
+    return *static_cast<const gl::Texture*>(page.texture.get());
+}
+
 TexturePool::TexturePool(const gl::Api& gl, gl::Framebuffer& framebuffer, const Limits& limits, Counters& counters,
                          bool poison)
     : gl_(gl), framebuffer_(framebuffer), limits_(limits), counters_(counters), poison_(poison) {}

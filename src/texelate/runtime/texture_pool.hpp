@@ -64,9 +64,10 @@ private:
     std::shared_ptr<Idle> idle_ = std::make_shared<Idle>();
 };
 
-/// The texture of a page that has one.
-inline const gl::Texture& texture_of(const expr::Page& page) {
-    return *static_cast<const gl::Texture*>(page.texture.get());
-}
+/// Throws the error for a value from the trace of a compiled function, whose pages never get textures.
+[[noreturn]] void refuse_stand_in();
+
+/// The texture of a page; throws if it has none.
+const gl::Texture& texture_of(const expr::Page& page);
 
 } // namespace tx::runtime

@@ -1,0 +1,146 @@
+// Five jobs, each as a tx::Kernel and as the raw fragment shader that one would write for it.
+//   texelate-bench-kernels [ROWS COLUMNS]   times them, on pictures of that size
+//   texelate-bench-kernels --check          only checks that the two agree, on small ones
+#include "harness.hpp"
+#include "support/gl.hpp"
+#include "support/offscreen.hpp"
+
+#include <texelate/texelate.hpp>
+
+#include <cmath>
+#include <numeric>
+
+namespace bench {
+std::string_view shader_file(std::string_view path);
+}
+
+namespace {
+
+/// The uniforms of one pass.
+struct Numbers {
+    std::vector<std::pair<const char*, int>> integers;
+    std::vector<std::pair<const char*, float>> floats{};
+};
+
+struct Job {
+    std::string name;
+    std::string file;
+    /// What the kernel calls its array, if it has one.
+    std::string input;
+    /// The raw texture's size. With 4 channels, each texel is a row of the kernel's array.
+    int rows, columns, channels;
+    std::vector<Numbers> passes;
+
+    std::string source(const char* ending) const { return std::string(bench::shader_file(file + ending)); }
+    std::int64_t size() const { return std::int64_t{rows} * columns * channels; }
+};
+
+struct Result {
+    double seconds;
+    std::vector<float> values;
+};
+
+/// Each timed call runs the job several times and then waits, as a simulation's frame does.
+constexpr int repeats = 4;
+
+template <class Run> double seconds_of(bool timed, const Run& run) {
+    return timed ? bench::median_seconds(run) / repeats : (run(), 0);
+}
+
+Result as_kernel(const Job& job, const std::vector<float>& start, bool timed) {
+    const tx::Context gpu = tx::Context::headless();
+    const auto scope = gpu.scope();
+    const tx::Kernel<float> kernel(job.source(".glsl"), {.name = job.file});
+    const tx::Shape shape = job.channels == 1 ? tx::Shape{job.rows, job.columns} : tx::Shape{job.rows * job.columns};
+    const tx::Array<float> first = gpu.upload(start, job.channels == 1 ? shape : tx::Shape{shape[0], job.channels});
+    tx::Array<float> x;
+    const double seconds = seconds_of(timed, [&] {
+        for (int repeat = 0; repeat < repeats; ++repeat) {
+            x = first;
+            for (const Numbers& numbers : job.passes) {
+                std::vector<tx::KernelInput> inputs{{job.input, x}};
+                for (const auto& [name, value] : numbers.integers) inputs.emplace_back(name, value);
+                for (const auto& [name, value] : numbers.floats) inputs.emplace_back(name, value);
+                x = kernel(shape, inputs).evaluate();
+            }
+        }
+        gpu.synchronize();
+    });
+    return {seconds, x.to_vector()};
+}
+
+Result as_raw_shader(const Job& job, const std::vector<float>& start, bool timed) {
+    const demo::OffscreenContext context;
+    const int step = 4 / job.channels;
+    std::vector<float> texels(start.size() * step);
+    for (std::size_t i = 0; i < start.size(); ++i) texels[i * step] = start[i];
+    const GLenum format = job.channels == 1 ? GL_R32F : GL_RGBA32F;
+    const demo::Target targets[] = {{job.columns, job.rows, format, texels.data()},
+                                    {job.columns, job.rows, format},
+                                    {job.columns, job.rows, format}};
+    const demo::Program program(job.source(".raw.glsl"));
+    const double seconds = seconds_of(timed, [&] {
+        for (int repeat = 0; repeat < repeats; ++repeat) {
+            for (std::size_t pass = 0; pass < job.passes.size(); ++pass) {
+                for (const auto& [name, value] : job.passes[pass].integers) glUniform1i(program.uniform(name), value);
+                for (const auto& [name, value] : job.passes[pass].floats) glUniform1f(program.uniform(name), value);
+                program.run(targets[pass + 1], {&targets[pass]});
+            }
+        }
+        glFinish();
+    });
+    texels = targets[job.passes.size()].read();
+    Result result{seconds, start};
+    for (std::size_t i = 0; i < start.size(); ++i) result.values[i] = texels[i * step];
+    return result;
+}
+
+std::vector<Job> jobs(int rows, int columns) {
+    const auto blur = [&](int radius) -> Job {
+        const auto along = [&](int down) {
+            return Numbers{{{"radius", radius}, {"down", down}, {"across", 1 - down}}};
+        };
+        return {"blur, " + std::to_string(2 * radius + 1) + " taps",
+                "blur",
+                "image",
+                rows,
+                columns,
+                1,
+                {along(0), along(1)}};
+    };
+    const int body_rows = std::max(static_cast<int>(std::sqrt(1.0 * rows * columns) / 32), 1);
+    const float pixel = 2.4f / static_cast<float>(rows);
+    return {
+        blur(4),
+        blur(15),
+        {"N-body, " + std::to_string(128 * body_rows), "nbody", "bodies", body_rows, 128, 4, {{{}, {{"rate", 1e-5f}}}}},
+        {"Mandelbrot", "mandelbrot", "unused", rows, columns, 1, {{{{"limit", 128}}, {{"pixel", pixel}}}}},
+        {"heat step", "heat", "u", rows, columns, 1, {{{}, {{"rate", 0.2f}}}}}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const bool timed = argc != 2;
+    const int rows = argc == 3 ? std::stoi(argv[1]) : timed ? 1080 : 37;
+    const int columns = argc == 3 ? std::stoi(argv[2]) : timed ? 1920 : 50;
+    if (timed) std::printf("%-16s %10s %10s %6s\n", "job", "Kernel, ms", "raw, ms", "ratio");
+    for (const Job& job : jobs(rows, columns)) {
+        std::vector<float> start(job.size());
+        for (std::size_t i = 0; i < start.size(); ++i) start[i] = bench::random_value(i, 1);
+        const Result ours = as_kernel(job, start, timed);
+        const Result raw = as_raw_shader(job, start, timed);
+        // A point on the very edge of the Mandelbrot set may escape with the last bit of a rounding.
+        const auto differs = [](float a, float b) { return std::abs(a - b) <= 1e-5f ? 0 : 1; };
+        const int wrong =
+            std::inner_product(ours.values.begin(), ours.values.end(), raw.values.begin(), 0, std::plus{}, differs);
+        if (wrong > (job.file == "mandelbrot" ? job.size() / 200 : 0))
+            throw std::runtime_error(job.name + ": " + std::to_string(wrong) + " elements differ");
+        if (timed)
+            std::printf("%-16s %10.3f %10.3f %6.2f\n", job.name.c_str(), 1e3 * ours.seconds, 1e3 * raw.seconds,
+                        ours.seconds / raw.seconds);
+    }
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,7 @@
+float kernel(int i, int j) {
+    vec2 c = vec2(j, i) * pixel - vec2(2.2, 1.2);
+    vec2 z = vec2(0.0);
+    int steps = 0;
+    for (; steps < limit && dot(z, z) <= 4.0; ++steps) z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c;
+    return float(steps);
+}

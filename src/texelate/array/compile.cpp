@@ -1,0 +1,125 @@
+#include <texelate/array/compile.hpp>
+
+#include <texelate/array/internal.hpp>
+
+#include <deque>
+
+namespace tx::dynamic {
+namespace {
+
+/// All that a trace can know of an argument or a result.
+struct Kind {
+    DType dtype;
+    Shape shape;
+    bool number;
+    bool operator==(const Kind&) const = default;
+};
+
+std::vector<Kind> kinds_of(const std::vector<AnyArray>& arrays) {
+    std::vector<Kind> kinds;
+    kinds.reserve(arrays.size());
+    for (const AnyArray& x : arrays)
+        kinds.push_back({x.dtype(), x.shape(), !x.engine() && x.node()->as<expr::Constant>() != nullptr});
+    return kinds;
+}
+
+struct Trace {
+    std::weak_ptr<runtime::Engine> engine;
+    std::vector<Kind> arguments;
+    std::vector<Kind> results;
+    int form;
+    plan::Recording recording;
+};
+
+AnyArray with_pages(const Context& gpu, const Kind& kind, plan::PageList pages) {
+    const expr::NodePtr node = expr::make(expr::Upload{}, kind.dtype, kind.shape);
+    node->pages = std::move(pages);
+    return {gpu.engine(), node};
+}
+
+/// Calls the function with stand-ins: new numbers, and arrays whose pages have no textures.
+Trace trace_with_stand_ins(const Context& gpu, const std::vector<Kind>& kinds, const Compiled::Function& function) {
+    const plan::Target& target = gpu.engine()->target();
+    plan::Bindings bindings;
+    std::vector<AnyArray> stand_ins;
+    for (const Kind& kind : kinds) {
+        if (kind.number) {
+            stand_ins.emplace_back(gpu.engine(), expr::constant(0, kind.dtype, kind.shape, true));
+            bindings.numbers.push_back(*stand_ins.back().node()->as<expr::Constant>());
+            continue;
+        }
+        plan::PageList pages;
+        for (const Range& page : plan::tiles(kind.shape.size(), target.page()))
+            pages.push_back(bindings.pages.emplace_back(target.new_page(kind.dtype, page.count)));
+        stand_ins.push_back(with_pages(gpu, kind, std::move(pages)));
+    }
+    Compiled::Results results;
+    plan::Recording recording = gpu.engine()->record(bindings, [&] {
+        results = function(stand_ins);
+        plan::Nodes nodes;
+        for (const AnyArray& x : results.arrays) {
+            if (x.engine() && x.engine() != gpu.engine())
+                throw ContextError("compile: a result belongs to another context than the arguments");
+            nodes.push_back(x.node());
+        }
+        return nodes;
+    });
+    return {gpu.engine(), kinds, kinds_of(results.arrays), results.form, std::move(recording)};
+}
+
+} // namespace
+
+struct Compiled::Traces {
+    std::shared_ptr<const Trace> find(const Context& gpu, const std::vector<Kind>& kinds) {
+        const std::lock_guard lock(mutex);
+        for (const auto& trace : newest_first)
+            if (trace->arguments == kinds && trace->engine.lock() == gpu.engine()) return trace;
+        return nullptr;
+    }
+
+    std::shared_ptr<const Trace> keep(Trace trace) {
+        constexpr std::size_t most = 256;
+        const std::lock_guard lock(mutex);
+        if (newest_first.size() == most) newest_first.pop_back();
+        return newest_first.emplace_front(std::make_shared<const Trace>(std::move(trace)));
+    }
+
+    std::mutex mutex;
+    std::deque<std::shared_ptr<const Trace>> newest_first;
+};
+
+Compiled::Compiled() : traces_(std::make_shared<Traces>()) {}
+
+Compiled::Results Compiled::operator()(const std::optional<Context>& given, const std::vector<AnyArray>& arguments,
+                                       const Function& function) const {
+    const auto shared = detail::common_engine("compile", arguments);
+    if (!shared && !given) throw ArgumentError("compile: no argument is an array, so pass a Context to compile");
+    const Context gpu = shared ? Context(shared) : *given;
+    runtime::Engine& engine = *gpu.engine();
+    const Context::Scope scope(gpu);
+    if (engine.recording()) { // Within another compiled function, this one is simply part of it.
+        std::vector<AnyArray> placed;
+        for (const AnyArray& x : arguments) placed.emplace_back(gpu.engine(), x.node());
+        return function(placed);
+    }
+
+    const std::vector<Kind> kinds = kinds_of(arguments);
+    plan::Bindings bindings;
+    plan::Nodes arrays;
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        const expr::NodePtr& node = arguments[i].node();
+        kinds[i].number ? bindings.numbers.push_back(*node->as<expr::Constant>()) : arrays.push_back(node);
+    }
+    for (const plan::PageList& pages : engine.evaluate(arrays))
+        bindings.pages.insert(bindings.pages.end(), pages.begin(), pages.end());
+    std::shared_ptr<const Trace> trace = traces_->find(gpu, kinds);
+    if (!trace) trace = traces_->keep(trace_with_stand_ins(gpu, kinds, function));
+
+    std::vector<plan::PageList> pages = engine.run(trace->recording.with(bindings));
+    Results results{{}, trace->form};
+    for (std::size_t i = 0; i < pages.size(); ++i)
+        results.arrays.push_back(with_pages(gpu, trace->results[i], std::move(pages[i])));
+    return results;
+}
+
+} // namespace tx::dynamic

@@ -1,0 +1,1 @@
+texelate_add_suite(kernels)
