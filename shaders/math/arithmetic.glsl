@@ -16,10 +16,7 @@ float tx_subtract(float a, float b) {
 int tx_subtract(int a, int b) { return int(uint(a) - uint(b)); }
 uint tx_subtract(uint a, uint b) { return a - b; }
 
-float tx_multiply(float a, float b) {
-    precise float result = a * b;
-    return result;
-}
+float tx_multiply(float a, float b) { return times(a, b); }
 int tx_multiply(int a, int b) { return int(uint(a) * uint(b)); }
 uint tx_multiply(uint a, uint b) { return a * b; }
 bool tx_multiply(bool a, bool b) { return a && b; }

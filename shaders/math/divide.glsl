@@ -26,7 +26,7 @@ float tx_sqrt(float x) {
 
 float tx_hypot(float a, float b) {
     int power = clamp(max(exponent_of(a), exponent_of(b)), -126, 126);
-    precise vec2 scaled = vec2(a, b) * two_to(-power);
+    vec2 scaled = times(vec2(a, b), two_to(-power));
     precise float squares = scaled.x * scaled.x + scaled.y * scaled.y;
     return is_infinite(a) || is_infinite(b) ? infinity() : times_two_to(tx_sqrt(squares), power);
 }

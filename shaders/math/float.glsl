@@ -27,11 +27,19 @@ float fraction_of(float x) { return uintBitsToFloat((floatBitsToUint(x) & 0x007f
 // 2^n, for n from -126 to 127.
 float two_to(int n) { return intBitsToFloat((n + 127) << 23); }
 
+// a * b, in this order. NVIDIA's compiler regroups a chain of products even if it is `precise`, so that x * c * c is 0
+// where c * c underflows. It leaves fma alone, and adding -0 changes no value.
+float times(float a, float b) {
+    precise float result = fma(a, b, -0.0);
+    return result;
+}
+vec2 times(vec2 a, float b) { return vec2(times(a.x, b), times(a.y, b)); }
+vec4 times(vec4 a, float b) { return vec4(times(a.xy, b), times(a.zw, b)); }
+
 // x * 2^n for any n, in two steps so that neither factor overflows.
 float times_two_to(float x, int n) {
     n = clamp(n, -252, 254);
-    precise float result = x * two_to(n >> 1) * two_to(n - (n >> 1));
-    return result;
+    return times(times(x, two_to(n >> 1)), two_to(n - (n >> 1)));
 }
 
 // a + b as (the rounded sum, what rounding lost).

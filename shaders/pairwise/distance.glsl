@@ -9,7 +9,7 @@ bvec4 known(vec4 x) { return lessThanEqual(floatBitsToUint(x) & ~SIGN_BIT, uvec4
 // Adds to a sum of squares that is `squares` * 4^power, and so neither overflows nor underflows.
 void add_squares(inout float squares, inout int power, vec4 x) {
     int raised = clamp(exponent_of(max(max(abs(x.x), abs(x.y)), max(abs(x.z), abs(x.w)))), power, 126);
-    precise vec4 y = x * two_to(-raised);
+    vec4 y = times(x, two_to(-raised));
     squares = squares * two_to(2 * max(power - raised, -63)) + dot(y, y);
     power = raised;
 }
@@ -48,7 +48,7 @@ vec3 sums_to(uint row, uint node, uint part, uint parts) {
             }
             for (uint i = 0u; i < AT_ONCE; ++i) {
 #ifdef METRIC_COSINE
-                precise vec4 gap = x[i] * coarse.x * fine.x - w[i] * coarse.y * fine.y;
+                precise vec4 gap = times(x[i], coarse.x) * fine.x - times(w[i], coarse.y) * fine.y;
 #else
                 precise vec4 gap = x[i] - w[i];
 #endif
@@ -61,7 +61,7 @@ vec3 sums_to(uint row, uint node, uint part, uint parts) {
                 recent = fma(gap, gap, recent);
 #endif
 #ifdef METRIC_EUCLIDEAN
-                precise vec4 up = gap * two_to(MAGNIFIED), down = gap * two_to(REDUCED);
+                vec4 up = times(gap, two_to(MAGNIFIED)), down = times(gap, two_to(REDUCED));
                 magnified = fma(up, up, magnified);
                 reduced = fma(down, down, reduced);
 #endif

@@ -13,7 +13,7 @@ State lift(float x, uvec2 position) {
 State lift4(vec4 x, uvec2 position, uint step) {
     // Whether max drops a NaN does not matter, as the sum keeps it.
     int power = clamp(exponent_of(max(max(abs(x.x), abs(x.y)), max(abs(x.z), abs(x.w)))), -126, 126);
-    precise vec4 y = x * two_to(-power);
+    vec4 y = times(x, two_to(-power));
     precise float total = fma(y.x, y.x, y.y * y.y) + fma(y.z, y.z, y.w * y.w);
     return State(power, total, 0.0);
 }

@@ -28,7 +28,7 @@ State combine(State a, State b) {
 #endif
     precise float gap = apart + (b.mean - a.mean);
     precise float mean = a.mean + share.y * gap;
-    precise float variance = share.x * a.variance + share.y * b.variance + (share.x * gap) * (share.y * gap);
+    precise float variance = share.x * a.variance + share.y * b.variance + times(share.x, gap) * times(share.y, gap);
     return a.count == 0.0 ? b : b.count == 0.0 ? a : State(count, a.shift, mean, variance);
 }
 

@@ -52,7 +52,12 @@ std::string check_precise(const Context& gpu) {
     // Each texel holds one value four times, and a plain sum loses the ones among the large terms.
     const auto terms = listed<float>(4000, [](int64_t i) { return std::array{1e9f, 1.f, 1.f, -1e9f, 1.f}[i / 4 % 5]; });
     compare("a compensated sum", sum(gpu.upload(terms)), {2400});
-    return "the compiler keeps the error terms of sums";
+    // Grouped in any other way, these leave float32's range or keep digits that they should lose.
+    const auto x = gpu.upload(std::vector(8, 0x1p100f)), tiny = gpu.upload(std::vector(8, 0x1p-80f));
+    compare("x * c * c", x * 0x1p-80f * 0x1p-80f, Numbers(8, 0x1p-60));
+    compare("(x * y) * (x * y * y)", (x * tiny) * (x * tiny * tiny), Numbers(8, 0x1p-40));
+    compare("y + c - c + y", tiny + 1 - 1 + tiny, Numbers(8, 0x1p-80));
+    return "the compiler keeps the order of operations, and the error terms of sums";
 }
 
 std::string check_nan(const Context& gpu) {

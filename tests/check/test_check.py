@@ -16,8 +16,8 @@ def misread(find, put):
 
 
 IGNORES_PRECISE = misread("precise ", "")
-HALF_PRECISION = misread("result = a * b;", "result = uintBitsToFloat(floatBitsToUint(a * b) & 0xffffe000u);")
-LOSES_NAN = misread("result = a * b;", "result = is_nan(a * b) ? 0.0 : a * b;")
+HALF_PRECISION = misread("fma(a, b, -0.0);", "uintBitsToFloat(floatBitsToUint(a * b) & 0xffffe000u);")
+LOSES_NAN = misread("fma(a, b, -0.0);", "is_nan(a * b) ? 0.0 : a * b;")
 INTEGERS_AS_FLOATS = misread("uint b) { return a * b; }", "uint b) { return uint(float(a) * float(b)); }")
 SHORT_LOOPS = misread("lap < laps;", "lap < min(laps, 9999u);")
 

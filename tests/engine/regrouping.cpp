@@ -24,6 +24,22 @@ template <class Op> std::vector<double> running(const std::vector<float>& values
 
 } // namespace
 
+TEST_CASE("a fused chain keeps its order, as if each step were stored") {
+    const auto x = gpu().upload(std::vector(8, 0x1p100f));
+    const auto tiny = gpu().upload(std::vector(8, 0x1p-80f)), huge = (1 / tiny).evaluate();
+    check_equal(x * 0x1p-80f * 0x1p-80f, std::vector(8, 0x1p-60));
+    check_equal(x * tiny * tx::at(tiny, 0), std::vector(8, 0x1p-60));
+    check_equal(tiny * huge * huge * tiny, std::vector(8, 1.0));
+    check_equal(x / huge / 0x1p80f * huge, std::vector(8, 0x1p20));
+    check_equal(tx::square(x * tiny) * tx::sqrt(tiny * 4) * tx::exp2(tiny), std::vector(8, 2.0));
+    check_equal(tx::hypot(x * tiny, 0.0f) * tiny, std::vector(8, 0x1p-60));
+    check_equal(tiny + huge - tx::at(huge, 0) + tiny + 1 - 1, std::vector(8, 0.0));
+    CHECK(tx::dot(x * 0x1p-80f, tiny * 0x1p-40f).item() == 0x1p-97f);
+    CHECK(tx::norm(tx::slice(x * tiny, {{0, 4}}) * 0x1p-80f).item() == 0x1p-59f);
+    CHECK(std::signbit((tx::at(x, 0) * -0.0f).item()));
+    CHECK(!std::signbit((tx::at(x, 0) * 0.0f).item()));
+}
+
 TEST_CASE("a running product overflows only where its answer does") {
     check_equal(tx::inclusive_scan(tx::arange<float>(gpu(), 300), tx::multiplies), std::vector<double>(300));
     for (const int count : {7, 300, 40'003}) {

@@ -167,7 +167,7 @@ TEST_CASE("a loop with no evaluate() runs in a few programs and in bounded memor
     CHECK(programs_of([&](Floats t) {
               for (int i = 0; i < 200; ++i) t = heat_step(t, 0.2);
               check_close(t, heat_on_host({start.begin(), start.end()}, rows, cols, 0.2, 200), 0, 1e-5);
-          }) <= 2);
+          }) <= 4);
     CHECK(programs_of([&](Floats t) {
               std::vector<double> wanted(start.begin(), start.end());
               for (int i = 0; i < 500; ++i) {

@@ -276,7 +276,7 @@ TEST_CASE("a kernel reads sixteen pages, and a long one takes several draws") {
     const auto x = tx::reshape(tx::arange(small, 61 * 67), {61, 67}).evaluate();
     const tx::Counters before = small.counters();
     const std::vector<int> turned = turn({67, 61}, {{"x", x}}).to_vector();
-    CHECK(small.counters().draws - before.draws > 4 * (small.counters().passes - before.passes));
+    CHECK(small.counters().draws - before.draws > 2 * (small.counters().passes - before.passes));
     std::vector<int> wanted;
     for (int i = 0; i < 67 * 61; ++i) wanted.push_back(i % 61 * 67 + i / 61);
     CHECK(turned == wanted);

@@ -14,8 +14,9 @@ class Kernel:
     """GLSL with a function `kernel` that takes one int for each axis of its result.
 
     It returns a float, int, uint or bool; or a vector of them, which adds a last axis; or is void with `out`
-    parameters, which gives a tuple. The source declares none of its inputs. A number is a variable, and an array x gives
-    `x(i, j)`, `x_shape`, `x_vec2(i)` to `x_vec4(i)` for a whole last axis, and `x_at(0.5, 2.25)`, which interpolates.
+    parameters, which gives a tuple. The source declares none of its inputs. A number is a variable, and an array x
+    gives `x(i, j)`, `x_shape`, `x_vec2(i)` to `x_vec4(i)` for a whole last axis, and `x_at(0.5, 2.25)`, which
+    interpolates.
 
     `edge` says what an index outside an input reads, and `name` stands for the source in errors. `work` is roughly the
     multiply-adds of one call of the function, by which a long pass is cut into draws.
