@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace tx::gl {
 namespace {
@@ -22,10 +23,20 @@ bool is_intel(const DeviceInfo& device) { return named(device, {"Intel"}); }
 
 } // namespace
 
+// Zink compiles a variant of a shader for each value of the uniforms that steer its loops. After a change of program,
+// Mesa 25.0 can then dispatch the variant for other values. It does this by default only over a software Vulkan driver.
+bool mixes_up_compute_shaders(const DeviceInfo& device) {
+    const char* const setting = std::getenv("ZINK_INLINE_UNIFORMS");
+    const bool off =
+        setting ? setting == std::string_view("0") || setting == std::string_view("false") : !device.software;
+    return named(device, {"zink"}) && !off;
+}
+
 DeviceInfo describe_device(const Api& gl) {
     auto text = [&](GLenum name) { return std::string(reinterpret_cast<const char*>(gl.GetString(name))); };
     DeviceInfo device{0, text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION), gl.VERSION_4_3 != 0};
     device.software = named(device, {"llvmpipe", "softpipe", "SwiftShader", "Software Renderer", "Basic Render"});
+    device.compute = device.compute && !mixes_up_compute_shaders(device);
     GLint kilobytes[4] = {};
     if (gl.NVX_gpu_memory_info) {
         gl.GetIntegerv(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX, kilobytes);

@@ -21,4 +21,7 @@ std::int64_t texture_capacity(const DeviceInfo& device);
 /// The wanted limits, cut down to what the device can do.
 Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 
+/// Whether the driver has compute shaders, but gives wrong results with them.
+bool mixes_up_compute_shaders(const DeviceInfo& device);
+
 } // namespace tx::gl

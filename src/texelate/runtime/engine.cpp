@@ -81,6 +81,10 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     device_ = gl::describe_device(gl);
     device_.index = platform_->index;
     const Backend backend = options.backend == Backend::automatic ? gl::preferred_backend(device_) : options.backend;
+    if (backend == Backend::compute && gl::mixes_up_compute_shaders(device_))
+        throw ContextError(
+            "the compute back end gives wrong results while Zink inlines uniforms; use the fragment back "
+            "end, or set ZINK_INLINE_UNIFORMS=false with an empty shader cache");
     if (backend == Backend::compute && !device_.compute)
         throw ContextError(
             concat("the compute back end needs OpenGL 4.3, but ", device_.renderer, " has ", device_.version));
