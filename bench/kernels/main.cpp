@@ -1,4 +1,5 @@
-// Five jobs, each as a tx::Kernel and as the raw fragment shader that one would write for it.
+// Five jobs, each as a tx::Kernel and as the raw fragment shader that one would write for it; and the cost
+// of small passes, with and without tx::compile.
 //   texelate-bench-kernels [ROWS COLUMNS]   times them, on pictures of that size
 //   texelate-bench-kernels --check          only checks that the two agree, on small ones
 #include "harness.hpp"
@@ -95,6 +96,30 @@ Result as_raw_shader(const Job& job, const std::vector<float>& start, bool timed
     return result;
 }
 
+/// A step of five passes over 1,024 floats, in which the host's work is all that counts.
+void time_small_passes() {
+    const tx::Context gpu = tx::Context::headless();
+    const auto plain = [](const tx::Array<float>& x, const auto& rate) {
+        const auto a = (x * rate + 1).evaluate();
+        const auto b = (a * a - x).evaluate();
+        const auto c = (tx::roll(b, 1, 0) + a).evaluate();
+        const auto d = tx::maximum(c, b).evaluate();
+        return (tx::minimum(d, a) * 0.5f).evaluate();
+    };
+    const auto microseconds = [&](const auto& step) {
+        constexpr int steps = 100;
+        tx::Array<float> x = tx::random_uniform(gpu, {1024}, 1).evaluate();
+        return 1e6 / steps * bench::median_seconds([&] {
+                   for (int i = 0; i < steps; ++i) x = step(x, 0.25f);
+                   gpu.synchronize();
+               });
+    };
+    const auto compiled = tx::compile(plain);
+    std::printf("\nfive small passes, us: plain %.1f, compiled %.1f", microseconds(plain), microseconds(compiled));
+    const auto scope = gpu.scope();
+    std::printf("; in a scope %.1f and %.1f\n", microseconds(plain), microseconds(compiled));
+}
+
 std::vector<Job> jobs(int rows, int columns) {
     const auto blur = [&](int radius) -> Job {
         const auto along = [&](int down) {
@@ -140,6 +165,7 @@ int main(int argc, char** argv) try {
             std::printf("%-16s %10.3f %10.3f %6.2f\n", job.name.c_str(), 1e3 * ours.seconds, 1e3 * raw.seconds,
                         ours.seconds / raw.seconds);
     }
+    if (timed) time_small_passes();
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -23,6 +23,7 @@ while(pending)
     install(FILES ${path} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
   endif()
 endwhile()
+install(DIRECTORY ${TEXELATE_MOVED_HEADERS}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 if(TARGET texelate_command)
   set_target_properties(texelate_command PROPERTIES EXPORT_NAME command)

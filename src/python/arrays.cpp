@@ -2,7 +2,7 @@
 #include "bindings.hpp"
 
 #include <texelate/core/text.hpp>
-#include <texelate/expr/operations.hpp>
+#include <texelate/graph/operations.hpp>
 
 namespace tx::python {
 namespace {
@@ -50,7 +50,7 @@ Int64Array reduce_wide(std::string_view name, const AnyArray& x, const AxisList&
 DType operand_type(std::string_view name, const std::vector<DType>& types) {
     DType common = DType::boolean;
     for (const DType type : types) common = promote(common, type);
-    return name.empty() ? common : expr::operand_type(expr::operation(name).rule, common);
+    return name.empty() ? common : graph::operand_type(graph::operation(name).rule, common);
 }
 
 void expect_bytes(std::size_t bytes, DType dtype, const Shape& shape) {
@@ -106,7 +106,7 @@ void bind_arrays(nb::module_& module) {
     def("random_normal", &random_normal);
 
     module.def("operand_type", &operand_type);
-    module.def("compares", [](std::string_view name) { return expr::operation(name).rule == expr::Rule::compare; });
+    module.def("compares", [](std::string_view name) { return graph::operation(name).rule == graph::Rule::compare; });
 
     def("evaluate", &dynamic::evaluate);
     def("explain", &dynamic::explain);

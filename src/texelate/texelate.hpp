@@ -1,21 +1,12 @@
 // The whole public API.
 #pragma once
 
-#include <texelate/algorithm/group.hpp>
-#include <texelate/algorithm/reduce.hpp>
-#include <texelate/algorithm/scan.hpp>
-#include <texelate/algorithm/search.hpp>
-#include <texelate/algorithm/select.hpp>
-#include <texelate/algorithm/sort.hpp>
 #include <texelate/array/array.hpp>
 #include <texelate/array/compile.hpp>
 #include <texelate/array/creation.hpp>
 #include <texelate/array/elementwise.hpp>
-#include <texelate/array/glsl.hpp>
 #include <texelate/array/kernel.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/pairwise.hpp>
-#include <texelate/array/reductions.hpp>
 #include <texelate/array/texture.hpp>
 #include <texelate/array/tracing.hpp>
 #include <texelate/core/assets.hpp>
@@ -25,6 +16,16 @@
 #include <texelate/io/read.hpp>
 #include <texelate/io/write.hpp>
 #include <texelate/linalg/solvers.hpp>
+#include <texelate/ops/matmul/pairwise.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
+#include <texelate/ops/reduce/glsl_reducer.hpp>
+#include <texelate/ops/reduce/reduce.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/ops/reduce/search.hpp>
+#include <texelate/ops/scan/scan.hpp>
+#include <texelate/ops/scan/select.hpp>
+#include <texelate/ops/scatter/group.hpp>
+#include <texelate/ops/sort/sort.hpp>
 #include <texelate/som/settings.hpp>
 #include <texelate/som/som.hpp>
 #include <texelate/stream/reduce.hpp>

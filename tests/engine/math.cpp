@@ -168,7 +168,7 @@ TEST_CASE("integer operations wrap and round as numpy's do") {
         std::vector<double> expected;
         auto add = [&](const char* name, const std::function<std::int64_t(std::int64_t, std::int64_t)>& f) {
             std::vector<tx::AnyArray> given{{gpu().engine(), operands[0]}, {gpu().engine(), operands[1]}};
-            given.resize(tx::expr::operation(name).arity);
+            given.resize(tx::graph::operation(name).arity);
             results.push_back(tx::dynamic::astype(tx::dynamic::apply(name, given), dtype));
             for (std::size_t i = 0; i < as.size(); ++i)
                 expected.push_back(static_cast<double>(wrap(f(wrap(as[i]), wrap(bs[i])))));

@@ -1,6 +1,6 @@
 #include "reference.hpp"
 
-#include <texelate/array/internal.hpp>
+#include <texelate/ops/reduce/internal.hpp>
 
 namespace test {
 namespace {
@@ -172,7 +172,7 @@ TEST_CASE("positions of extremes among signed zeros, infinities, NaN and ties") 
     check_close(at_low, least);
     check_close(at_high, greatest);
     // The reducer for arrays of 2^32 elements or more, which only a large GPU can reach through the public API.
-    auto long_form = tx::expr::reducers::position(tx::DType::float32, false, false, INT64_MAX);
+    auto long_form = tx::reducers::position(tx::DType::float32, false, false, INT64_MAX);
     const auto halves = tx::detail::reduce_axes("argmin", std::move(long_form), x, {.axis = 1}, {});
     check_close(tx::detail::wide(halves).to_vector(), least);
 }

@@ -1,6 +1,8 @@
 """tx.Kernel, tx.compile, reducers of several arrays, and writing to rows, against numpy and scipy."""
 
 import copy
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +46,14 @@ def test_a_kernel_gives_tuples_and_vectors_in_any_context():
     other = tx.Context()
     a, b = kernel(2, other, shape=0.5, device=np.uint32(2**31), on=True)
     assert a.tolist() == [[0, 0.5], [1, 0.5]] and b.tolist() == [2**31 + 1] * 2 and b.device is other
+
+
+def test_the_manuals_examples_run():
+    manual = (Path(__file__).parents[2] / "docs/kernels.md").read_text()
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    assert_array_equal(names["high"], np.asarray(names["points"]).max(0))
+    assert float(tx.mean(names["u"])) == pytest.approx(float(tx.mean(names["picture"])), rel=1e-5)
 
 
 def test_a_kernels_mistakes_are_named():

@@ -22,9 +22,9 @@ std::vector<std::string> includes_of(const fs::path& file) {
     return found;
 }
 
-/// The folder under src/texelate that an include names, or nothing.
+/// The folder under src/texelate that an include names, or nothing. Each family of operations is a layer of its own.
 std::string layer_of(const std::string& include) {
-    const std::size_t slash = include.find('/', 9);
+    const std::size_t slash = include.find('/', include.starts_with("texelate/ops/") ? 13 : 9);
     return include.starts_with("texelate/") && slash != std::string::npos ? include.substr(9, slash - 9) : "";
 }
 
@@ -45,35 +45,41 @@ void gather_includes(const fs::path& file, std::set<std::string>& all) {
 }
 
 bool is_internal(const std::string& include) {
-    const std::set<std::string> internal{"plan", "glsl", "gl"};
+    const std::set<std::string> internal{"kernel", "compile", "gl"};
     return internal.contains(layer_of(include)) || include == "texelate/runtime/engine.hpp" ||
-           include == "texelate/expr/node.hpp";
+           include == "texelate/graph/node.hpp";
 }
 
 } // namespace
 
 TEST_CASE("each layer includes only the layers that it may use") {
-    const std::map<std::string, std::set<std::string>> allowed{
+    std::map<std::string, std::set<std::string>> allowed{
         {"core", {}},
         {"io", {"core"}},
         {"plot", {"core"}},
-        {"expr", {"core"}},
-        {"plan", {"core", "expr"}},
-        {"glsl", {"core", "expr", "plan"}},
+        {"kernel", {"core"}},
+        {"graph", {"core", "kernel"}},
+        {"compile", {"core", "kernel", "graph"}},
         {"gl", {"core"}},
-        {"runtime", {"core", "expr", "plan", "glsl", "gl"}},
-        {"array", {"core", "expr", "plan", "runtime"}},
-        {"algorithm", {"core", "expr", "plan", "runtime", "array"}},
-        {"stream", {"core", "io", "runtime", "array", "algorithm"}},
-        {"linalg", {"core", "io", "runtime", "array", "algorithm"}},
-        {"som", {"core", "io", "plot", "runtime", "array", "algorithm", "stream"}},
+        {"runtime", {"core", "kernel", "graph", "compile", "gl"}},
+        {"array", {"core", "kernel", "graph", "compile", "runtime"}},
+        {"stream", {"core", "io", "runtime", "array"}},
+        {"linalg", {"core", "io", "runtime", "array"}},
+        {"som", {"core", "io", "plot", "runtime", "array", "stream"}},
     };
+    std::set<std::string> earlier = allowed["array"];
+    earlier.insert("array");
+    for (const char* family : {"ops/reduce", "ops/sort", "ops/scan", "ops/scatter", "ops/matmul", "ops/nearest"}) {
+        allowed[family] = earlier;
+        earlier.insert(family);
+        for (const char* user : {"stream", "linalg", "som"}) allowed[user].insert(family);
+    }
     const fs::path library = source_root() / "src/texelate";
     const std::vector<fs::path> files = sources_under(library);
     REQUIRE(files.size() > 50);
     for (const fs::path& file : files) {
         if (file.parent_path() == library) continue;
-        const std::string layer = file.lexically_relative(library).begin()->string();
+        const std::string layer = layer_of(file.lexically_relative(library.parent_path()).generic_string());
         REQUIRE_MESSAGE(allowed.contains(layer), layer, " is not a known layer");
         for (const std::string& include : includes_of(file)) {
             INFO(file.string(), " includes ", include);

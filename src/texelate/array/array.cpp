@@ -17,7 +17,7 @@ plan::Nodes nodes_of(const std::vector<AnyArray>& arrays) {
 
 } // namespace
 
-const std::shared_ptr<expr::Node>& AnyArray::node() const {
+const std::shared_ptr<graph::Node>& AnyArray::node() const {
     if (!node_) throw ArgumentError("this array has no value: it was default-constructed or moved from");
     return node_;
 }
@@ -58,7 +58,7 @@ std::vector<std::uint64_t> Int64Array::to_unsigned() const {
     const Context::Scope scope(low_.context());
     const std::vector<std::uint32_t> lows = low_.to_vector();
     std::vector<std::uint64_t> values(lows.begin(), lows.end());
-    if (const auto* constant = high_.node()->as<expr::Constant>(); constant && constant->bits == 0) return values;
+    if (const auto* constant = high_.node()->as<graph::Constant>(); constant && constant->bits == 0) return values;
     const std::vector<std::uint32_t> highs = high_.to_vector();
     for (std::size_t i = 0; i < values.size(); ++i) values[i] |= std::uint64_t{highs[i]} << 32;
     return values;
@@ -68,7 +68,7 @@ AnyArray Int64Array::astype(DType dtype) const {
     if (dtype == DType::boolean) return low_ || high_;
     if (dtype != DType::float32) return dynamic::astype(low_, dtype);
     if (unsigned_) return high_ * 0x1p32f + low_.astype<float>();
-    return detail::beside(low_, expr::call("wide_to_float", "select", dtype, {low_.node(), high_.node()}));
+    return detail::beside(low_, graph::call("wide_to_float", "select", dtype, {low_.node(), high_.node()}));
 }
 
 namespace dynamic {

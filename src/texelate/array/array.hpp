@@ -39,14 +39,14 @@ public:
     void read_bytes(void* out) const;
 
     // For the library's own layers. A scalar or a traced argument has no engine.
-    AnyArray(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<expr::Node> node)
+    AnyArray(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<graph::Node> node)
         : engine_(std::move(engine)), node_(std::move(node)) {}
     const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
-    const std::shared_ptr<expr::Node>& node() const;
+    const std::shared_ptr<graph::Node>& node() const;
 
 private:
     std::shared_ptr<runtime::Engine> engine_;
-    std::shared_ptr<expr::Node> node_;
+    std::shared_ptr<graph::Node> node_;
 };
 
 namespace dynamic {
@@ -78,7 +78,7 @@ public:
     Array() = default;
     /// Gives a type to an AnyArray; throws a TypeError if it has another.
     explicit Array(const AnyArray& any) : AnyArray(dynamic::expect(any, dtype_of<T>)) {}
-    Array(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<expr::Node> node)
+    Array(std::shared_ptr<runtime::Engine> engine, std::shared_ptr<graph::Node> node)
         : AnyArray(std::move(engine), std::move(node)) {}
 
     /// Stores the elements on the GPU now, so that later uses do not compute them again.

@@ -19,7 +19,7 @@ std::vector<Kind> kinds_of(const std::vector<AnyArray>& arrays) {
     std::vector<Kind> kinds;
     kinds.reserve(arrays.size());
     for (const AnyArray& x : arrays)
-        kinds.push_back({x.dtype(), x.shape(), !x.engine() && x.node()->as<expr::Constant>() != nullptr});
+        kinds.push_back({x.dtype(), x.shape(), !x.engine() && x.node()->as<graph::Constant>() != nullptr});
     return kinds;
 }
 
@@ -32,7 +32,7 @@ struct Trace {
 };
 
 AnyArray with_pages(const Context& gpu, const Kind& kind, plan::PageList pages) {
-    const expr::NodePtr node = expr::make(expr::Upload{}, kind.dtype, kind.shape);
+    const graph::NodePtr node = graph::make(graph::Upload{}, kind.dtype, kind.shape);
     node->pages = std::move(pages);
     return {gpu.engine(), node};
 }
@@ -44,8 +44,8 @@ Trace trace_with_stand_ins(const Context& gpu, const std::vector<Kind>& kinds, c
     std::vector<AnyArray> stand_ins;
     for (const Kind& kind : kinds) {
         if (kind.number) {
-            stand_ins.emplace_back(gpu.engine(), expr::constant(0, kind.dtype, kind.shape, true));
-            bindings.numbers.push_back(*stand_ins.back().node()->as<expr::Constant>());
+            stand_ins.emplace_back(gpu.engine(), graph::constant(0, kind.dtype, kind.shape, true));
+            bindings.numbers.push_back(*stand_ins.back().node()->as<graph::Constant>());
             continue;
         }
         plan::PageList pages;
@@ -107,8 +107,8 @@ Compiled::Results Compiled::operator()(const std::optional<Context>& given, cons
     plan::Bindings bindings;
     plan::Nodes arrays;
     for (std::size_t i = 0; i < kinds.size(); ++i) {
-        const expr::NodePtr& node = arguments[i].node();
-        kinds[i].number ? bindings.numbers.push_back(*node->as<expr::Constant>()) : arrays.push_back(node);
+        const graph::NodePtr& node = arguments[i].node();
+        kinds[i].number ? bindings.numbers.push_back(*node->as<graph::Constant>()) : arrays.push_back(node);
     }
     for (const plan::PageList& pages : engine.evaluate(arrays))
         bindings.pages.insert(bindings.pages.end(), pages.begin(), pages.end());

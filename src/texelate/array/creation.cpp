@@ -7,11 +7,11 @@ namespace tx {
 namespace {
 
 /// A function of each element's 64-bit position and some constants.
-expr::NodePtr of_positions(std::string_view name, std::string_view file, DType dtype, const Shape& shape,
-                           const plan::Nodes& constants) {
-    plan::Nodes inputs{expr::positions(shape), expr::positions(shape, true)};
+graph::NodePtr of_positions(std::string_view name, std::string_view file, DType dtype, const Shape& shape,
+                            const plan::Nodes& constants) {
+    plan::Nodes inputs{graph::positions(shape), graph::positions(shape, true)};
     inputs.insert(inputs.end(), constants.begin(), constants.end());
-    return expr::call(name, file, dtype, std::move(inputs));
+    return graph::call(name, file, dtype, std::move(inputs));
 }
 
 Array<float> ramp(const Context& gpu, double start, double step, std::int64_t count) {
@@ -21,8 +21,8 @@ Array<float> ramp(const Context& gpu, double start, double step, std::int64_t co
     const float unit = span > 0x1p126 ? 16.0f : tiny ? 0x1p-64f : 1.0f;
     plan::Nodes parts;
     for (double value : {start / unit, step / unit}) {
-        parts.push_back(expr::constant(value, DType::float32));
-        parts.push_back(expr::constant(value - static_cast<float>(value), DType::float32));
+        parts.push_back(graph::constant(value, DType::float32));
+        parts.push_back(graph::constant(value - static_cast<float>(value), DType::float32));
     }
     const Array<float> values(gpu.engine(), of_positions("ramp", "ramp", DType::float32, {count}, parts));
     return unit == 1 ? values : values * unit;
@@ -32,14 +32,14 @@ Array<std::uint32_t> whole_ramp(const Context& gpu, double start, double step, s
     plan::Nodes words;
     for (double value : {start, step})
         for (int shift : {0, 32})
-            words.push_back(expr::constant(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> shift),
-                                           DType::uint32));
+            words.push_back(graph::constant(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> shift),
+                                            DType::uint32));
     return {gpu.engine(), of_positions("whole_ramp", "whole_ramp", DType::uint32, {count}, words)};
 }
 
 template <Element T>
 Array<T> random(std::string_view name, const Context& gpu, const Shape& shape, std::uint64_t seed) {
-    auto word = [](std::uint64_t bits) { return expr::constant(static_cast<std::uint32_t>(bits), DType::uint32); };
+    auto word = [](std::uint64_t bits) { return graph::constant(static_cast<std::uint32_t>(bits), DType::uint32); };
     return {gpu.engine(), of_positions(name, "random", dtype_of<T>, shape, {word(seed), word(seed >> 32)})};
 }
 
@@ -52,7 +52,7 @@ AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& 
 }
 
 AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype) {
-    return {gpu.engine(), expr::alias(scalar(value, dtype).node(), shape)};
+    return {gpu.engine(), graph::alias(scalar(value, dtype).node(), shape)};
 }
 
 AnyArray arange(const Context& gpu, double start, double stop, double step, DType dtype) {
@@ -67,8 +67,8 @@ AnyArray arange(const Context& gpu, double start, double stop, double step, DTyp
         throw ArgumentError(
             concat("arange: start ", start, " and step ", step, " must be whole for ", dtype, "; use arange<float>"));
     scalar(start + (steps - 1) * step, dtype); // Throws if the last element does not fit.
-    const AnyArray position = astype({gpu.engine(), expr::positions({count})}, dtype);
-    const AnyArray wrapped_step(nullptr, expr::constant(count > 1 ? step : 0, dtype));
+    const AnyArray position = astype({gpu.engine(), graph::positions({count})}, dtype);
+    const AnyArray wrapped_step(nullptr, graph::constant(count > 1 ? step : 0, dtype));
     return apply("add", {apply("multiply", {position, wrapped_step}), scalar(start, dtype)});
 }
 
@@ -83,8 +83,8 @@ AnyArray linspace(const Context& gpu, double start, double stop, std::int64_t co
     if (whole) scalar(std::floor(start), dtype); // Throws if it does not fit.
     const AnyArray last_value = scalar(whole ? std::floor(end) : end, dtype);
     const AnyArray values = whole ? AnyArray(whole_ramp(gpu, start, step, count)) : ramp(gpu, start, step, count);
-    const Array<std::uint32_t> low(gpu.engine(), expr::positions({count}));
-    const Array<std::uint32_t> high(gpu.engine(), expr::positions({count}, true));
+    const Array<std::uint32_t> low(gpu.engine(), graph::positions({count}));
+    const Array<std::uint32_t> high(gpu.engine(), graph::positions({count}, true));
     return where(low == (last & UINT32_MAX) && high == last >> 32, last_value, astype(values, dtype));
 }
 

@@ -26,13 +26,13 @@ Parts parts_of(double number) {
 }
 
 /// Whether rounding an integer operand could change every digit of the result, and not only the last.
-bool needs_exact_integers(const expr::Operation& operation, bool integer_first) {
-    return operation.rule == expr::Rule::compare || operation.name == "add" || operation.name == "subtract" ||
+bool needs_exact_integers(const graph::Operation& operation, bool integer_first) {
+    return operation.rule == graph::Rule::compare || operation.name == "add" || operation.name == "subtract" ||
            (integer_first && operation.file == "remainder");
 }
 
 /// Such an operation of an integer and a float.
-AnyArray apply_exactly(const expr::Operation& operation, const Parts& a, const Parts& b) {
+AnyArray apply_exactly(const graph::Operation& operation, const Parts& a, const Parts& b) {
     if (operation.file == "remainder") {
         const Array<float> left_over = a.rounded % b.rounded + a.rest;
         const AnyArray rough = apply(operation.name, {a.rounded, b.rounded});
@@ -43,7 +43,7 @@ AnyArray apply_exactly(const expr::Operation& operation, const Parts& a, const P
     const AnyArray total =
         detail::broadcast_call(operation.name, {"add_parts", "mixed"}, DType::float32,
                                {a.rounded, a.rest, term.rounded, term.rest}, std::vector(4, DType::float32));
-    return operation.rule == expr::Rule::compare ? apply(operation.name, {total, float_constant(0)}) : total;
+    return operation.rule == graph::Rule::compare ? apply(operation.name, {total, float_constant(0)}) : total;
 }
 
 } // namespace
@@ -54,41 +54,41 @@ AnyArray scalar(double value, DType dtype) {
     if ((dtype == DType::int32 || dtype == DType::uint32) &&
         !(value >= lowest && value <= highest && value == std::trunc(value)))
         throw ArgumentError(concat("the value ", value, " does not fit in ", dtype));
-    return {nullptr, expr::constant(value, dtype)};
+    return {nullptr, graph::constant(value, dtype)};
 }
 
 AnyArray astype(const AnyArray& x, DType dtype) {
     if (x.dtype() == dtype) return x;
     constexpr std::string_view names[] = {"to_bool", "to_int", "to_uint", "to_float"};
-    return detail::beside(x, expr::call(names[static_cast<int>(dtype)], "select", dtype, {x.node()}));
+    return detail::beside(x, graph::call(names[static_cast<int>(dtype)], "select", dtype, {x.node()}));
 }
 
 AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands) {
-    const expr::Operation& operation = expr::operation(name);
+    const graph::Operation& operation = graph::operation(name);
     if (std::ssize(operands) != operation.arity)
         throw ArgumentError(concat(name, ": takes ", operation.arity, " arguments, not ", operands.size()));
-    const bool converts = operation.rule == expr::Rule::floating || operation.rule == expr::Rule::logical;
+    const bool converts = operation.rule == graph::Rule::floating || operation.rule == graph::Rule::logical;
     const DType common = converts ? DType::float32 : detail::common_type(name, operands);
-    if (!expr::accepts(operation.rule, common)) throw TypeError(concat(name, ": is not defined for ", common));
+    if (!graph::accepts(operation.rule, common)) throw TypeError(concat(name, ": is not defined for ", common));
     if (operation.arity == 2 && common == DType::float32) {
         const bool integer_first = detail::is_integer(operands[0].dtype());
         if ((integer_first || detail::is_integer(operands[1].dtype())) &&
             needs_exact_integers(operation, integer_first))
             return apply_exactly(operation, parts_of(operands[0]), parts_of(operands[1]));
     }
-    return detail::broadcast_call(name, {operation.name, operation.file}, expr::result_type(operation.rule, common),
+    return detail::broadcast_call(name, {operation.name, operation.file}, graph::result_type(operation.rule, common),
                                   operands,
-                                  std::vector<DType>(operands.size(), expr::operand_type(operation.rule, common)));
+                                  std::vector<DType>(operands.size(), graph::operand_type(operation.rule, common)));
 }
 
 AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first) {
-    const expr::Operation& operation = expr::operation(name);
+    const graph::Operation& operation = graph::operation(name);
     if (!detail::is_integer(x.dtype()) || !needs_exact_integers(operation, !number_first)) {
-        const AnyArray rounded = scalar(number, expr::operand_type(operation.rule, DType::float32));
+        const AnyArray rounded = scalar(number, graph::operand_type(operation.rule, DType::float32));
         return number_first ? apply(name, {rounded, x}) : apply(name, {x, rounded});
     }
     // Integers compare alike with every number between two of them, and two floats hold the midpoint exactly.
-    if (operation.rule == expr::Rule::compare && number != std::floor(number)) number = std::floor(number) + 0.5;
+    if (operation.rule == graph::Rule::compare && number != std::floor(number)) number = std::floor(number) + 0.5;
     return number_first ? apply_exactly(operation, parts_of(number), parts_of(x))
                         : apply_exactly(operation, parts_of(x), parts_of(number));
 }
@@ -101,7 +101,7 @@ AnyArray where(const AnyArray& condition, const AnyArray& a, const AnyArray& b) 
 
 } // namespace tx::dynamic
 
-tx::AnyArray tx::detail::broadcast_call(std::string_view operation, expr::Call call, DType result,
+tx::AnyArray tx::detail::broadcast_call(std::string_view operation, graph::Call call, DType result,
                                         const std::vector<AnyArray>& operands, const std::vector<DType>& types) {
     auto engine = detail::common_engine(operation, operands);
     Shape shape = operands[0].shape();
@@ -110,13 +110,13 @@ tx::AnyArray tx::detail::broadcast_call(std::string_view operation, expr::Call c
     plan::Nodes inputs;
     for (std::size_t i = 0; i < operands.size(); ++i) {
         const AnyArray x = dynamic::astype({engine, operands[i].node()}, types[i]);
-        inputs.push_back(x.node()->as<expr::Constant>() ? x.node() : dynamic::broadcast_to(x, shape).node());
+        inputs.push_back(x.node()->as<graph::Constant>() ? x.node() : dynamic::broadcast_to(x, shape).node());
     }
-    return paced({std::move(engine), expr::make(std::move(call), result, std::move(shape), std::move(inputs))});
+    return paced({std::move(engine), graph::make(std::move(call), result, std::move(shape), std::move(inputs))});
 }
 
 tx::Array<float> tx::detail::rounding_of(const AnyArray& integers) {
-    return {integers.engine(), expr::call("rounding_of", "mixed", DType::float32, {integers.node()})};
+    return {integers.engine(), graph::call("rounding_of", "mixed", DType::float32, {integers.node()})};
 }
 
 tx::DType tx::detail::common_type(std::string_view operation, const std::vector<AnyArray>& operands) {

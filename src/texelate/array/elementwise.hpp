@@ -3,7 +3,7 @@
 #pragma once
 
 #include <texelate/array/array.hpp>
-#include <texelate/expr/operations.hpp>
+#include <texelate/graph/operations.hpp>
 
 #include <string_view>
 #include <type_traits>
@@ -13,7 +13,7 @@ namespace tx {
 namespace dynamic {
 /// A single value of the given type; throws an ArgumentError if an integer type cannot hold it.
 AnyArray scalar(double value, DType dtype);
-/// Applies the operation with the given name from expr/operations.hpp.
+/// Applies the operation with the given name from graph/operations.hpp.
 AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands);
 /// The same for an array and a real number, which is not rounded before it is compared with integers or added to them.
 AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first);
@@ -63,18 +63,18 @@ template <Operand T> AnyArray operand(const T& x, DType dtype) {
     }
 }
 
-template <expr::Rule R, int Arity> struct Elementwise {
+template <graph::Rule R, int Arity> struct Elementwise {
     std::string_view name;
 
     template <class... Ts>
     requires(Operands<Ts...> && sizeof...(Ts) == Arity) auto operator()(const Ts&... xs) const {
         constexpr DType common = common_kind<Ts...>();
-        static_assert(expr::accepts(R, common), "this operation is not defined for this element type");
-        using Result = Array<ElementOf<expr::result_type(R, common)>>;
+        static_assert(graph::accepts(R, common), "this operation is not defined for this element type");
+        using Result = Array<ElementOf<graph::result_type(R, common)>>;
         if constexpr ((std::floating_point<Ts> || ...)) {
             return Result(with_number(xs...));
         } else {
-            return Result(dynamic::apply(name, {operand(xs, expr::operand_type(R, common))...}));
+            return Result(dynamic::apply(name, {operand(xs, graph::operand_type(R, common))...}));
         }
     }
 
@@ -90,7 +90,7 @@ template <expr::Rule R, int Arity> struct Elementwise {
 } // namespace detail
 
 #define TEXELATE_FUNCTION(name, arity, rule, file)                                                                     \
-    inline constexpr detail::Elementwise<expr::Rule::rule, arity> name{#name};                                         \
+    inline constexpr detail::Elementwise<graph::Rule::rule, arity> name{#name};                                        \
     namespace adl {                                                                                                    \
     template <class... Ts>                                                                                             \
     requires detail::Operands<Ts...>                                                                                   \

@@ -1,7 +1,7 @@
 #include <texelate/array/kernel.hpp>
 
 #include <texelate/array/internal.hpp>
-#include <texelate/plan/body.hpp>
+#include <texelate/compile/body.hpp>
 
 namespace tx {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view edge_names[] = {"clamp", "wrap", "zero", "mirror", "reflect"};
 
 /// Checks an input against the source, and returns whether the source names it.
-bool check_input(const expr::Snippet& snippet, const KernelInput& input) {
+bool check_input(const kernel::Snippet& snippet, const KernelInput& input) {
     const auto refuse = [&](const auto&... why) { throw ArgumentError(concat(snippet.name, ": input '", why...)); };
     constexpr std::string_view letters = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     const std::string& name = input.name;
@@ -49,11 +49,11 @@ Edge parse_edge(std::string_view name) {
 namespace dynamic {
 
 Kernel::Kernel(std::string source, const KernelOptions& options)
-    : snippet_(std::make_shared<const expr::Snippet>(std::move(source), options.name)), edge_(options.edge),
+    : snippet_(std::make_shared<const kernel::Snippet>(std::move(source), options.name)), edge_(options.edge),
       work_(options.work) {
     if (work_ < 1 || work_ > INT32_MAX)
         throw ArgumentError(concat(name(), ": work must be from 1 to ", INT32_MAX, ", not ", work_));
-    const expr::Signature* function = snippet_->function("kernel");
+    const kernel::Signature* function = snippet_->function("kernel");
     if (!function) snippet_->fail(1, "expected a function named kernel, such as float kernel(int i) { return x(i); }");
     for (const std::string& type : function->parameters)
         if (type != "int")
@@ -81,7 +81,7 @@ std::vector<AnyArray> Kernel::operator()(const Context& gpu, const Shape& shape,
         throw ShapeError(concat(name(), ": the function takes ", rank, rank == 1 ? " index" : " indices",
                                 ", so it cannot fill shape ", shape));
     shape.size(); // Throws for a negative length.
-    expr::Body body{snippet_, edge_names[static_cast<int>(edge_)]};
+    kernel::Body body{snippet_, edge_names[static_cast<int>(edge_)]};
     plan::Nodes arrays;
     for (const KernelInput& input : inputs) {
         if (std::ranges::count(inputs, input.name, &KernelInput::name) > 1)
@@ -90,7 +90,7 @@ std::vector<AnyArray> Kernel::operator()(const Context& gpu, const Shape& shape,
         arrays.push_back(input.value.node());
     }
     std::vector<AnyArray> results;
-    for (expr::NodePtr& node : plan::run_body(gpu.engine()->target(), std::move(body), arrays, shape, work_))
+    for (graph::NodePtr& node : plan::run_body(gpu.engine()->target(), std::move(body), arrays, shape, work_))
         results.push_back(detail::paced({gpu.engine(), std::move(node)}));
     return results;
 }

@@ -1,8 +1,7 @@
 // Kernels: GLSL functions of their output's indices, which read arrays as functions of theirs.
 #pragma once
 
-#include <texelate/array/elementwise.hpp>
-#include <texelate/array/glsl.hpp>
+#include <texelate/array/glsl_function.hpp>
 
 namespace tx {
 
@@ -67,7 +66,7 @@ public:
     bool gives_tuple() const;
 
 private:
-    std::shared_ptr<const expr::Snippet> snippet_;
+    std::shared_ptr<const kernel::Snippet> snippet_;
     Edge edge_;
     std::int64_t work_;
 };

@@ -6,19 +6,19 @@ namespace tx::dynamic {
 namespace {
 
 /// The view that leaves x as it is.
-expr::View identity_view(const Shape& shape) {
-    expr::View view;
+graph::View identity_view(const Shape& shape) {
+    graph::View view;
     const auto strides = shape.strides();
     for (int axis = 0; axis < shape.rank(); ++axis) view.axes.push_back({shape[axis], strides[axis]});
     return view;
 }
 
 /// The view of x as an array whose shape is the view's lengths.
-AnyArray viewed(const AnyArray& x, expr::View view, const AnyArray& indices = {}) {
+AnyArray viewed(const AnyArray& x, graph::View view, const AnyArray& indices = {}) {
     std::vector<std::int64_t> lengths;
     for (const auto& axis : view.axes) lengths.push_back(axis.length);
     const Shape shape(std::move(lengths));
-    const expr::NodePtr picks = indices.has_value() ? broadcast_to(indices, shape).node() : nullptr;
+    const graph::NodePtr picks = indices.has_value() ? broadcast_to(indices, shape).node() : nullptr;
     return detail::beside(x, plan::view(detail::target_of(x), x.node(), std::move(view), shape, picks));
 }
 
@@ -42,7 +42,7 @@ AnyArray replace_along(const AnyArray& x, int axis, const Range& range, const An
     if (step > 1) inside = inside && gap % step == 0;
     if (range.step != 1)
         return where(reshape(inside, along), take(values, floor_divide(gap, step), {axis, Bounds::clip}), x);
-    expr::View placed = identity_view(values.shape());
+    graph::View placed = identity_view(values.shape());
     placed.axes[axis].length = length;
     placed.offset = -range.first * placed.axes[axis].stride;
     placed.overhangs = true;
@@ -61,14 +61,14 @@ AnyArray reshape(const AnyArray& x, const Shape& shape) {
     if (std::any_of(lengths.begin(), lengths.end(), [](std::int64_t length) { return length < 0; }) ||
         Shape(lengths).size() != x.size())
         throw ShapeError(concat("reshape: cannot give shape ", shape, " to an array of shape ", x.shape()));
-    return detail::beside(x, expr::alias(x.node(), lengths));
+    return detail::beside(x, graph::alias(x.node(), lengths));
 }
 
 AnyArray broadcast_to(const AnyArray& x, const Shape& shape) {
     if (x.shape() == shape) return x;
     if (broadcast_shapes("broadcast_to", x.shape(), shape) != shape)
         throw ShapeError(concat("broadcast_to: shape ", x.shape(), " does not broadcast to ", shape));
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     view.axes.insert(view.axes.begin(), shape.rank() - x.rank(), {1, 0});
     for (int axis = 0; axis < shape.rank(); ++axis)
         if (view.axes[axis].length == 1) view.axes[axis] = {shape[axis], 0};
@@ -80,8 +80,8 @@ AnyArray transpose(const AnyArray& x, const Axes& order) {
     if (order.all()) std::reverse(axes.begin(), axes.end());
     if (std::ssize(axes) != x.rank())
         throw ShapeError(concat("transpose: ", axes.size(), " axes were given for shape ", x.shape()));
-    const expr::View plain = identity_view(x.shape());
-    expr::View view;
+    const graph::View plain = identity_view(x.shape());
+    graph::View view;
     for (int axis : axes) view.axes.push_back(plain.axes[axis]);
     return viewed(x, std::move(view));
 }
@@ -89,7 +89,7 @@ AnyArray transpose(const AnyArray& x, const Axes& order) {
 AnyArray slice(const AnyArray& x, const std::vector<Slice>& slices) {
     if (std::ssize(slices) > x.rank())
         throw ShapeError(concat("slice: ", slices.size(), " slices are too many for shape ", x.shape()));
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     for (std::size_t axis = 0; axis < slices.size(); ++axis) {
         const auto [length, stride] = view.axes[axis];
         const Range range = resolve(slices[axis], length);
@@ -161,7 +161,7 @@ AnyArray expand_dims(const AnyArray& x, int axis) {
 }
 
 AnyArray at(const AnyArray& x, std::int64_t index, int axis) {
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     const auto gone = view.axes.begin() + resolve_axis("at", axis, x.rank());
     if (index < -gone->length || index >= gone->length)
         throw ArgumentError(concat("at: index ", index, " is out of range for an axis of length ", gone->length));
@@ -172,7 +172,7 @@ AnyArray at(const AnyArray& x, std::int64_t index, int axis) {
 
 AnyArray diagonal(const AnyArray& x) {
     if (x.rank() < 2) throw ShapeError(concat("diagonal: needs two axes, but the shape is ", x.shape()));
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     view.axes.pop_back();
     view.axes.back() = {std::min(x.shape()[-1], x.shape()[-2]), x.shape()[-1] + 1};
     return viewed(x, std::move(view));
@@ -192,7 +192,7 @@ AnyArray take(const AnyArray& x, const AnyArray& indices, const TakeOptions& opt
     detail::common_engine("take", {x, indices});
     if (!options.axis) return take(detail::flat(x), indices, {0, options.bounds});
     const int axis = resolve_axis("take", *options.axis, x.rank());
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     view.pick = view.axes[axis];
     view.axes.erase(view.axes.begin() + axis);
     for (int i = 0; i < indices.rank(); ++i) view.axes.insert(view.axes.begin() + axis + i, {indices.shape()[i], 0});
@@ -209,7 +209,7 @@ AnyArray take_along_axis(const AnyArray& x, const AnyArray& indices, int axis, B
         throw ShapeError(
             concat(name, ": shapes ", x.shape(), " and ", indices.shape(), " differ in their number of axes"));
     const Shape shape = broadcast_shapes(name, x.shape().with(axis, 1), indices.shape());
-    expr::View view = identity_view(x.shape());
+    graph::View view = identity_view(x.shape());
     view.pick = view.axes[axis];
     for (int i = 0; i < x.rank(); ++i)
         if (i == axis || view.axes[i].length == 1) view.axes[i] = {shape[i], 0};
@@ -230,12 +230,12 @@ AnyArray concatenate(const std::vector<AnyArray>& parts, int axis) {
         dtype = detail::common_type("concatenate", {scalar(0, dtype), part});
     }
     const Shape shape = first.shape().with(axis, length);
-    if (shape.size() == 0) return detail::beside(first, expr::constant(0, dtype, shape));
+    if (shape.size() == 0) return detail::beside(first, graph::constant(0, dtype, shape));
     plan::Nodes nodes;
     for (const AnyArray& part : parts)
         if (part.size() > 0) nodes.push_back(astype(part, dtype).node());
     const std::int64_t rows = std::accumulate(shape.begin(), shape.begin() + axis, std::int64_t{1}, std::multiplies{});
-    return detail::beside(first, expr::alias(plan::join(detail::target_of(first), nodes, rows), shape));
+    return detail::beside(first, graph::alias(plan::join(detail::target_of(first), nodes, rows), shape));
 }
 
 AnyArray stack(const std::vector<AnyArray>& parts, int axis) {
@@ -265,7 +265,7 @@ tx::AnyArray tx::detail::bounded(std::string_view operation, const AnyArray& giv
     if (length == 0) throw ShapeError(concat(operation, ": no index is within an axis of length 0"));
     if (bounds == Bounds::clip) return clip(indices, 0, std::min<std::int64_t>(length - 1, INT32_MAX));
     if (bounds == Bounds::wrap) return indices % length;
-    const auto ends = tx::stack({tx::min(indices), tx::max(indices)}).to_vector();
+    const auto ends = index_range(indices);
     for (std::int64_t index : ends)
         if (index < -length || index >= length)
             throw ArgumentError(

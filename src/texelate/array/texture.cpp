@@ -30,14 +30,14 @@ Texture to_texture(const Array<float>& image) {
     const int width = static_cast<int>(shape[1]);
     const Array<float> pixels = with_four_channels(image);
     const plan::Target& target = detail::target_of(image);
-    const auto page = std::make_shared<expr::Page>(expr::Page{DType::float32, pixels.size(), width, height, true});
+    const auto page = std::make_shared<kernel::Page>(kernel::Page{DType::float32, pixels.size(), width, height, true});
     const Context::Scope scope(image.context());
     for (const Range& part : plan::tiles(pixels.size(), target.page()))
         image.engine()->draw_into(page, part.first / 4,
                                   plan::page_of(target, pixels.node(), part.first / target.page()));
     // The texture goes back to the engine's pool, so the engine must outlive it.
     return {runtime::Engine::texture_id(*page), width, height,
-            std::make_shared<std::pair<Context, expr::PagePtr>>(image.context(), page)};
+            std::make_shared<std::pair<Context, kernel::PagePtr>>(image.context(), page)};
 }
 
 } // namespace tx

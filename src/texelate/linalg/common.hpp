@@ -3,9 +3,9 @@
 
 #include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/linalg/dense.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 
 #include <cmath>
 #include <limits>

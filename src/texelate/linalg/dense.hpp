@@ -3,8 +3,8 @@
 // check their input and their result, and so wait for the GPU.
 #pragma once
 
-#include <texelate/array/pairwise.hpp>
 #include <texelate/linalg/error.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
 
 namespace tx::linalg {
 

@@ -1,6 +1,6 @@
 // Symmetric eigenproblems by two-sided Jacobi rotations.
-#include <texelate/algorithm/sort.hpp>
 #include <texelate/linalg/rotations.hpp>
+#include <texelate/ops/sort/sort.hpp>
 
 namespace tx::linalg {
 

@@ -1,7 +1,7 @@
-#include <texelate/algorithm/group.hpp>
-#include <texelate/algorithm/sort.hpp>
 #include <texelate/linalg/common.hpp>
 #include <texelate/linalg/sparse.hpp>
+#include <texelate/ops/scatter/group.hpp>
+#include <texelate/ops/sort/sort.hpp>
 
 #include <bit>
 #include <numeric>

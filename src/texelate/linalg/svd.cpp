@@ -1,6 +1,6 @@
 // The singular value decomposition: QR down to a square, then one-sided Jacobi rotations until its rows are orthogonal.
-#include <texelate/algorithm/sort.hpp>
 #include <texelate/linalg/rotations.hpp>
+#include <texelate/ops/sort/sort.hpp>
 
 namespace tx::linalg {
 

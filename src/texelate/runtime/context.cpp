@@ -48,8 +48,8 @@ Context Context::adopt_loader(const Loader& load, const ContextOptions& options)
     return Context(std::make_shared<runtime::Engine>(gl::adopt_current(load), chosen));
 }
 
-std::shared_ptr<expr::Node> Context::upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
-                                                  const std::function<void()>& work) const {
+std::shared_ptr<graph::Node> Context::upload_bytes(DType dtype, const void* data, std::int64_t count,
+                                                   const Shape& shape, const std::function<void()>& work) const {
     if (count != shape.size()) throw ShapeError(concat("upload: ", count, " values do not fill shape ", shape));
     if (dtype != DType::boolean) return engine_->upload(dtype, data, shape, work);
     const auto* bytes = static_cast<const unsigned char*>(data);

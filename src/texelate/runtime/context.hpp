@@ -19,7 +19,7 @@ template <Element T> class Array;
 namespace runtime {
 class Engine;
 }
-namespace expr {
+namespace graph {
 struct Node;
 }
 
@@ -119,8 +119,8 @@ public:
     /// For the exit of the process: makes every later call of every context throw. Returns false in a forked child.
     static bool stop_all();
     const std::shared_ptr<runtime::Engine>& engine() const { return engine_; }
-    std::shared_ptr<expr::Node> upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
-                                             const std::function<void()>& work = {}) const;
+    std::shared_ptr<graph::Node> upload_bytes(DType dtype, const void* data, std::int64_t count, const Shape& shape,
+                                              const std::function<void()>& work = {}) const;
 
 private:
     static Context adopt_loader(const Loader& load, const ContextOptions& options);

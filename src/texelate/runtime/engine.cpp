@@ -1,11 +1,11 @@
 #include <texelate/runtime/engine.hpp>
 
+#include <texelate/compile/builder.hpp>
+#include <texelate/compile/glsl/source.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/gl/platform.hpp>
 #include <texelate/gl/quirks.hpp>
-#include <texelate/glsl/source.hpp>
-#include <texelate/plan/kernel.hpp>
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/self_test.hpp>
 #include <texelate/runtime/transfers.hpp>
@@ -59,7 +59,7 @@ struct Engine::Trace {
     Engine& engine;
     const plan::Bindings& bindings;
     plan::Plan plan;
-    std::vector<std::pair<expr::NodePtr, plan::Nodes>> changed;
+    std::vector<std::pair<graph::NodePtr, plan::Nodes>> changed;
 };
 
 /// Holds the engine for the length of a public call.
@@ -174,11 +174,11 @@ Counters Engine::counters() {
     return counters_;
 }
 
-expr::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work) {
+graph::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work) {
     const Call call(*this);
-    expr::NodePtr node = expr::make(expr::Upload{}, dtype, shape);
+    graph::NodePtr node = graph::make(graph::Upload{}, dtype, shape);
     for (std::int64_t first = 0; first < node->size; first += target_.page()) {
-        expr::Page& page =
+        kernel::Page& page =
             *node->pages.emplace_back(target_.new_page(dtype, std::min(target_.page(), node->size - first)));
         const std::byte* const from = static_cast<const std::byte*>(data) + 4 * first;
         if (work && first == 0) {
@@ -210,8 +210,8 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
             check(pass.launch->file, false);
         }
         // The node now stands for its pages. Dropping its inputs, and the step, frees whatever no later pass needs.
-        if (step.node && !step.node->as<expr::HostTexture>()) {
-            const auto recorded = [](const expr::PagePtr& page) { return !page->texture; };
+        if (step.node && !step.node->as<graph::HostTexture>()) {
+            const auto recorded = [](const kernel::PagePtr& page) { return !page->texture; };
             if (trace_ && std::ranges::any_of(step.pages, recorded))
                 trace_->changed.emplace_back(step.node, step.node->inputs);
             step.node->pages = std::move(step.pages);
@@ -234,23 +234,23 @@ bool Engine::varies(const plan::Pass& pass) const {
     return bound || (trace_ && std::ranges::any_of(pass.samplers, unknown));
 }
 
-void Engine::catch_up(const expr::NodePtr& node) {
+void Engine::catch_up(const graph::NodePtr& node) {
     const auto lock = locked();
     if (!platform_->owned() && depth_ == 0) return; // The host's context need not be current while arrays are lazy.
     run(plan::schedule_below(target_, node));
     for (plan::Nodes left{node}; !left.empty();) {
-        const expr::NodePtr next = std::move(left.back());
+        const graph::NodePtr next = std::move(left.back());
         left.pop_back();
         if (next->backlog.exchange(0) > 0) left.insert(left.end(), next->inputs.begin(), next->inputs.end());
     }
 }
 
-void Engine::draw_into(const expr::PagePtr& page, std::int64_t first_texel, const expr::NodePtr& elements) {
+void Engine::draw_into(const kernel::PagePtr& page, std::int64_t first_texel, const graph::NodePtr& elements) {
     const Call call(*this);
     const std::int64_t texels = ceil_div(elements->size, 4);
-    plan::Kernel kernel("engine/image.glsl", elements->size);
+    plan::LaunchBuilder kernel("engine/image.glsl", elements->size);
     kernel.fused("pixels", elements, plan::Access::texels).outputs({page->dtype}).launch.draws = true;
-    const expr::NodePtr drawn = kernel.uniform("first_pixel", first_texel).uniform("pixel_count", texels).build()[0];
+    const graph::NodePtr drawn = kernel.uniform("first_pixel", first_texel).uniform("pixel_count", texels).build()[0];
     plan::Plan plan = planner_.plan(target_, {drawn->inputs[0]}, counters_.plans);
     plan::Pass& pass = plan.steps.back().passes[0];
     pass.outputs = {page};
@@ -259,10 +259,10 @@ void Engine::draw_into(const expr::PagePtr& page, std::int64_t first_texel, cons
     run(std::move(plan));
 }
 
-std::vector<std::weak_ptr<expr::Page>> Engine::sole_pages(const expr::NodePtr& node) {
+std::vector<std::weak_ptr<kernel::Page>> Engine::sole_pages(const graph::NodePtr& node) {
     const auto lock = locked();
-    const auto shared = [](const expr::PagePtr& page) { return page.use_count() > 1; };
-    if (trace_ || node.use_count() > 1 || node->as<expr::Constant>() || std::ranges::any_of(node->pages, shared))
+    const auto shared = [](const kernel::PagePtr& page) { return page.use_count() > 1; };
+    if (trace_ || node.use_count() > 1 || node->as<graph::Constant>() || std::ranges::any_of(node->pages, shared))
         return {};
     return {node->pages.begin(), node->pages.end()};
 }
@@ -291,11 +291,11 @@ void Engine::run_timed(const plan::Pass& pass) {
         stderr);
 }
 
-void Engine::download(const expr::NodePtr& node, void* data) {
+void Engine::download(const graph::NodePtr& node, void* data) {
     const Call call(*this);
     auto* next = static_cast<std::byte*>(data);
     const auto results = evaluate({node});
-    for (const expr::PagePtr& page : results[0]) {
+    for (const kernel::PagePtr& page : results[0]) {
         parts_->transfers.download(*page, next);
         next += 4 * page->elements;
     }
@@ -303,7 +303,7 @@ void Engine::download(const expr::NodePtr& node, void* data) {
     check("a download", true);
 }
 
-void Engine::download_during(const expr::NodePtr& node, void* data, const plan::Nodes& next) {
+void Engine::download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next) {
     const Call call(*this);
     parts_->transfers.download_during(*evaluate({node})[0][0], static_cast<std::byte*>(data), [&] { evaluate(next); });
     counters_.bytes_downloaded += 4 * node->size;
@@ -315,14 +315,14 @@ std::string Engine::explain(const plan::Nodes& nodes, bool whole) {
     return glsl::describe(plan::schedule(target_, nodes), whole);
 }
 
-bool Engine::evaluated(const expr::Node& node) {
+bool Engine::evaluated(const graph::Node& node) {
     const auto lock = locked();
-    const expr::Node* own = &node;
-    while (own->pages.empty() && own->as<expr::Alias>()) own = own->inputs[0].get();
+    const graph::Node* own = &node;
+    while (own->pages.empty() && own->as<graph::Alias>()) own = own->inputs[0].get();
     return !own->pages.empty() || own->size == 0;
 }
 
-expr::NodePtr Engine::wrap(unsigned texture) {
+graph::NodePtr Engine::wrap(unsigned texture) {
     const Call call(*this);
     const gl::Api& gl = platform_->api();
     if (platform_->owned())
@@ -349,10 +349,10 @@ expr::NodePtr Engine::wrap(unsigned texture) {
     const Shape shape = channels == 1 ? Shape{height, width} : Shape{height, width, channels};
     if (shape.size() > std::int64_t{1} << 32)
         throw LimitError(concat("wrap_texture: ", shape, " has more than 2^32 elements"));
-    return expr::make(expr::HostTexture{texture, width, height, channels}, DType::float32, shape);
+    return graph::make(graph::HostTexture{texture, width, height, channels}, DType::float32, shape);
 }
 
-unsigned Engine::texture_id(const expr::Page& page) { return texture_of(page).object.id(); }
+unsigned Engine::texture_id(const kernel::Page& page) { return texture_of(page).object.id(); }
 
 void Engine::synchronize() {
     const Call call(*this);

@@ -1,7 +1,7 @@
 // What stands behind a Context: the lock, the platform, and the parts that run plans. It shows no GL to its users.
 #pragma once
 
-#include <texelate/plan/recording.hpp>
+#include <texelate/compile/recording.hpp>
 #include <texelate/runtime/context.hpp>
 
 #include <atomic>
@@ -28,21 +28,21 @@ public:
     Counters counters();
 
     /// Copies 4-byte elements to new pages. With `work`, they are a tile of a stream, and that is called meanwhile.
-    expr::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
+    graph::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
     /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
     std::vector<plan::PageList> evaluate(const plan::Nodes& nodes);
     /// Runs the stored steps of a long chain of work below a node, which stays lazy itself.
-    void catch_up(const expr::NodePtr& node);
+    void catch_up(const graph::NodePtr& node);
     /// Draws an array of one page over part of a page, from a texel on. The array must not read that page.
-    void draw_into(const expr::PagePtr& page, std::int64_t first_texel, const expr::NodePtr& elements);
+    void draw_into(const kernel::PagePtr& page, std::int64_t first_texel, const graph::NodePtr& elements);
     /// The pages of a node that is stored, if nothing else holds the node or any of them; or else none.
-    std::vector<std::weak_ptr<expr::Page>> sole_pages(const expr::NodePtr& node);
+    std::vector<std::weak_ptr<kernel::Page>> sole_pages(const graph::NodePtr& node);
     /// Evaluates a node and copies its 4-byte elements out.
-    void download(const expr::NodePtr& node, void* data);
+    void download(const graph::NodePtr& node, void* data);
     /// The same for a node of a few elements; meanwhile the GPU goes on to evaluate `next`, and so is never idle.
-    void download_during(const expr::NodePtr& node, void* data, const plan::Nodes& next);
+    void download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next);
     std::string explain(const plan::Nodes& nodes, bool whole);
-    bool evaluated(const expr::Node& node);
+    bool evaluated(const graph::Node& node);
 
     /// Keeps the passes that `function` and its results need, in so far as they depend on the bindings, whose pages
     /// have no textures. Other passes run at once.
@@ -53,9 +53,9 @@ public:
     std::vector<plan::PageList> run(plan::Plan plan);
 
     /// A node that reads the host's texture.
-    expr::NodePtr wrap(unsigned texture);
+    graph::NodePtr wrap(unsigned texture);
     /// The GL name of a page's texture.
-    static unsigned texture_id(const expr::Page& page);
+    static unsigned texture_id(const kernel::Page& page);
 
     void synchronize();
     void trim();

@@ -7,7 +7,7 @@
 namespace tx::runtime {
 namespace {
 
-void bind_host_texture(const gl::Api& gl, const expr::HostTexture& host) {
+void bind_host_texture(const gl::Api& gl, const graph::HostTexture& host) {
     if (!gl.IsTexture(host.id)) throw ArgumentError(concat("the wrapped texture ", host.id, " has been deleted"));
     gl.BindTexture(GL_TEXTURE_2D, host.id);
     GLint width = 0;
@@ -30,7 +30,7 @@ Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool&
 
 void Executor::run(const plan::Pass& pass) {
     Program& program = programs_.use(pass.shader);
-    for (const expr::PagePtr& page : pass.outputs) {
+    for (const kernel::PagePtr& page : pass.outputs) {
         if (!page->texture) pool_.allocate(*page);
         counters_.bytes_written += 4 * std::min(page->elements, 4 * pass.rows.count * page->width);
     }
@@ -87,10 +87,10 @@ void Executor::in_shares(const plan::Pass& pass, std::int64_t columns, std::int6
 void Executor::draw(const plan::Pass& pass) {
     std::vector<GLuint> targets;
     targets.reserve(pass.outputs.size());
-    for (const expr::PagePtr& page : pass.outputs) targets.push_back(texture_of(*page).object.id());
+    for (const kernel::PagePtr& page : pass.outputs) targets.push_back(texture_of(*page).object.id());
     framebuffer_.attach(targets);
     gl_.BindVertexArray(no_vertices_.id());
-    const expr::Page& output = *pass.outputs[0];
+    const kernel::Page& output = *pass.outputs[0];
     in_shares(pass, output.width, pass.rows.count, [&](const Range& columns, const Range& rows) {
         gl_.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(pass.rows.first + rows.first),
                              static_cast<GLfloat>(columns.count), static_cast<GLfloat>(rows.count));
@@ -103,7 +103,7 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
         const gl::Texture& texture = texture_of(*pass.outputs[unit]);
         gl_.BindImageTexture(unit, texture.object.id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, texture.format.internal);
     }
-    const expr::Page& output = *pass.outputs[0];
+    const kernel::Page& output = *pass.outputs[0];
     gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
     if (pass.launch->groups > 0) {
         in_shares(pass, 1, pass.launch->groups, [&](const Range&, const Range& groups) {

@@ -1,8 +1,8 @@
 // Hearing from shaders/engine/loop_watch.glsl whether the driver cut a loop short.
 #pragma once
 
+#include <texelate/compile/pass.hpp>
 #include <texelate/gl/api.hpp>
-#include <texelate/plan/pass.hpp>
 
 namespace tx::runtime {
 

@@ -1,8 +1,8 @@
 #include <texelate/runtime/program_cache.hpp>
 
+#include <texelate/compile/glsl/source.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/glsl/source.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,10 +13,10 @@ namespace tx::runtime {
 namespace {
 
 /// A line that helps to spot a misspelt input of a kernel.
-std::string passed_inputs(const expr::Body* body) {
+std::string passed_inputs(const kernel::Body* body) {
     if (!body) return {};
     std::string list;
-    for (const expr::Body::Input& input : body->inputs)
+    for (const kernel::Body::Input& input : body->inputs)
         list += concat(list.empty() ? "" : ", ", input.name, " (", input.dtype,
                        input.rank == 0 ? ")" : concat(", ", input.rank, input.rank == 1 ? " axis)" : " axes)"));
     return concat('\n', body->snippet->name, ": the inputs that were passed: ", list.empty() ? "none" : list);
@@ -74,7 +74,7 @@ GLint Program::location(std::string_view name) {
     return locations_.emplace_back(name, gl_.GetUniformLocation(id(), std::string(name).c_str())).second;
 }
 
-Program& ProgramCache::use(const expr::Shared<plan::Shader>& shader) {
+Program& ProgramCache::use(const kernel::Shared<plan::Shader>& shader) {
     auto found = programs_.find(shader);
     if (found == programs_.end()) {
         if (std::ssize(programs_) >= limits_.programs)

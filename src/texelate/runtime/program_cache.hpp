@@ -1,8 +1,8 @@
 // Compiled programs, kept up to a limit.
 #pragma once
 
+#include <texelate/compile/pass.hpp>
 #include <texelate/gl/api.hpp>
-#include <texelate/plan/pass.hpp>
 
 #include <unordered_map>
 
@@ -35,17 +35,17 @@ public:
         : gl_(gl), limits_(limits), counters_(counters) {}
 
     /// The program of a shader, which is now the current one.
-    Program& use(const expr::Shared<plan::Shader>& shader);
+    Program& use(const kernel::Shared<plan::Shader>& shader);
 
 private:
     struct Hash {
-        std::size_t operator()(const expr::Shared<plan::Shader>& shader) const { return shader->hash; }
+        std::size_t operator()(const kernel::Shared<plan::Shader>& shader) const { return shader->hash; }
     };
 
     const gl::Api& gl_;
     const Limits& limits_;
     Counters& counters_;
-    std::unordered_map<expr::Shared<plan::Shader>, Program, Hash> programs_;
+    std::unordered_map<kernel::Shared<plan::Shader>, Program, Hash> programs_;
     std::int64_t clock_ = 0;
 };
 

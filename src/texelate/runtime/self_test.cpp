@@ -1,8 +1,8 @@
 #include <texelate/runtime/self_test.hpp>
 
+#include <texelate/compile/builder.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/plan/kernel.hpp>
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/transfers.hpp>
 
@@ -35,12 +35,12 @@ Answers ask(gl::Platform& platform, const plan::Target& target, std::uint32_t la
     Executor executor(platform.api(), framebuffer, pool, target.limits, counters);
     Transfers transfers(platform, framebuffer, pool, false);
     auto upload = [&](DType dtype, const auto& values) {
-        expr::NodePtr node = expr::make(expr::Upload{}, dtype, {values.size()});
+        graph::NodePtr node = graph::make(graph::Upload{}, dtype, {values.size()});
         transfers.upload(*node->pages.emplace_back(target.new_page(dtype, node->size)),
                          reinterpret_cast<const std::byte*>(values.data()));
         return node;
     };
-    plan::Kernel kernel("engine/self_test.glsl", 4);
+    plan::LaunchBuilder kernel("engine/self_test.glsl", 4);
     kernel.stored("floats", upload(DType::float32, test_floats), plan::Access::texels);
     kernel.stored("integers", upload(DType::uint32, test_integers), plan::Access::texels);
     kernel.uniform("laps", laps).outputs({DType::float32, DType::float32, DType::uint32});

@@ -1,8 +1,8 @@
 // The test of a driver that every context starts with. `texelate check` is the thorough one.
 #pragma once
 
+#include <texelate/compile/target.hpp>
 #include <texelate/gl/platform.hpp>
-#include <texelate/plan/target.hpp>
 
 namespace tx::runtime {
 

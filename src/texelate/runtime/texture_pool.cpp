@@ -12,12 +12,12 @@ namespace tx::runtime {
 namespace {
 
 /// Rounds up by at most a sixteenth, so that arrays of similar sizes can share textures.
-int texture_rows(const expr::Page& page) {
+int texture_rows(const kernel::Page& page) {
     const unsigned step = std::max(std::bit_floor(static_cast<unsigned>(page.rows)) / 16, 1u);
     return page.image ? page.rows : static_cast<int>(round_up(page.rows, step));
 }
 
-std::int64_t texture_bytes(const expr::Page& page) { return gl::texel_bytes * page.width * texture_rows(page); }
+std::int64_t texture_bytes(const kernel::Page& page) { return gl::texel_bytes * page.width * texture_rows(page); }
 
 } // namespace
 
@@ -26,7 +26,7 @@ void refuse_stand_in() {
                         "host inside it, or used after it returns; return it instead");
 }
 
-const gl::Texture& texture_of(const expr::Page& page) {
+const gl::Texture& texture_of(const kernel::Page& page) {
     if (!page.texture) refuse_stand_in();
     return *static_cast<const gl::Texture*>(page.texture.get());
 }
@@ -41,13 +41,13 @@ TexturePool::~TexturePool() {
     idle_->open = false;
 }
 
-void TexturePool::allocate(expr::Page& page) {
+void TexturePool::allocate(kernel::Page& page) {
     gl::Texture texture = take(page);
     if (poison_) poison(texture);
     lend(std::move(texture), page);
 }
 
-void TexturePool::allocate_for_upload(expr::Page& page, bool spare) {
+void TexturePool::allocate_for_upload(kernel::Page& page, bool spare) {
     const std::int64_t created = counters_.textures_created;
     gl::Texture texture{};
     if (spare && texture_bytes(page) <=
@@ -64,14 +64,14 @@ void TexturePool::start_period() {
     ++idle_->period;
 }
 
-bool TexturePool::allocate_rested(expr::Page& page) {
+bool TexturePool::allocate_rested(kernel::Page& page) {
     gl::Texture texture = reuse(page, 2);
     if (texture.object.id() == 0) return false;
     lend(std::move(texture), page);
     return true;
 }
 
-void TexturePool::lend(gl::Texture texture, expr::Page& page) {
+void TexturePool::lend(gl::Texture texture, kernel::Page& page) {
     page.texture = std::shared_ptr<gl::Texture>(new gl::Texture(std::move(texture)), [idle = idle_](gl::Texture* dead) {
         // After a fork the mutex may be held for ever, and after the pool there is no context to delete from.
         if (!gl::drivers_alive()) return;
@@ -83,7 +83,7 @@ void TexturePool::lend(gl::Texture texture, expr::Page& page) {
     });
 }
 
-gl::Texture TexturePool::reuse(const expr::Page& page, std::int64_t periods_idle) {
+gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_idle) {
     const std::lock_guard lock(idle_->mutex);
     const GLenum format = gl::format_of(page.dtype).internal;
     const int height = texture_rows(page);
@@ -98,7 +98,7 @@ gl::Texture TexturePool::reuse(const expr::Page& page, std::int64_t periods_idle
     return texture;
 }
 
-gl::Texture TexturePool::take(const expr::Page& page) {
+gl::Texture TexturePool::take(const kernel::Page& page) {
     if (gl::Texture idle = reuse(page, 0); idle.object.id() != 0) return idle;
     const std::int64_t bytes = texture_bytes(page);
     const std::int64_t in_use = counters_.texture_bytes - idle_bytes();
@@ -116,7 +116,7 @@ gl::Texture TexturePool::take(const expr::Page& page) {
         concat("out of GPU memory: the driver refused ", bytes_text(bytes), ", with ", bytes_text(in_use), " in use"));
 }
 
-gl::Texture TexturePool::create(const expr::Page& page) {
+gl::Texture TexturePool::create(const kernel::Page& page) {
     if (staged_failures > 0) {
         --staged_failures;
         return {};

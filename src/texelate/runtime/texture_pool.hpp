@@ -2,8 +2,8 @@
 #pragma once
 
 #include <texelate/core/device.hpp>
-#include <texelate/expr/launch.hpp>
 #include <texelate/gl/texture.hpp>
+#include <texelate/kernel/launch.hpp>
 
 #include <list>
 #include <mutex>
@@ -17,14 +17,14 @@ public:
 
     /// Gives a page a texture with undefined contents. If memory is short it frees the idle ones and tries again, and
     /// then throws an OutOfMemoryError.
-    void allocate(expr::Page& page);
+    void allocate(kernel::Page& page);
     /// The same for a large upload. With `spare` it makes a new texture if there is room, and leaves the idle ones be.
-    void allocate_for_upload(expr::Page& page, bool spare);
+    void allocate_for_upload(kernel::Page& page, bool spare);
     /// Textures remember the period in which they fell idle.
     void start_period();
     /// Gives a page a texture that fell idle before the previous period started, if there is one. No pass that was
     /// given since then uses it.
-    bool allocate_rested(expr::Page& page);
+    bool allocate_rested(kernel::Page& page);
     /// Frees the textures that have been idle longest, until at most `bytes` of them are left.
     void trim(std::int64_t bytes);
     std::int64_t idle_bytes() const;
@@ -49,11 +49,11 @@ private:
     };
 
     // Each of these three gives a texture for the page; the first two give one whose id is 0 if they cannot.
-    gl::Texture reuse(const expr::Page& page, std::int64_t periods_idle);
-    gl::Texture create(const expr::Page& page);
-    gl::Texture take(const expr::Page& page);
+    gl::Texture reuse(const kernel::Page& page, std::int64_t periods_idle);
+    gl::Texture create(const kernel::Page& page);
+    gl::Texture take(const kernel::Page& page);
 
-    void lend(gl::Texture texture, expr::Page& page);
+    void lend(gl::Texture texture, kernel::Page& page);
     void poison(const gl::Texture& texture);
 
     const gl::Api& gl_;
@@ -68,6 +68,6 @@ private:
 [[noreturn]] void refuse_stand_in();
 
 /// The texture of a page; throws if it has none.
-const gl::Texture& texture_of(const expr::Page& page);
+const gl::Texture& texture_of(const kernel::Page& page);
 
 } // namespace tx::runtime

@@ -12,11 +12,11 @@ namespace {
 
 constexpr std::int64_t slot_bytes = 32 << 20;
 
-bool is_small(const expr::Page& page) { return page.elements < 1 << 18; }
+bool is_small(const kernel::Page& page) { return page.elements < 1 << 18; }
 
 /// A page is some whole rows of its texture, and then part of a row.
 struct Rows {
-    explicit Rows(const expr::Page& page)
+    explicit Rows(const kernel::Page& page)
         : bytes(gl::texel_bytes * page.width), whole(static_cast<int>(4 * page.elements / bytes)),
           rest(4 * page.elements % bytes) {}
 
@@ -25,7 +25,7 @@ struct Rows {
     std::int64_t rest;
 };
 
-void write_rows(const gl::Api& gl, const expr::Page& page, int first, int count, const std::byte* from) {
+void write_rows(const gl::Api& gl, const kernel::Page& page, int first, int count, const std::byte* from) {
     const gl::Texture& texture = texture_of(page);
     gl.ActiveTexture(GL_TEXTURE0);
     gl.BindTexture(GL_TEXTURE_2D, texture.object.id());
@@ -34,7 +34,7 @@ void write_rows(const gl::Api& gl, const expr::Page& page, int first, int count,
 }
 
 /// The page must be attached to the framebuffer.
-void read_rows(const gl::Api& gl, const expr::Page& page, int first, int count, std::byte* to) {
+void read_rows(const gl::Api& gl, const kernel::Page& page, int first, int count, std::byte* to) {
     const gl::Format& format = texture_of(page).format;
     gl.ReadPixels(0, first, page.width, count, format.channels, format.type, to);
 }
@@ -54,7 +54,7 @@ Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, Textu
     : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
       staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
 
-int Transfers::staged_rows(const expr::Page& page) const {
+int Transfers::staged_rows(const kernel::Page& page) const {
     return staged_ && !is_small(page) ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
 }
 
@@ -69,7 +69,7 @@ Transfers::Slot& Transfers::next(Ring& ring, std::size_t in_use) {
     return ring.slots.back();
 }
 
-void Transfers::send(const expr::Page& page, const std::byte* data) {
+void Transfers::send(const kernel::Page& page, const std::byte* data) {
     const Rows rows(page);
     for (int first = 0, step = staged_rows(page); first < page.rows; first += step) {
         const int count = std::min(step, page.rows - first);
@@ -90,7 +90,7 @@ void Transfers::join() {
     for (const Slot& slot : up_.slots) slot.fence.follow();
 }
 
-void Transfers::upload_during(expr::Page& page, const std::byte* data, const std::function<void()>& work) {
+void Transfers::upload_during(kernel::Page& page, const std::byte* data, const std::function<void()>& work) {
     if (staged_rows(page) == 0 || !platform_.owned() || (side_ && !*side_)) {
         work();
         return upload(page, data);
@@ -127,7 +127,7 @@ void Transfers::upload_during(expr::Page& page, const std::byte* data, const std
     sent.get();
 }
 
-void Transfers::upload(expr::Page& page, const std::byte* data) {
+void Transfers::upload(kernel::Page& page, const std::byte* data) {
     if (staged_rows(page) > 0) {
         join();
         pool_.allocate_for_upload(page, false);
@@ -144,19 +144,19 @@ void Transfers::upload(expr::Page& page, const std::byte* data) {
     write_rows(gl_, page, first, page.rows - first, padded.data());
 }
 
-void Transfers::request_rows(Slot& slot, const expr::Page& page, int first, int count) {
+void Transfers::request_rows(Slot& slot, const kernel::Page& page, int first, int count) {
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, slot.buffer.id());
     read_rows(gl_, page, first, count, nullptr);
     gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     slot.fence.set();
 }
 
-void Transfers::attach(const expr::Page& page) {
+void Transfers::attach(const kernel::Page& page) {
     const GLuint id = texture_of(page).object.id();
     framebuffer_.attach({&id, 1});
 }
 
-void Transfers::download(const expr::Page& page, std::byte* data) {
+void Transfers::download(const kernel::Page& page, std::byte* data) {
     const Rows rows(page);
     attach(page);
     if (const int step = staged_rows(page); step > 0) {
@@ -184,7 +184,7 @@ void Transfers::download(const expr::Page& page, std::byte* data) {
     std::memcpy(data + first * rows.bytes, padded.data(), 4 * page.elements - first * rows.bytes);
 }
 
-void Transfers::download_during(const expr::Page& page, std::byte* data, const std::function<void()>& work) {
+void Transfers::download_during(const kernel::Page& page, std::byte* data, const std::function<void()>& work) {
     if (!staged_) {
         download(page, data);
         return work();

@@ -19,13 +19,13 @@ public:
     Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged);
 
     /// Gives a page a texture and fills it. The data may be reused as soon as this returns.
-    void upload(expr::Page& page, const std::byte* data);
+    void upload(kernel::Page& page, const std::byte* data);
     /// The same for a tile of a stream. It calls `work` while the tile is on its way if it can, and else before.
-    void upload_during(expr::Page& page, const std::byte* data, const std::function<void()>& work);
+    void upload_during(kernel::Page& page, const std::byte* data, const std::function<void()>& work);
     /// Waits for a page, and copies its elements out.
-    void download(const expr::Page& page, std::byte* data);
+    void download(const kernel::Page& page, std::byte* data);
     /// The same for a small page. It calls `work`, which may only give passes, before it waits if it can.
-    void download_during(const expr::Page& page, std::byte* data, const std::function<void()>& work);
+    void download_during(const kernel::Page& page, std::byte* data, const std::function<void()>& work);
 
 private:
     struct Slot {
@@ -43,16 +43,16 @@ private:
     };
 
     /// The rows of the page that go through the ring at a time, or 0 if it is not to be used.
-    int staged_rows(const expr::Page& page) const;
+    int staged_rows(const kernel::Page& page) const;
     /// A slot other than the `in_use` newest ones.
     Slot& next(Ring& ring, std::size_t in_use);
     /// Fills a page's texture through the ring, in whichever context is current.
-    void send(const expr::Page& page, const std::byte* data);
+    void send(const kernel::Page& page, const std::byte* data);
     /// Waits until the side context is done with the ring and the copier, and makes later passes wait for its upload.
     void join();
-    void attach(const expr::Page& page);
+    void attach(const kernel::Page& page);
     /// Has the GPU copy rows of the attached page into a slot, whose fence tells when they are there.
-    void request_rows(Slot& slot, const expr::Page& page, int first, int count);
+    void request_rows(Slot& slot, const kernel::Page& page, int first, int count);
 
     gl::Platform& platform_;
     const gl::Api& gl_;

@@ -1,9 +1,9 @@
 #include <texelate/som/detail/batch.hpp>
 
-#include <texelate/algorithm/group.hpp>
 #include <texelate/array/creation.hpp>
-#include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/ops/scatter/group.hpp>
 #include <texelate/som/detail/shortcut.hpp>
 
 #include <cmath>

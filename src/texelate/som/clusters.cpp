@@ -1,9 +1,9 @@
 // k-means on the codebook. Centres are added one at a time where the fit is worst, so it needs no random restarts.
 #include <texelate/som/detail/batch.hpp>
 
-#include <texelate/algorithm/group.hpp>
 #include <texelate/array/creation.hpp>
-#include <texelate/array/reductions.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/ops/scatter/group.hpp>
 
 #include <cmath>
 #include <numeric>

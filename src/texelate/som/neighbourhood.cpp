@@ -2,8 +2,8 @@
 
 #include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/som/detail/feed.hpp>
 #include <texelate/som/detail/window_sums.hpp>
 

@@ -4,7 +4,7 @@
 
 #include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 
 #include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 
 #include <Eigen/Eigenvalues>
 

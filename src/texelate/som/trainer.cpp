@@ -1,8 +1,8 @@
 #include <texelate/som/trainer.hpp>
 
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/som/detail/setup.hpp>
 
 namespace tx::som {

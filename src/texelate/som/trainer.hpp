@@ -1,7 +1,7 @@
 // A batch SOM one epoch at a time, on data that is already on the GPU. som::train is the whole job in one call.
 #pragma once
 
-#include <texelate/array/pairwise.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
 #include <texelate/som/grid.hpp>
 
 namespace tx::som {

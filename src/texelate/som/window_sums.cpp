@@ -1,8 +1,8 @@
 #include <texelate/som/detail/window_sums.hpp>
 
-#include <texelate/algorithm/scan.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/array/reductions.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/ops/scan/scan.hpp>
 
 #include <cmath>
 #include <numbers>

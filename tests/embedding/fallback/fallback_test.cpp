@@ -1,6 +1,6 @@
 // What happens on a machine whose EGL has no driver.
 #include <doctest/doctest.h>
-#include <texelate/array/reductions.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
 
 #include <GL/glx.h>
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // Keeping a long job stoppable. Passes queue up on the GPU, so a poll means little unless the host also waits for them.
 #pragma once
 
-#include <texelate/array/pairwise.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
 
 namespace tx::som::detail {
 

@@ -1,7 +1,7 @@
 // The quicker search that a smoothed codebook allows.
 #pragma once
 
-#include <texelate/array/smooth_nodes.hpp>
+#include <texelate/ops/nearest/smooth_nodes.hpp>
 #include <texelate/som/detail/batch.hpp>
 
 namespace tx::som::detail {

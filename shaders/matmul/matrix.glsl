@@ -1,0 +1,23 @@
+// A matrix product on the fragment back end. Each fragment makes a 4 x 4 block, so 8 fetches feed 64 multiply-adds, and
+// sends the block's rows to four render targets.
+#include "matmul/pairing.glsl"
+#include "matmul/pieces.glsl"
+
+void kernel(uint texel) {
+    uint across = (columns + 3u) / 4u, down = (rows + 3u) / 4u;
+    uint matrix = texel / across / down, batch = matrix / pieces;
+    uint left_start = (batch * rows + texel / across % down * 4u) * depth;
+    uint right_start = (batch * columns + texel % across * 4u) * depth;
+    uint first = matrix % pieces * piece_depth, end = min(first + piece_depth, depth);
+
+    mat4 total = mat4(0.0), recent = mat4(0.0);
+    for (uint t = first; t < end; ++t) {
+        mat4 centred = left_rows(left_start + t) - four_times(centre_at(t));
+        recent = pair_texels(recent, centred, right_rows(right_start + t));
+        if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent);
+    }
+    write0(texel, total[0]);
+    write1(texel, total[1]);
+    write2(texel, total[2]);
+    write3(texel, total[3]);
+}

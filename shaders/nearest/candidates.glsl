@@ -1,0 +1,138 @@
+// Which nodes need a recheck. The screen's scores carry rounding errors with a known bound, so any node whose score is
+// within twice that bound of the best is a candidate: it might be the true winner, and is measured directly.
+#include "nearest/distance.glsl"
+
+uniform uint chunk_nodes, chunks, padded_rows;
+
+// A match is the key of a distance, and the node at that distance.
+const uvec2 NO_MATCH = uvec2(FAR, 0xffffffffu);
+
+uvec2 nearer(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ? b : a; }
+
+uvec2 try_node(uvec2 match, uint row, uint node) {
+    uint key = key_of(sums_to(row, node, 0u, 1u));
+#ifdef EXCLUDE
+    if (int(node) == exclude(row)) return match;
+#endif
+    return key < FAR ? nearer(match, uvec2(key, node)) : match;
+}
+
+// Where the screen keeps the best two of a sample in a chunk.
+#ifdef INTERPOLATED
+uint slot_of(uint row, uint chunk) { return row * (chunks + 3u & ~3u) + chunk; }
+#else
+uint slot_of(uint row, uint chunk) { return chunk * padded_rows + row; }
+#endif
+
+const float UNIT = 5.97e-8; // The largest relative error of one rounding.
+
+#ifdef DOT
+// The terms of a score add up to at most this, for a sample at that distance from the centre.
+float score_size(float radius) { return reach(0u) + 2.0 * radius * sqrt(reach(0u)); }
+
+float score_error(float radius) {
+#ifdef INTERPOLATED
+    return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
+#else
+    return float(4u * depth + 8u) * UNIT * score_size(radius);
+#endif
+}
+#endif
+
+// The worst score that a candidate can have, given the least score and its node's distance. It is infinite if the
+// screen is of no use, as for a sample with missing values.
+float candidate_limit(float least, float measured) {
+#ifdef DOT
+    // The search may miss the least distance by 1e-5 of it. What the direct distances do not need of that lets many
+    // near ties pass; but likely ties are always measured, so that the lowest index wins them.
+#ifdef METRIC_COSINE
+    float tolerance = 1e-5, squared = 2.0 * measured;
+#else
+    float tolerance = 2e-5, squared = measured;
+#endif
+    tolerance = max(tolerance - float(76u + depth / 16u) * UNIT, 0.0);
+    // A score is the squared distance less the squared radius, so the radius needs no second look at the sample.
+    float apart = 1.0001 * sqrt(squared);
+#ifdef METRIC_COSINE
+    apart += 16.0 * UNIT;
+#endif
+    float radius = sqrt(max(apart * apart - least + score_error(apart + sqrt(reach(0u))), 0.0));
+    float error = score_error(radius);
+    float window = max(2.0 * error - tolerance * max(squared - 2.0 * error, 0.0), 16.0 * UNIT * score_size(radius));
+#ifdef METRIC_COSINE
+    window += 64.0 * UNIT * (sqrt(squared + 2.0 * error) + 8.0 * UNIT); // The unit vectors are rounded too.
+#endif
+    window = is_finite(error) && is_finite(reach(0u)) ? window + 1e-30 : infinity();
+#else
+    float window = float(8u * depth + 4u) * UNIT * least;
+#endif
+    precise float limit = least + window;
+    return is_finite(measured) && is_finite(limit) ? limit : infinity();
+}
+
+// Whether more than one group of the chunk is a candidate, so that all of it must be searched.
+bool crowded(uint row, uint chunk, float limit) { return is_infinite(limit) || second(slot_of(row, chunk)) <= limit; }
+
+// The candidates of a chunk, as (first, end).
+uvec2 candidates(uint row, uint chunk, float limit) {
+    if (crowded(row, chunk, limit)) return uvec2(chunk * chunk_nodes, min((chunk + 1u) * chunk_nodes, columns));
+    if (best(slot_of(row, chunk)) > limit) return uvec2(0u);
+    uint node = uint(winner(slot_of(row, chunk)));
+    return uvec2(node, min(node + GROUP, columns));
+}
+
+// The least score of a sample and the next, and the nodes that made the least, as (first, end).
+struct Lead {
+    float least, next;
+    uvec2 span;
+};
+
+Lead lead_of(uint row) {
+    Lead lead = Lead(infinity(), infinity(), uvec2(0u));
+    uint leader = 0u;
+    for (uint chunk = 0u; chunk < chunks; ++chunk) {
+        float score = best(slot_of(row, chunk));
+        score = is_finite(score) ? score : infinity();
+        leader = score < lead.least ? chunk : leader;
+        lead.next = min(lead.next, max(lead.least, score));
+        lead.least = min(lead.least, score);
+    }
+    lead.next = min(lead.next, second(slot_of(row, leader)));
+    uint node = uint(winner(slot_of(row, leader)));
+    lead.span = is_finite(lead.least) ? uvec2(node, min(node + GROUP, columns)) : uvec2(0u);
+    return lead;
+}
+
+uvec2 measure(uint row, uvec2 span) {
+    uvec2 match = NO_MATCH;
+    for (uint node = span.x; node < span.y; ++node) match = try_node(match, row, node);
+    return match;
+}
+
+// Given the match among the leading nodes, searches a sample's candidates if it has others. With `skip_crowds` it
+// leaves out crowded chunks, which all lie in the range `skipped` of nodes.
+uvec2 search(uint row, Lead lead, uvec2 match, bool skip_crowds, out float limit, out uvec2 skipped) {
+    limit = candidate_limit(lead.least, sum_of(match.x));
+    skipped = uvec2(columns, 0u);
+    bool alone = is_finite(limit) && lead.next > limit;
+    // All are measured afresh and alike, so that equal nodes tie. One loop serves all the chunks, so that neighbouring
+    // invocations measure their distances at the same time although their candidates are in different chunks.
+    match = alone ? match : NO_MATCH;
+    uvec2 span = uvec2(0u);
+    for (uint chunk = alone ? chunks : 0u;; ++span.x) {
+        for (; span.x >= span.y && chunk < chunks; ++chunk) {
+            bool skip = skip_crowds && crowded(row, chunk, limit);
+            span = candidates(row, chunk, limit);
+            skipped = skip ? uvec2(min(skipped.x, span.x), span.y) : skipped;
+            span = skip ? uvec2(0u) : span;
+        }
+        if (span.x >= span.y) break;
+        match = try_node(match, row, span.x);
+    }
+    return match;
+}
+
+void write_matches(uint texel, uvec4 key, uvec4 node) {
+    write0(texel, ivec4(node));
+    write1(texel, vec4(distance_of(key.x), distance_of(key.y), distance_of(key.z), distance_of(key.w)));
+}

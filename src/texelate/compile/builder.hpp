@@ -1,0 +1,47 @@
+// A builder for launches.
+#pragma once
+
+#include <texelate/compile/target.hpp>
+
+namespace tx::plan {
+
+using kernel::Access;
+using Reducers = std::vector<kernel::Shared<kernel::Reducer>>;
+
+/// What a fold reads: for each reducer the arrays of elements to lift, or else an array for each field of the states.
+struct Items {
+    Nodes arrays;
+    bool lift = false;
+};
+
+class LaunchBuilder {
+public:
+    /// `shader` is a path under shaders/, and `size` the number of elements in each output.
+    LaunchBuilder(std::string_view shader, std::int64_t size) : size_(size) { launch.file = shader; }
+
+    /// An input whose expression fuses into the kernel.
+    LaunchBuilder& fused(std::string name, NodePtr x, Access access);
+    /// An input that is evaluated first.
+    LaunchBuilder& stored(std::string name, NodePtr x, Access access);
+    /// An input that the kernel reads as states.
+    LaunchBuilder& states(std::string_view name, const Items& items, Access access);
+    /// Makes the outputs the reducers' states, or their results.
+    LaunchBuilder& reduce(const Reducers& reducers, bool finishes);
+    LaunchBuilder& define(std::string text, bool when = true);
+    LaunchBuilder& uniform(std::string_view name, std::int64_t value);
+    /// A length to divide by, for coordinate() in shaders/engine/index.glsl.
+    LaunchBuilder& axis(std::string_view name, std::int64_t length);
+    LaunchBuilder& outputs(std::vector<DType> dtypes);
+    void resize(std::int64_t size) { size_ = size; }
+
+    /// The lazy 1-D outputs. The builder is spent afterwards.
+    Nodes build();
+
+    kernel::Launch launch;
+
+private:
+    std::int64_t size_;
+    Nodes inputs_;
+};
+
+} // namespace tx::plan

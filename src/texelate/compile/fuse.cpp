@@ -1,0 +1,203 @@
+#include <texelate/compile/fuse.hpp>
+
+#include <texelate/compile/views.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace tx::plan {
+namespace {
+
+using Kind = Instruction::Kind;
+
+class Fuser {
+public:
+    Fuser(const Target& target, const PagesOf& pages_of, Pass& pass)
+        : target_(target), pages_of_(pages_of), pass_(pass) {}
+
+    Program run(const graph::Node& x, std::int64_t page, Span span) {
+        // Lines are written depth first, so the result's is the last.
+        value(x, {add({Kind::index, DType::uint32, span}), page});
+        return std::move(program_);
+    }
+
+private:
+    /// Where a node is read: at the index that a line holds, within one of the node's pages.
+    struct Place {
+        int index;
+        std::int64_t page;
+        bool operator==(const Place&) const = default;
+    };
+    struct Seen {
+        const graph::Node* node;
+        Place place;
+        int line;
+    };
+
+    int add(Instruction line) {
+        program_.push_back(std::move(line));
+        return static_cast<int>(program_.size()) - 1;
+    }
+
+    int argument(std::int64_t x, std::int64_t y = 0, std::int64_t z = 0, std::int64_t w = 0) {
+        auto word = [](std::int64_t number) { return static_cast<std::uint32_t>(number); };
+        pass_.arguments.push_back({word(x), word(y), word(z), word(w)});
+        return static_cast<int>(pass_.arguments.size()) - 1;
+    }
+
+    int value(const graph::Node& x, Place place) {
+        for (const Seen& seen : seen_)
+            if (seen.node == &x && seen.place == place) return seen.line;
+        const int line = compute(x, place);
+        seen_.push_back({&x, place, line});
+        return line;
+    }
+
+    int compute(const graph::Node& x, Place place) {
+        const Span span = program_[place.index].span;
+        const std::int64_t first = place.page * target_.page();
+        if (const auto* constant = x.as<graph::Constant>()) {
+            pass_.numbers.push_back({argument(constant->bits), *constant});
+            return add({Kind::constant, x.dtype, Span::one, {}, pass_.numbers.back().argument});
+        }
+        if (const auto* pages = pages_of_(x)) return fetch((*pages)[place.page], place);
+        if (const auto* parameter = x.as<graph::Parameter>())
+            return add({Kind::parameter, x.dtype, Span::one, {}, parameter->number});
+        if (const auto* position = x.as<graph::Position>()) {
+            if (position->high) return add({Kind::constant, x.dtype, Span::one, {}, argument(first >> 32)});
+            return add({Kind::position, x.dtype, span, {place.index}, argument(first)});
+        }
+        if (const auto* host = x.as<graph::HostTexture>()) {
+            pass_.samplers.push_back({nullptr, *host, argument(first, host->width, host->channels / 2, x.size - 1)});
+            const int sampler = static_cast<int>(pass_.samplers.size()) - 1;
+            return add({Kind::host_fetch, x.dtype, span, {place.index}, pass_.samplers.back().argument, sampler});
+        }
+        if (const auto* page = x.as<graph::PageOf>()) return value(*x.inputs[0], {place.index, page->number});
+        if (const auto* view = x.as<graph::View>()) return value(*x.inputs[0], {view_index(x, *view, place), 0});
+        const auto* call = x.as<graph::Call>();
+        if (!call) return value(*x.inputs[0], place);
+        Instruction line{Kind::call, x.dtype, Span::one, {}, 0, 0, *call};
+        for (const NodePtr& input : x.inputs) {
+            line.operands.push_back(value(*input, place));
+            if (program_[line.operands.back()].span != Span::one) line.span = Span::lanes;
+        }
+        return add(std::move(line));
+    }
+
+    int fetch(const kernel::PagePtr& page, Place place) {
+        auto& samplers = pass_.samplers;
+        auto found = std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& s) { return s.page == page; });
+        if (found == samplers.end()) {
+            found = samplers.insert(found, {page, {}, static_cast<int>(pass_.arguments.size())});
+            pass_.arguments.push_back(layout_of(*page));
+        }
+        return add({Kind::fetch,
+                    page->dtype,
+                    program_[place.index].span,
+                    {place.index},
+                    found->argument,
+                    static_cast<int>(found - samplers.begin())});
+    }
+
+    /// What four elements of a view become in its input.
+    static Span view_span(const graph::View& view, Span span, bool picks_differ) {
+        if (picks_differ) return Span::lanes;
+        if (span == Span::one || view.axes.empty()) return Span::one;
+        const auto& [length, stride] = view.axes.back();
+        const bool one_row = view.axes.size() == 1 ? span != Span::lanes : span == Span::texel && length % 4 == 0;
+        if (!one_row || (stride != 0 && stride != 1)) return Span::lanes;
+        if (stride == 0) return Span::one;
+        const bool aligned = span == Span::texel && !view.overhangs && view.offset % 4 == 0 &&
+                             view.pick.stride % 4 == 0 &&
+                             std::all_of(view.axes.begin(), view.axes.end() - 1,
+                                         [](const graph::View::Axis& axis) { return axis.stride % 4 == 0; });
+        return aligned ? Span::texel : Span::run;
+    }
+
+    /// Its uniforms are (offset, outermost stride, pick stride), and then an axis and a stride for each inner axis.
+    int view_index(const graph::Node& x, const graph::View& view, Place place) {
+        std::vector<int> operands{place.index};
+        if (x.inputs.size() > 1) operands.push_back(value(*x.inputs[1], place));
+        const bool picks_differ = operands.size() > 1 && program_[operands[1]].span != Span::one;
+        const auto origin = coordinates(view, place.page * target_.page());
+        const std::int64_t stride = view.axes.empty() ? 0 : view.axes[0].stride;
+        const int first =
+            argument(view.offset + (view.axes.empty() ? 0 : origin[0] * stride), stride, view.pick.stride);
+        int inner_axes = 0;
+        for (std::size_t i = view.axes.size(); i-- > 1; ++inner_axes) {
+            const auto words = axis_words(view.axes[i].length, origin[i]);
+            argument(words[0], words[1], words[2], words[3]);
+            argument(view.axes[i].stride);
+        }
+        const Span span = view_span(view, program_[place.index].span, picks_differ);
+        return add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
+    }
+
+    const Target& target_;
+    const PagesOf& pages_of_;
+    Pass& pass_;
+    Program program_;
+    std::vector<Seen> seen_;
+};
+
+/// One of the users' snippets in a shader that has a loop, or null.
+kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
+    if (const auto& body = shader.form->body; body && body->snippet->loops) return body->snippet;
+    for (const auto& reducer : shader.form->reducers)
+        if (reducer->snippet && reducer->snippet->loops) return reducer->snippet;
+    for (const auto* programs : {&shader.functions, &shader.elements, &shader.texels})
+        for (const Program& program : *programs)
+            for (const Instruction& line : program)
+                if (line.call.snippet && line.call.snippet->loops) return line.call.snippet;
+    return {};
+}
+
+std::size_t hash_of(const Shader& shader) {
+    std::size_t hash = mixed(shader.form->file.size(), shader.form->reducers.size());
+    for (const auto* programs : {&shader.elements, &shader.texels})
+        for (const Program& program : *programs)
+            for (const Instruction& line : program)
+                hash = mixed(hash, std::hash<std::string_view>{}(line.call.name) + static_cast<int>(line.kind));
+    return hash;
+}
+
+} // namespace
+
+Argument layout_of(const kernel::Page& page) {
+    const auto width = static_cast<std::uint32_t>(page.width);
+    return {width - 1, static_cast<std::uint32_t>(std::countr_zero(width)),
+            static_cast<std::uint32_t>(page.texels() - 1), 0};
+}
+
+Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::LaunchPtr& launch, const Nodes& inputs,
+               std::int64_t page, std::int64_t size) {
+    using kernel::Access;
+    Pass pass{launch};
+    Shader shader{{launch}, target.compute && !launch->draws, launch->groups > 0};
+    const auto program = [&](const NodePtr& x, Span span) {
+        return x ? Fuser(target, pages_of, pass).run(*x, page, span) : Program{};
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const Access access = launch->inputs[i].access;
+        shader.elements.push_back(
+            program(access == Access::elements || access == Access::both ? inputs[i] : nullptr, Span::one));
+        shader.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
+        // Each element is computed once at least, and a line of a program counts as 32 multiply-adds.
+        const auto lines = std::max(std::ssize(shader.elements[i]), std::ssize(shader.texels[i]));
+        pass.work += 32 * lines * std::clamp(inputs[i]->size, size, target.page());
+    }
+    for (const auto& reducer : launch->reducers) shader.functions.push_back(program(reducer->function, Span::one));
+    shader.functions.push_back(program(launch->function, Span::one));
+    for (const Sampler& sampler : pass.samplers)
+        shader.samplers.push_back(sampler.page ? std::optional(sampler.page->dtype) : std::nullopt);
+    shader.arguments = pass.arguments.size();
+    if (target.caps_loops) shader.watched = looping_snippet(shader);
+    shader.hash = hash_of(shader);
+    pass.shader = kernel::share(std::move(shader));
+    for (DType dtype : launch->outputs) pass.outputs.push_back(target.new_page(dtype, size, launch->width));
+    pass.rows = {0, pass.outputs[0]->rows};
+    pass.work = std::max(pass.work, launch->work);
+    return pass;
+}
+
+} // namespace tx::plan

@@ -1,0 +1,77 @@
+// A whole shader: libraries, inputs, outputs, the kernel's body, and the shell that makes it a fragment or compute
+// shader.
+#include <texelate/compile/glsl/source.hpp>
+#include <texelate/compile/glsl/writer.hpp>
+
+#include <algorithm>
+
+namespace tx::glsl {
+namespace {
+
+/// Bools are stored as unsigned integers.
+DType stored_type(DType dtype) { return dtype == DType::boolean ? DType::uint32 : dtype; }
+
+/// What GLSL puts before sampler2D and image2D.
+std::string_view type_letter(DType dtype) { return dtype == DType::float32 ? "" : dtype == DType::int32 ? "i" : "u"; }
+
+void write_samplers(Writer& out, const plan::Shader& shader) {
+    out.line("#include \"engine/index.glsl\"");
+    if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
+    std::vector<DType> pasted;
+    for (std::size_t i = 0; i < shader.samplers.size(); ++i) {
+        const std::optional<DType>& page = shader.samplers[i];
+        const DType dtype = stored_type(page.value_or(DType::float32));
+        out.line("uniform ", type_letter(dtype), "sampler2D page", i, ';');
+        if (!page) out.line("#include \"engine/host_texture.glsl\"");
+        if (!page || std::find(pasted.begin(), pasted.end(), dtype) != pasted.end()) continue;
+        pasted.push_back(dtype);
+        out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::vector_name(dtype),
+                 "\n#define SAMPLER ", type_letter(dtype),
+                 "sampler2D\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
+    }
+}
+
+void write_outputs(Writer& out, const plan::Shader& shader) {
+    out.line("#include \"engine/", shader.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
+    for (std::size_t i = 0; i < shader.form->outputs.size(); ++i) {
+        const DType dtype = shader.form->outputs[i];
+        const std::string_view stored = kernel::vector_name(stored_type(dtype));
+        const std::string head = concat("void write", i, "(uint texel, ", kernel::vector_name(dtype), " x) { ");
+        if (shader.compute) {
+            const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
+            out.line("layout(binding = ", i, ", rgba32", format, ") writeonly uniform ", type_letter(dtype),
+                     "image2D output", i, ';');
+            out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); }");
+        } else {
+            out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
+            out.line(head, "output", i, " = ", stored, "(x); }");
+        }
+    }
+}
+
+} // namespace
+
+std::string generate(const plan::Shader& shader) {
+    const kernel::Form& form = *shader.form;
+    Writer out;
+    write_samplers(out, shader);
+    write_outputs(out, shader);
+    for (std::size_t i = 0; i < form.inputs.size(); ++i) {
+        if (!shader.elements[i].empty()) write_function(out, form.inputs[i].name, shader.elements[i]);
+        if (!shader.texels[i].empty()) write_function(out, form.inputs[i].name + '4', shader.texels[i]);
+    }
+    // A kernel's own traced function compares elements of its first input.
+    if (form.function)
+        write_traced(out, "user", shader.functions.back(),
+                     (shader.texels[0].empty() ? shader.elements : shader.texels)[0].back().dtype);
+    if (!form.reducers.empty()) write_states(out, shader);
+    if (form.body) write_kernel(out, *form.body);
+    for (const std::string& define : form.defines) out.line("#define ", define);
+    if (shader.watched) out.line("#define main run_pass");
+    out.line("#include \"", form.file, '"');
+    if (!shader.own_main) out.line("#include \"engine/", shader.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
+    if (shader.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
+    return concat("#version ", shader.compute ? "430" : "410", " core\n", out.text());
+}
+
+} // namespace tx::glsl

@@ -1,0 +1,76 @@
+#include <texelate/compile/glsl/source.hpp>
+
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+namespace tx::glsl {
+namespace {
+
+/// Removes the first line from the text, and returns it.
+std::string_view next_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+/// Takes off the prefixes that keep snippets apart, such as own2_.
+std::string without_prefixes(std::string text) {
+    for (std::size_t at = 0; (at = text.find("own", at)) != std::string::npos;) {
+        const std::size_t end = text.find_first_not_of("0123456789", at + 3);
+        if (end != std::string::npos && end > at + 3 && text[end] == '_') {
+            text.erase(at, end + 1 - at);
+        } else {
+            ++at;
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+Source::Source(std::string_view outline) { append(outline, {"generated", 1}); }
+
+void Source::append(std::string_view text, Origin origin) {
+    for (; !text.empty(); ++origin.line) {
+        const std::string_view line = next_line(text);
+        const bool once = line.starts_with("#include \"");
+        if (once || line.starts_with("#paste \"")) {
+            const std::size_t open = line.find('"') + 1;
+            const std::string path(line.substr(open, line.find('"', open) - open));
+            if (once && std::find(included_.begin(), included_.end(), path) != included_.end()) continue;
+            included_.push_back(path);
+            if (shader_file(path).empty()) throw CompileError(concat("shaders/", path, " is not part of this build"));
+            append(shader_file(path), {"shaders/" + path, 1});
+        } else if (line.starts_with("#line")) {
+            origin = {std::string(line.size() > 6 ? line.substr(6) : "generated"), 0};
+        } else {
+            text_.append(line) += '\n';
+            origins_.push_back(origin);
+        }
+    }
+}
+
+// Mesa writes "0:12(5): error", NVIDIA "0(12) : error", and others "ERROR: 0:12: ".
+std::string Source::locate(std::string_view log) const {
+    std::string located;
+    while (!log.empty()) {
+        std::string_view line = next_line(log);
+        if (line.empty()) continue;
+        if (!located.empty()) located += '\n';
+        const std::size_t at = std::min(line.find("0:"), line.find("0("));
+        std::size_t number = 0;
+        if (at < 10) std::from_chars(line.data() + at + 2, line.data() + line.size(), number);
+        const std::size_t colon = at < 10 ? line.find(':', at + 2) : std::string_view::npos;
+        if (number >= 1 && number <= origins_.size() && colon != std::string_view::npos) {
+            located += concat(origins_[number - 1].file, ':', origins_[number - 1].line);
+            line.remove_prefix(colon);
+        }
+        located += without_prefixes(std::string(line));
+    }
+    return located;
+}
+
+} // namespace tx::glsl

@@ -1,0 +1,173 @@
+// The glue between reducers and the fold kernels. The reducers of a pass run side by side as the parts of one State.
+#include <texelate/compile/glsl/writer.hpp>
+
+namespace tx::glsl {
+namespace {
+
+/// A reducer with the prefix that its names carry in this shader.
+struct Part {
+    const kernel::Reducer& reducer;
+    std::string prefix;
+    /// The place of its first array among those that are lifted.
+    int first = 0;
+};
+
+Part write_reducer(Writer& out, const kernel::Reducer& reducer, const plan::Program& function) {
+    if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
+    const std::string prefix = out.new_prefix();
+    constexpr std::string_view names[] = {"State", "lift",  "lift4",  "combine", "finish",
+                                          "user",  "order", "placed", "place"};
+    for (std::string_view name : names) out.line("#define ", name, ' ', prefix, name);
+    out.line("#define T ", kernel::scalar_name(reducer.input), "\n#define T4 ", kernel::vector_name(reducer.input));
+    for (std::string_view name : reducer.defines) out.line("#define ", name);
+    if (!function.empty()) write_traced(out, "user", function, reducer.input);
+    out.line("#paste \"reduce/", reducer.file, ".glsl\"\n#undef T\n#undef T4");
+    for (std::string_view name : names) out.line("#undef ", name);
+    for (std::string_view name : reducer.defines) out.line("#undef ", name);
+    return {reducer, prefix};
+}
+
+/// State(piece(part 0), piece(part 1), ...)
+template <class Piece> std::string each_part(const std::vector<Part>& parts, const Piece& piece) {
+    std::string text = "State(";
+    for (std::size_t i = 0; i < parts.size(); ++i) text += concat(i > 0 ? ", " : "", piece(parts[i], i));
+    return text + ')';
+}
+
+/// A State whose fields, counted through all the parts, are value(0), value(1) and so on.
+template <class Value> std::string from_fields(const std::vector<Part>& parts, const Value& value) {
+    std::size_t number = 0;
+    return each_part(parts, [&](const Part& part, std::size_t) {
+        std::string text = part.prefix + "State(";
+        for (const kernel::Field& field : part.reducer.state)
+            text += concat(text.back() == '(' ? "" : ", ",
+                           field.component == 0 ? concat(kernel::vector_name(field.dtype, field.width), '(') : "",
+                           value(number++, field.dtype), field.component + 1 == field.width ? ")" : "");
+        return text + ')';
+    });
+}
+
+/// The State of value(0), value(1) and so on, which are elements of the reducer's arrays.
+template <class Value> std::string lifted(const Part& part, const Value& value, std::string_view position) {
+    std::string text = concat(part.prefix, "lift(", value(0));
+    for (int i = 1; i < part.reducer.arity; ++i) text += concat(", ", value(i));
+    if (part.reducer.indexed) text += concat(", int((", position, ").x)");
+    return concat(text, part.reducer.snippet ? "" : concat(", ", position), ')');
+}
+
+void write_readers(Writer& out, const plan::Shader& shader, const std::vector<Part>& parts,
+                   const kernel::Form::States& states) {
+    // The State made from value(0), value(1) and so on, which are the input arrays' values.
+    auto state = [&](const auto& value, std::string_view position) {
+        if (!states.lift) return from_fields(parts, [&](std::size_t i, DType) { return value(states.inputs[i]); });
+        return each_part(parts, [&](const Part& part, std::size_t) {
+            const auto element = [&](int i) { return value(states.inputs[part.first + i]); };
+            return lifted(part, element, position);
+        });
+    };
+    const auto& inputs = shader.form->inputs;
+    if (states.access == kernel::Access::elements) {
+        out.line("State ", states.name, "_at(uint index, uvec2 position) { return ",
+                 state([&](int input) { return inputs[input].name + "(index)"; }, "position"), "; }");
+        return;
+    }
+    // Each input array gives a vector x0, x1 and so on; `fetch` says how.
+    auto loads = [&](const auto& fetch) {
+        std::string text;
+        for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
+             ++input)
+            text += concat("    ", kernel::vector_name(shader.texels[input].back().dtype), " x", input, " = ",
+                           fetch(input), ";\n");
+        return text;
+    };
+    auto lane = [](int input) { return concat('x', input, "[i]"); };
+    const std::string lanes =
+        concat("for (int i = 0; i < 4; ++i) lanes[i] = ", state(lane, "position + uvec2(uint(i) * step, 0u)"), ";\n");
+    const std::string texel = loads([&](int input) { return inputs[input].name + "4(texel)"; });
+    std::string fold_four =
+        concat("    State lanes[4];\n    ", lanes,
+               "    State all = combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));\n");
+    for (std::size_t i = 0; i < parts.size() && states.lift; ++i)
+        if (parts[i].reducer.lifts_texels)
+            fold_four += concat("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[parts[i].first],
+                                ", position, step);\n");
+
+    out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", texel,
+             "    ", lanes, '}');
+    out.line("State ", states.name, "_texel(uint texel, uvec2 position) {\n    const uint step = 1u;\n", texel,
+             fold_four, "    return all;\n}");
+    if (states.access != kernel::Access::columns) return;
+    out.line("void ", states.name, "_columns(uvec4 texels, uvec2 position, uint step, out State columns[4]) {");
+    const std::string column = loads([&](int input) {
+        const std::string_view type = kernel::vector_name(shader.texels[input].back().dtype);
+        out.line("    ", type, " rows", input, "[4];\n    for (int i = 0; i < 4; ++i) rows", input,
+                 "[i] = ", inputs[input].name, "4(texels[i]);");
+        return concat(type, "(rows", input, "[0][c], rows", input, "[1][c], rows", input, "[2][c], rows", input,
+                      "[3][c])");
+    });
+    out.line("    for (int c = 0; c < 4; ++c) {\n", column, fold_four, "    columns[c] = all;\n    }\n}");
+}
+
+std::string component(const std::string& value, int number, int width) {
+    return width == 1 ? value : concat(value, '[', number, ']');
+}
+
+void write_put(Writer& out, const kernel::Form& form, const std::vector<Part>& parts) {
+    write_pending(out, form.outputs);
+    out.line("void put(int lane, State s) {");
+    int output = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const kernel::Reducer& reducer = parts[i].reducer;
+        const std::string state = concat("s.part", i);
+        const std::string finish = concat(parts[i].prefix, "finish");
+        std::vector<std::string> scalars;
+        if (!form.finishes) {
+            for (const kernel::Field& field : reducer.state)
+                scalars.push_back(component(concat(state, '.', field.name), field.component, field.width));
+        } else if (reducer.snippet) {
+            const kernel::Signature& function = *reducer.snippet->function("finish");
+            const std::vector<kernel::ValueType> types = reducer.snippet->results(function);
+            const std::string result = concat("part", i, "_result");
+            write_call(out, finish, state, function, result);
+            for (std::size_t k = 0; k < types.size(); ++k)
+                for (int c = 0; c < types[k].width; ++c)
+                    scalars.push_back(component(concat(result, k), c, types[k].width));
+        } else {
+            const int halves = static_cast<int>(reducer.results.size());
+            for (int c = 0; c < halves; ++c) scalars.push_back(component(concat(finish, '(', state, ')'), c, halves));
+        }
+        for (const std::string& scalar : scalars) out.line("    pending", output++, "[lane] = ", scalar, ';');
+    }
+    out.line('}');
+}
+
+} // namespace
+
+void write_states(Writer& out, const plan::Shader& shader) {
+    const kernel::Form& form = *shader.form;
+    std::vector<Part> parts;
+    out.need("arithmetic");
+    out.need("ordering");
+    for (std::size_t i = 0; i < form.reducers.size(); ++i) {
+        if (form.reducers[i]->file == "norm") out.need("divide");
+        parts.push_back(write_reducer(out, *form.reducers[i], shader.functions[i]));
+        if (i > 0) parts[i].first = parts[i - 1].first + parts[i - 1].reducer.arity;
+    }
+    out.line("struct State {");
+    for (std::size_t i = 0; i < parts.size(); ++i) out.line("    ", parts[i].prefix, "State part", i, ';');
+    out.line(
+        "};\nState combine(State a, State b) { return ",
+        each_part(parts, [](const Part& part,
+                            std::size_t i) { return concat(part.prefix, "combine(a.part", i, ", b.part", i, ')'); }),
+        "; }");
+    out.line("State filled(float x) { return ",
+             from_fields(parts,
+                         [](std::size_t, DType dtype) {
+                             return concat(kernel::scalar_name(dtype), dtype == DType::float32 ? "(x)" : "(0)");
+                         }),
+             "; }");
+    for (const auto& states : form.states) write_readers(out, shader, parts, states);
+    write_put(out, form, parts);
+}
+
+} // namespace tx::glsl

@@ -1,0 +1,44 @@
+// Views, ranges and concatenation. A shader may index freely only into one page, so a view of a longer array becomes
+// passes that gather from one source page at a time. Every other paged algorithm is built on these functions.
+#pragma once
+
+#include <texelate/compile/target.hpp>
+
+#include <array>
+
+namespace tx::plan {
+
+/// A view of x with the given shape. `indices`, if given, has that shape too, and holds valid int32 indices.
+NodePtr view(const Target& target, const NodePtr& x, graph::View how, const Shape& shape, const NodePtr& indices = {});
+
+/// Page `number` of x, as a 1-D array. This costs nothing.
+NodePtr page_of(const Target& target, const NodePtr& x, std::int64_t number);
+
+/// `count` elements from flat position `first`, as a 1-D array.
+NodePtr range(const Target& target, const NodePtr& x, std::int64_t first, std::int64_t count);
+
+/// The block of a matrix with `width` columns that covers the given rows and columns, as a 1-D array.
+NodePtr block(const Target& target, const NodePtr& x, std::int64_t width, const Range& rows, const Range& columns);
+
+/// Non-empty matrices of `rows` rows each, side by side, as a 1-D array. With one row, that is end to end.
+NodePtr join(const Target& target, const Nodes& parts, std::int64_t rows = 1);
+
+/// join() for each position of lists that hold the same number of arrays.
+Nodes join_each(const Target& target, const std::vector<Nodes>& lists, std::int64_t rows = 1);
+
+/// Consecutive ranges of at most `most` that cover 0 to length - 1.
+std::vector<Range> tiles(std::int64_t length, std::int64_t most);
+
+/// The coordinates, along the view's axes, of a flat position in the view.
+std::vector<std::int64_t> coordinates(const graph::View& view, std::int64_t position);
+
+/// Shaders index with 32 bits, so no axis but the outermost can be stepped along if it is longer than this.
+inline constexpr std::int64_t longest_inner_axis = std::int64_t{1} << 30;
+
+/// A length from 1 to 2^31, with the multiplier and the shift that divide by it.
+std::array<std::uint32_t, 3> divisor_words(std::int64_t length);
+
+/// An axis as shaders/engine/index.glsl takes it: (length, multiplier, shift, origin).
+std::vector<std::uint32_t> axis_words(std::int64_t length, std::int64_t origin);
+
+} // namespace tx::plan

@@ -1,0 +1,71 @@
+#include <texelate/graph/node.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace tx::graph {
+
+Node::Node(Action what, DType type, Shape lengths, std::vector<NodePtr> operands)
+    : action(std::move(what)), dtype(type), shape(std::move(lengths)), size(shape.size()), inputs(std::move(operands)) {
+    int below = 0;
+    for (const NodePtr& input : inputs) below = std::max<int>(below, input->backlog);
+    // Only what users chain in loops counts. Large arrays count for more, as a chain keeps its inputs in memory.
+    const bool counts = as<Call>() || (as<LaunchPtr>() && (*as<LaunchPtr>())->body);
+    backlog = below + (counts ? static_cast<int>(std::min<std::int64_t>(1 + (size >> 20), 8)) : 0);
+}
+
+// The outermost destructor on a thread releases the inputs of all the others, so a long chain needs no deep stack.
+Node::~Node() {
+    thread_local std::vector<NodePtr>* released = nullptr;
+    if (released) {
+        for (NodePtr& input : inputs) released->push_back(std::move(input));
+        return;
+    }
+    released = &inputs;
+    while (!inputs.empty()) {
+        const NodePtr last = std::move(inputs.back());
+        inputs.pop_back();
+    }
+    released = nullptr;
+}
+
+NodePtr make(Action action, DType dtype, Shape shape, std::vector<NodePtr> inputs) {
+    return std::make_shared<Node>(std::move(action), dtype, std::move(shape), std::move(inputs));
+}
+
+NodePtr constant(double value, DType dtype, Shape shape, bool stand_in) {
+    const std::uint32_t bits = dtype == DType::float32   ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                               : dtype == DType::boolean ? std::uint32_t{value != 0}
+                                                         : static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
+    static std::atomic<std::uint64_t> made = 0;
+    return make(Constant{bits, ++made, stand_in}, dtype, std::move(shape));
+}
+
+NodePtr positions(Shape shape, bool high) { return make(Position{high}, DType::uint32, std::move(shape)); }
+
+NodePtr call(std::string_view name, std::string_view file, DType dtype, std::vector<NodePtr> inputs) {
+    Shape shape = inputs.front()->shape;
+    return make(Call{name, file}, dtype, std::move(shape), std::move(inputs));
+}
+
+NodePtr alias(const NodePtr& x, const Shape& shape) {
+    if (x->shape == shape) return x;
+    if (x->as<Constant>()) return make(x->action, x->dtype, shape);
+    return make(Alias{}, x->dtype, shape, {x});
+}
+
+std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes) {
+    std::vector<NodePtr> results;
+    const int count = static_cast<int>(dtypes.size());
+    results.reserve(count);
+    for (int i = 0; i < count; ++i) results.push_back(make(Output{i, count}, dtypes[i], maker->shape, {maker}));
+    return results;
+}
+
+std::vector<NodePtr> fold(kernel::Reducer reducer, std::vector<NodePtr> inputs, std::int64_t outer, std::int64_t inner,
+                          const Shape& shape) {
+    const Fold action{share(std::move(reducer)), outer, inputs[0]->size / (outer * inner), inner};
+    return outputs(make(action, action.reducer->results[0], shape, std::move(inputs)), action.reducer->results);
+}
+
+} // namespace tx::graph

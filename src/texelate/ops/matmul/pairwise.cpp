@@ -1,0 +1,75 @@
+#include <texelate/ops/matmul/pairwise.hpp>
+
+#include <texelate/ops/matmul/passes.hpp>
+#include <texelate/ops/reduce/internal.hpp>
+
+namespace tx {
+namespace {
+
+/// The two halves of an array along an axis, cut at a multiple of 4 where the axis is long enough.
+std::pair<Array<float>, Array<float>> halves(const Array<float>& x, int axis) {
+    const std::int64_t length = x.shape()[axis];
+    std::vector<Slice> first(axis + 1);
+    std::vector<Slice> second(axis + 1);
+    first[axis].stop = second[axis].start = length > 4 ? round_up(length / 2, 4) : length / 2;
+    return {Array<float>(dynamic::slice(x, first)), Array<float>(dynamic::slice(x, second))};
+}
+
+/// Pairs a (batches, rows, depth) with b (batches, columns, depth), halving the job until its parts fit their pages.
+Array<float> pair_batches(const Array<float>& a, const Array<float>& b, Pairing pairing) {
+    constexpr std::string_view names[] = {"DOT", "SQUARED_DISTANCE", "MANHATTAN", "CHEBYSHEV"};
+    const plan::Target& target = detail::target_of(a);
+    const plan::PairwiseJob job{a.shape()[0], a.shape()[1], b.shape()[1], round_up(a.shape()[2], 4),
+                                names[static_cast<int>(pairing)]};
+    const std::int64_t longest = std::max(job.rows, job.columns);
+    const bool operands_fit = job.batches * longest * job.depth <= target.page();
+    if (operands_fit && plan::stored_size(target, job) <= target.page()) {
+        const Array<float> pieces(a.engine(),
+                                  plan::pairwise(target, job, detail::pad_rows(a).node(), detail::pad_rows(b).node()));
+        if (pieces.shape()[1] == 1) return reshape(pieces, {job.batches, job.rows, job.columns});
+        return pairing == Pairing::chebyshev ? max(pieces, {.axis = 1}) : sum(pieces, {.axis = 1});
+    }
+    if (job.batches > 1 || (!operands_fit && job.depth > longest)) {
+        const int axis = job.batches > 1 ? 0 : 2;
+        const auto [a0, a1] = halves(a, axis);
+        const auto [b0, b1] = halves(b, axis);
+        const Array<float> first = pair_batches(a0, b0, pairing);
+        const Array<float> second = pair_batches(a1, b1, pairing);
+        return axis == 0                       ? concatenate({first, second})
+               : pairing == Pairing::chebyshev ? maximum(first, second)
+                                               : first + second;
+    }
+    const bool by_rows = job.rows >= job.columns;
+    const auto [first, second] = halves(by_rows ? a : b, 1);
+    if (by_rows) return concatenate({pair_batches(first, b, pairing), pair_batches(second, b, pairing)}, 1);
+    return concatenate({pair_batches(a, first, pairing), pair_batches(a, second, pairing)}, 2);
+}
+
+} // namespace
+
+Array<float> detail::pad_rows(const Array<float>& x) {
+    const std::int64_t missing = round_up(x.shape()[-1], 4) - x.shape()[-1];
+    return missing == 0 ? x : concatenate({x, zeros(x.context(), x.shape().with(-1, missing))}, -1);
+}
+
+Array<float> pairwise(const Array<float>& a, const Array<float>& b, Pairing pairing) {
+    detail::common_engine("pairwise", {a, b});
+    if (a.rank() < 2 || b.rank() < 2 || a.shape()[-1] != b.shape()[-1])
+        throw ShapeError(
+            concat("pairwise: needs shapes (..., M, D) and (..., N, D), not ", a.shape(), " and ", b.shape()));
+    const Shape batch =
+        broadcast_shapes("pairwise", a.shape().with(-1, 1).with(-2, 1), b.shape().with(-1, 1).with(-2, 1));
+    const Shape shape = batch.with(-2, a.shape()[-2]).with(-1, b.shape()[-2]);
+    if (shape.size() == 0 || a.size() == 0) return zeros(a.context(), shape);
+    detail::target_of(a).expect_room(shape.size());
+    // Against a single matrix, a batch is just more rows.
+    const std::int64_t depth = a.shape()[-1];
+    if (b.size() == b.shape()[-2] * depth)
+        return reshape(pair_batches(reshape(a, {1, -1, depth}), reshape(b, {1, -1, depth}), pairing), shape);
+    auto batched = [&](const Array<float>& x) {
+        return reshape(broadcast_to(x, batch.with(-2, x.shape()[-2]).with(-1, depth)), {batch.size(), -1, depth});
+    };
+    return reshape(pair_batches(batched(a), batched(b), pairing), shape);
+}
+
+} // namespace tx

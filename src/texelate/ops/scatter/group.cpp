@@ -1,0 +1,128 @@
+#include <texelate/ops/scatter/group.hpp>
+
+#include <texelate/ops/reduce/internal.hpp>
+#include <texelate/ops/scan/passes.hpp>
+#include <texelate/ops/sort/sort.hpp>
+
+namespace tx {
+namespace {
+
+AnyArray reduce_segments(const kernel::Reducer& reducer, const AnyArray& values, const Array<std::int32_t>& offsets,
+                         std::int64_t longest) {
+    const Shape shape = values.shape().with(0, offsets.size() - 1);
+    if (values.size() == 0 || shape.size() == 0) return dynamic::full(values.context(), shape, 0, values.dtype());
+    const std::int64_t width = values.size() / values.shape()[0];
+    return detail::beside(values, graph::alias(plan::fold_segments(detail::target_of(values), reducer, values.node(),
+                                                                   width, offsets.node(), longest),
+                                               shape));
+}
+
+Array<std::int32_t> lengths_between(const Array<std::int32_t>& offsets) {
+    return slice(offsets, {{.start = 1}}) - slice(offsets, {{.stop = -1}});
+}
+
+} // namespace
+
+AnyArray dynamic::segment_sum(const AnyArray& values, const Array<std::int32_t>& offsets,
+                              std::optional<std::int64_t> longest) {
+    detail::common_engine("segment_sum", {values, offsets});
+    if (values.rank() == 0 || offsets.rank() != 1 || offsets.size() == 0)
+        throw ShapeError(concat("segment_sum: needs shapes (rows, ...) and (segments + 1,), not ", values.shape(),
+                                " and ", offsets.shape()));
+    if (values.dtype() == DType::boolean) throw TypeError("segment_sum: is not defined for bool");
+    detail::expect_int32_length("segment_sum", values.shape()[0]);
+    return reduce_segments(reducers::sum(values.dtype()), values, offsets, longest.value_or(values.shape()[0]));
+}
+
+std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const AnyArray& values, const Binary& same,
+                                                     const Binary& op) {
+    detail::common_engine("reduce_by_key", {keys, values});
+    detail::expect_same_shape("reduce_by_key", keys, values);
+    const Context gpu = keys.context();
+    const Context::Scope scope(gpu);
+    const kernel::Reducer reducer = detail::reducer_for(op, values.dtype());
+    std::vector<AnyArray> firsts{detail::part_of(keys, {})};
+    std::vector<AnyArray> totals{detail::part_of(values, {})};
+    AnyArray open; // The total of the last run so far, which may go on in the next page.
+    std::int64_t open_start = 0;
+    for (const Range& page : plan::tiles(keys.size(), detail::target_of(keys).page())) {
+        const AnyArray own_keys = detail::part_of(keys, page);
+        const Array<std::int32_t> starts =
+            detail::set_positions(own_keys, detail::trace(same, keys.dtype(), DType::boolean));
+        const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)}).evaluate();
+        AnyArray first = take(own_keys, slice(offsets, {{.stop = -1}}), {.bounds = Bounds::clip});
+        const std::int64_t longest = tx::max(lengths_between(offsets)).item();
+        evaluate({first}); // The GPU has waited for the host; this gives it work while the rest is planned.
+        AnyArray total = reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
+        const auto offset = [&](std::int64_t run) { return page.first + tx::at(offsets, run).item(); };
+        bool continues = false;
+        if (page.first > 0) {
+            const AnyArray seam =
+                same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));
+            continues = Array<bool>(astype(seam, DType::boolean)).item();
+            if (continues) {
+                first = slice(first, {{.start = 1}});
+                // A finished sum or product has lost part of its state, so such a run is reduced again as a whole.
+                const AnyArray run = detail::part_of(values, {open_start, offset(1) - open_start});
+                total = replace(total, {{0, 1}},
+                                reducer.function ? op(open, slice(total, {{0, 1}}))
+                                                 : detail::reduce_axes("reduce_by_key", reducer, run, {}, {})[0]);
+            } else {
+                totals.push_back(open);
+            }
+        }
+        firsts.push_back(first);
+        const bool last = page.first + page.count == keys.size();
+        totals.push_back(last ? total : slice(total, {{.stop = -1}}));
+        open = slice(total, {{.start = -1}});
+        if (!last && (!continues || total.size() > 1)) open_start = offset(-2);
+    }
+    return {concatenate(firsts), concatenate(totals)};
+}
+
+AnyArray dynamic::scatter_add(const AnyArray& x, const AnyArray& indices, const AnyArray& values, Bounds bounds) {
+    constexpr std::string_view name = "scatter_add";
+    const auto engine = detail::common_engine(name, {x, indices, values});
+    if (x.rank() == 0) throw ShapeError("scatter_add: the array has no axes");
+    if (x.dtype() == DType::boolean || detail::common_type(name, {x, values}) != x.dtype())
+        throw TypeError(concat(name, ": cannot add ", values.dtype(), " to an array of ", x.dtype()));
+    std::vector<std::int64_t> lengths = indices.shape().lengths();
+    lengths.insert(lengths.end(), x.shape().begin() + 1, x.shape().end());
+    if (broadcast_shapes(name, values.shape(), lengths) != lengths)
+        throw ShapeError(concat(name, ": values of shape ", values.shape(), " do not fit shape ", Shape(lengths)));
+    detail::expect_int32_length(name, x.shape()[0]);
+    const Array<std::int32_t> rows(detail::bounded(name, detail::flat(indices), x.shape()[0], bounds));
+    if (rows.size() == 0 || x.size() == 0) return x;
+    // A fragment cannot scatter, so the values are sorted by row, and each row gathers its own.
+    const Groups groups(rows, x.shape()[0]);
+    const AnyArray spread = broadcast_to(astype({engine, values.node()}, x.dtype()), lengths);
+    return apply("add", {x, groups.sum_any(reshape(spread, x.shape().with(0, rows.size())))});
+}
+
+Groups::Groups(const Array<std::int32_t>& labels, Index count) {
+    if (labels.rank() != 1 || count.value < 0)
+        throw ShapeError(
+            concat("Groups: needs 1-D labels and a count of at least 0, not ", labels.shape(), " and ", count.value));
+    const auto sorted = dynamic::sort(labels);
+    order_ = sorted.indices;
+    offsets_ = dynamic::searchsorted(sorted.values, arange(labels.context(), count.value + 1), false);
+}
+
+Array<std::int32_t> Groups::sizes() const { return lengths_between(offsets_); }
+
+AnyArray Groups::sum_any(const AnyArray& values) const {
+    if (values.rank() == 0 || values.shape()[0] != order_.size())
+        throw ShapeError(concat("Groups::sum: shape ", values.shape(), " does not have ", order_.size(), " rows"));
+    const AnyArray sorted = dynamic::take(values, order_, {0, Bounds::clip});
+    const std::int64_t groups = offsets_.size() - 1;
+    if (values.size() < 1 << 20 || order_.size() > 64 * groups) return dynamic::segment_sum(sorted, offsets_, {});
+    // Of short groups segment_sum would read most rows twice, in its blocks of 16 and again at the groups' ends. So the
+    // rows are first summed in pieces, cut wherever a block or a group ends.
+    const Array<std::int32_t> first_pieces = ((offsets_ >> 4) + arange(values.context(), groups + 1)).evaluate();
+    const Array<std::int32_t> piece = arange(values.context(), order_.size() / 16 + groups + 1);
+    const Array<std::int32_t> group = searchsorted(first_pieces, piece, true) - 1;
+    const Array<std::int32_t> starts = maximum(take(offsets_, group, {.bounds = Bounds::clip}), (piece - group) * 16);
+    return dynamic::segment_sum(dynamic::segment_sum(sorted, starts, 16), first_pieces, {});
+}
+
+} // namespace tx
