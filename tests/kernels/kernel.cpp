@@ -56,6 +56,20 @@ TEST_CASE("a stencil follows each edge rule, at any size") {
     }
 }
 
+TEST_CASE("a large stencil, whose rows may be whole texels") {
+    const tx::Kernel<int> stencil("int kernel(int i, int j) { return 3 * x(i, j - 1) - x(i + 1, j + 2) + j; }");
+    for (const int cols : {260, 261}) {
+        const int rows = 255;
+        std::vector<int> wanted;
+        for (int i = 0; i < rows; ++i)
+            for (int j = 0; j < cols; ++j)
+                wanted.push_back(3 * (i * cols + std::max(j - 1, 0)) -
+                                 (std::min(i + 1, rows - 1) * cols + std::min(j + 2, cols - 1)) + j);
+        const auto x = tx::reshape(tx::arange(gpu(), rows * cols), {rows, cols});
+        check_close(stencil(x.shape(), {{"x", x}}), wanted);
+    }
+}
+
 TEST_CASE("no index reads outside its array") {
     const std::vector<int> wild{INT_MIN, INT_MIN + 1, -1000001, -8, -7, -1, 0, 6, 7, 13, 1 << 30, INT_MAX - 1, INT_MAX};
     for (const tx::Edge edge : edges) {

@@ -74,6 +74,9 @@ Nodes write_page(const Target& target, const Reading& reading, const kernel::Sha
     kernel.uniform("first_component", page.first % width).uniform("last_item", items - 1);
     kernel.uniform("page_shift", std::countr_zero(static_cast<std::uint64_t>(target.page())));
     kernel.define(concat("WIDTH ", width)).outputs(dtypes).resize(page.count);
+    // Only a large stencil gains enough from this to be worth another program.
+    const bool stencil = width == 1 && !body->snippet->loops && shape.size() >= 1 << 16;
+    kernel.define("ONE_ROW", stencil && shape[-1] % 4 == 0);
     kernel.launch.body = body;
     kernel.launch.work = items * work;
     return kernel.build();

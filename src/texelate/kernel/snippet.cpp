@@ -2,7 +2,6 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/graph/operations.hpp>
 
 #include <algorithm>
 
@@ -78,14 +77,6 @@ std::vector<Token> tokenize(const std::string& text) {
     return tokens;
 }
 
-void note_library(Snippet& snippet, std::string_view word) {
-#define TEXELATE_ROW(name, arity, rule, file) {"tx_" #name, #file},
-    static constexpr std::pair<std::string_view, std::string_view> files[] = {TEXELATE_OPERATIONS(TEXELATE_ROW)};
-#undef TEXELATE_ROW
-    for (const auto& [name, file] : files)
-        if (name == word) add_once(snippet.libraries, file);
-}
-
 /// The tokens outside preprocessor lines, less qualifiers. Checks that directives and brackets stay inside.
 std::vector<Token> code_tokens(Snippet& snippet) {
     const std::vector<Token> tokens = tokenize(snippet.source);
@@ -97,7 +88,6 @@ std::vector<Token> code_tokens(Snippet& snippet) {
         const int line = tokens[i].line;
         if (is_word(text[0]) && !tokens[i].member) snippet.words.insert(text);
         if (text == "(" && i > 0) snippet.words.insert(tokens[i - 1].text + text);
-        note_library(snippet, text);
         if (text == "for" || text == "while") snippet.loops = true;
         if (line == directive_line) continue;
         if (text == "#") {
@@ -153,7 +143,8 @@ void read_state(Snippet& snippet, const std::vector<Token>& code, std::size_t br
 
 } // namespace
 
-Snippet::Snippet(std::string text, std::string label) : source(std::move(text)), name(std::move(label)) {
+Snippet::Snippet(std::string text, std::string label)
+    : written(std::move(text)), source(written), name(std::move(label)) {
     std::replace_if(
         name.begin(), name.end(), [](char c) { return c >= 0 && c < ' '; }, ' ');
     blank_comments(*this);

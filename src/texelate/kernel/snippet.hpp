@@ -57,6 +57,8 @@ struct Snippet {
     /// Throws a CompileError at a line of this snippet.
     [[noreturn]] void fail(int line, const std::string& message) const;
 
+    /// The text as it was given, and with its comments blanked.
+    std::string written;
     std::string source;
     /// What error messages call it.
     std::string name;
@@ -67,8 +69,6 @@ struct Snippet {
     std::set<std::string, std::less<>> words;
     std::vector<Signature> functions;
     std::vector<Field> state;
-    /// The files under shaders/math whose tx_ functions it calls.
-    std::vector<std::string_view> libraries;
     /// Whether it has a loop.
     bool loops = false;
     /// The line of a global variable that is not const, or 0.

@@ -134,10 +134,11 @@ void write_kernel(Writer& out, const kernel::Body& body) {
     std::vector<DType> outputs;
     for (const int result : body.written) outputs.push_back(types[result].dtype);
     write_pending(out, outputs);
-    out.line("void make(uint item, int lane) {\n", variables);
+    out.line("void make(uint item, int further, int lane) {\n", variables);
     for (int i = rank - 1; i > 0; --i)
         out.line("    int i", i, " = int(coordinate(item, axes[", first_axis + i, "]));");
     if (rank > 0) out.line("    int i0 = int(item + axes[", first_axis, "].w);");
+    if (rank > 0) out.line("    i", rank - 1, " += further;");
     write_call(out, concat(own, "kernel"), index_list(rank), function, "result");
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const int width = types[body.written[i]].width;

@@ -37,7 +37,9 @@ using Sources = std::vector<std::pair<std::string, std::string_view>>;
 
 /// The expressions that are fused into a shader. The sources that it is made from are added to the list.
 std::string own_part(const plan::Shader& shader, Sources& sources) {
-    const auto add_snippet = [&](const kernel::Snippet& snippet) { numbered(sources, {snippet.name, snippet.source}); };
+    const auto add_snippet = [&](const kernel::Snippet& snippet) {
+        numbered(sources, {snippet.name, snippet.written});
+    };
     const auto add_file = [&](const std::string& path) { numbered(sources, {"shaders/" + path, shader_file(path)}); };
     const kernel::Form& form = *shader.form;
     form.body ? add_snippet(*form.body->snippet) : add_file(std::string(form.file));

@@ -1,5 +1,6 @@
 // Fused expressions as GLSL functions.
 #include <texelate/compile/glsl/writer.hpp>
+#include <texelate/graph/operations.hpp>
 
 namespace tx::glsl {
 namespace {
@@ -94,7 +95,11 @@ void Writer::need(std::string_view file) {
 
 std::string Writer::paste(const kernel::Snippet& snippet, std::string_view prefix,
                           const std::vector<std::string>& others) {
-    for (std::string_view file : snippet.libraries) need(file);
+#define TEXELATE_ROW(name, arity, rule, file) {"tx_" #name, #file},
+    static constexpr std::pair<std::string_view, std::string_view> files[] = {TEXELATE_OPERATIONS(TEXELATE_ROW)};
+#undef TEXELATE_ROW
+    for (const auto& [name, file] : files)
+        if (snippet.words.contains(name)) need(file);
     std::string text = concat("#line ", snippet.name, '\n', snippet.prefixed(prefix, others), "\n#line\n");
     for (const std::string& name : snippet.macros) text += concat("#undef ", name, '\n');
     return text;
