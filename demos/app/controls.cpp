@@ -16,15 +16,11 @@ std::string key_of(std::string label) {
     return label;
 }
 
-std::string json_string(const std::string& text) {
-    std::string quoted = "\"";
-    for (char c : text)
-        quoted += c == '"' || c == '\\' || (c >= 0 && c < ' ') ? format("\\u%04x", c) : std::string(1, c);
-    return quoted + '"';
-}
-
-void add_member(std::string& members, const std::string& label, const std::string& json) {
-    members += (members.empty() ? "" : ", ") + json_string(key_of(label)) + ": " + json;
+// Whole numbers have no ".0". JSON has no NaN or infinity; they are strings, as the texelate command writes them.
+nlohmann::ordered_json json_number(double value) {
+    if (!std::isfinite(value)) return std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
+    if (value == std::floor(value) && std::abs(value) < 1e15) return static_cast<std::int64_t>(value);
+    return value;
 }
 
 // Puts a label in the left column, and leaves the cursor in the right one.
@@ -135,19 +131,13 @@ void Controls::figure(const char* label, const std::string& value) {
     report(label, value);
 }
 
-void Controls::report(const std::string& label, double value) {
-    // JSON has no NaN or infinity; they are strings, as the texelate command writes them.
-    if (std::isfinite(value)) return add_member(values_, label, format("%.15g", value));
-    report(label, std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
-}
+void Controls::report(const std::string& label, double value) { values_[key_of(label)] = json_number(value); }
 
-void Controls::report(const std::string& label, const std::string& value) {
-    add_member(values_, label, json_string(value));
-}
+void Controls::report(const std::string& label, const std::string& value) { values_[key_of(label)] = value; }
 
 void Controls::locate(const std::string& label) {
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-    add_member(places_, label, format("[%g, %g, %g, %g]", corner.x, corner.y, size.x, size.y));
+    places_[key_of(label)] = {json_number(corner.x), json_number(corner.y), json_number(size.x), json_number(size.y)};
 }
 
 void Controls::check_settings() const {
@@ -158,8 +148,9 @@ void Controls::check_settings() const {
 
 std::string Controls::take_report() {
     keys_.clear();
-    add_member(values_, "places", "{" + std::exchange(places_, "") + "}");
-    return "{" + std::exchange(values_, "") + "}";
+    values_["places"] = std::exchange(places_, nlohmann::ordered_json::object());
+    // A dropped file's name or text need not be UTF-8.
+    return std::exchange(values_, {}).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 } // namespace demo

@@ -3,6 +3,8 @@
 
 #include "app/rect.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <map>
 #include <string>
 #include <vector>
@@ -50,7 +52,8 @@ private:
     bool take_number(const char* label, double lowest, double highest, double& value);
 
     std::map<std::string, std::string> pending_;
-    std::string keys_, values_, places_;
+    std::string keys_;
+    nlohmann::ordered_json values_, places_;
 };
 
 } // namespace demo
