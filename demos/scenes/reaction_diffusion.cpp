@@ -9,13 +9,21 @@
 namespace demo {
 namespace {
 
+// The first call records the pass, and later ones replay it with new cells and rates.
+auto compile_reaction() {
+    const tx::Kernel<float> react(source("shaders/gray_scott.glsl"),
+                                  {.edge = tx::Edge::wrap, .name = "gray_scott.glsl"});
+    return tx::compile([react](const auto& cells, const auto& feed, const auto& kill) {
+        return react({cells.shape()[0], cells.shape()[1]}, {{"cells", cells}, {"feed", feed}, {"kill", kill}});
+    });
+}
+
 class ReactionDiffusion : public Demo {
 public:
     explicit ReactionDiffusion(tx::Context gpu) : gpu_(std::move(gpu)) {}
 
     void reset() override {
-        u_ = tx::ones(gpu_, {side_, side_}).evaluate();
-        v_ = tx::zeros(gpu_, {side_, side_}).evaluate();
+        cells_ = tx::broadcast_to(gpu_.upload({1.f, 0.f}), {side_, side_, 2}).evaluate();
         for (int i = 1; i <= 14; ++i) drop({std::fmod(0.755f * i, 1.f), std::fmod(0.57f * i, 1.f)}, 3);
         time_ = 0;
         history_ = {{"maximum", theme::amber}, {"mean", theme::green}, {"minimum", theme::blue}};
@@ -23,14 +31,7 @@ public:
 
     bool step() override {
         const auto scope = gpu_.scope();
-        const auto around = [](const tx::Array<float>& x) {
-            return tx::roll(x, 1, 0) + tx::roll(x, -1, 0) + tx::roll(x, 1, 1) + tx::roll(x, -1, 1);
-        };
-        for (int i = 0; i < speed_; ++i) {
-            const auto u = react_(u_, around(u_), v_, false, feed_, kill_).evaluate();
-            v_ = react_(v_, around(v_), u_, true, feed_, kill_).evaluate();
-            u_ = u;
-        }
+        for (int i = 0; i < speed_; ++i) cells_ = react_(cells_, feed_, kill_);
         time_ += speed_;
         return true;
     }
@@ -38,10 +39,11 @@ public:
     void refresh() override {
         const auto scope = gpu_.scope();
         if (stir_) drop(*std::exchange(stir_, std::nullopt), brush_);
+        const auto v = tx::slice(cells_, {{}, {}, {1, 2}}).evaluate();
         // The picture takes its range from the reduction while that is still on the GPU.
-        const auto lowest = tx::min(v_), highest = tx::max(v_), mean = tx::mean(v_);
+        const auto lowest = tx::min(v), highest = tx::max(v), mean = tx::mean(v);
         tx::evaluate(lowest, highest, mean);
-        picture_ = tx::to_texture(exposure_ == 0 ? (v_ - lowest) / tx::maximum(highest - lowest, 1e-6f) : v_);
+        picture_ = tx::to_texture(exposure_ == 0 ? (v - lowest) / tx::maximum(highest - lowest, 1e-6f) : v);
         figures_ = tx::stack({highest, mean, lowest}).to_vector();
         for (std::size_t i = 0; i < figures_.size(); ++i) history_[i].add(static_cast<double>(time_), figures_[i]);
     }
@@ -86,20 +88,20 @@ public:
 private:
     // Fills a disc, whose radius is in cells, with a mixture that starts the reaction.
     void drop(ImVec2 place, float radius) {
-        const auto side = static_cast<float>(v_.shape()[0]);
-        const auto centres = tx::arange<float>(gpu_, v_.shape()[0]) + 0.5f;
+        const auto side = static_cast<float>(cells_.shape()[0]);
+        const auto centres = tx::arange<float>(gpu_, cells_.shape()[0]) + 0.5f;
         const auto x = centres - place.x * side, y = tx::expand_dims(centres, 1) - place.y * side;
         const auto inside = x * x + y * y < radius * radius;
-        u_ = tx::where(inside, 0.4f, u_).evaluate();
-        v_ = tx::where(inside, 0.35f, v_).evaluate();
+        cells_.assign(tx::where(tx::expand_dims(inside, 2), gpu_.upload({0.4f, 0.35f}), cells_));
     }
 
     tx::Context gpu_;
-    tx::GlslFunction<float> react_{source("shaders/gray_scott.glsl"), "gray_scott.glsl"};
+    decltype(compile_reaction()) react_ = compile_reaction();
     int pattern_ = 0, speed_ = 6, side_ = 128, exposure_ = 0;
     float feed_ = 0.0545f, kill_ = 0.062f, brush_ = 3;
     std::int64_t time_ = 0;
-    tx::Array<float> u_, v_;
+    // The last axis holds U and V.
+    tx::Array<float> cells_;
     std::optional<ImVec2> stir_;
     tx::Texture picture_;
     std::vector<float> figures_;
@@ -110,7 +112,7 @@ private:
 
 const DemoEntry reaction_diffusion{
     "reaction-diffusion", "Reaction-diffusion", "Stir two chemicals, with the exposure set by a reduction on the GPU.",
-    "Two chemicals spread and react. A pass reads each cell and its four neighbours from one texture and writes "
+    "Two chemicals spread and react. A kernel reads each cell and its four neighbours from one texture and writes "
     "another; then the two swap roles.\n\n"
     "A reduction finds the range of V, and the picture is scaled by it without waiting for the host.",
     make_demo<ReactionDiffusion>};
