@@ -68,7 +68,7 @@ Rect caption(Rect area, const std::string& text) {
     return area;
 }
 
-void code_pane(Canvas& canvas, const char* id, const Rect& area, const std::string& text, std::string_view jump_to) {
+void code_pane(Canvas& canvas, const char* id, const Rect& area, const std::string& text) {
     canvas.fill(area, theme::panel);
     const Rect inner = area.inset(0.5f * em());
     ImGui::SetCursorScreenPos(inner.min());
@@ -78,10 +78,6 @@ void code_pane(Canvas& canvas, const char* id, const Rect& area, const std::stri
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-        if (!jump_to.empty() && line.starts_with(jump_to)) {
-            ImGui::SetScrollY(ImGui::GetCursorPosY());
-            jump_to = {};
-        }
         // A comment starts with // in GLSL, and with "# " in assembly.
         const char* comment = line.data() + std::min({line.find("//"), line.find("# "), line.size()});
         ImGui::TextUnformatted(line.data(), comment);

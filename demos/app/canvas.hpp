@@ -52,8 +52,7 @@ inline float em() { return ImGui::GetFontSize(); }
 /// Writes a line at the top of an area, and returns the rest.
 Rect caption(Rect area, const std::string& text);
 
-/// Shows source code that can be scrolled. If `jump_to` is given, it scrolls to the first line that starts with that.
-void code_pane(Canvas& canvas, const char* id, const Rect& area, const std::string& text,
-               std::string_view jump_to = {});
+/// Shows source code that can be scrolled.
+void code_pane(Canvas& canvas, const char* id, const Rect& area, const std::string& text);
 
 } // namespace demo

@@ -21,7 +21,7 @@ public:
         const auto noise = tx::random_uniform(gpu_, {side_, side_}, 1);
         levels_.clear();
         add_level((0.1f + hill(0.3f, 0.35f, 14) + 0.7f * hill(0.76f, 0.75f, 30)) * (0.55f + 0.45f * noise));
-        direct_ = fold(levels_[0].values, {}).item();
+        direct_ = in_one_call(levels_[0].values).item();
         shader_ = tx::explain(next_level());
         sides_ = {side_};
         while (sides_.back() > 1) sides_.push_back(static_cast<int>(tx::ceil_div(sides_.back(), fan_in_)));
@@ -90,11 +90,8 @@ public:
             wants_refresh = true;
         }
         if (hover_.level >= 0) show_hover(ui, places);
-        const char* heading = levels_.size() == 1 ? "The shader that runs next" : "The shader that has just run";
-        area = caption(area, format("%s, from tx::explain; scroll up for the functions that it calls", heading));
-        const std::size_t code = std::min(shader_.find("\n\n"), shader_.size());
-        code_pane(canvas, "plan", area.cut_top(4.3f * em(), em() / 4), shader_.substr(0, code));
-        code_pane(canvas, "shader", area, shader_.substr(code), std::exchange(rewind_, false) ? "void kernel(" : "");
+        const char* heading = levels_.size() == 1 ? "The pass that runs next" : "The pass that has just run";
+        code_pane(canvas, "shader", caption(area, format("%s and its kernel, from tx::explain", heading)), shader_);
         ui.report("shader-lines", static_cast<double>(std::count(shader_.begin(), shader_.end(), '\n')));
     }
 
@@ -115,22 +112,21 @@ private:
         std::size_t source_columns = 1;
     };
 
-    // A norm of norms is the norm of the whole, so all three fold in the same way.
-    tx::Array<float> fold(const tx::Array<float>& x, const tx::Axes& axes) const {
-        if (operation_ == 0) return tx::sum(x, {.axis = axes});
-        return operation_ == 1 ? tx::max(x, {.axis = axes}) : tx::norm(x, {.axis = axes});
+    tx::Array<float> in_one_call(const tx::Array<float>& x) const {
+        return operation_ == 0 ? tx::sum(x) : operation_ == 1 ? tx::max(x) : tx::norm(x);
     }
 
     tx::Array<float> next_level() const {
-        tx::Array<float> x = levels_.back().values;
-        const std::int64_t side = x.shape()[0], blocks = tx::ceil_div(side, fan_in_), padded = blocks * fan_in_;
-        // The values are positive, so zeros past the edge change none of the three answers.
-        if (padded > side) x = tx::replace(tx::zeros(gpu_, {padded, padded}), {{0, side}, {0, side}}, x);
-        return fold(tx::reshape(x, {blocks, fan_in_, blocks, fan_in_}), {1, 3});
+        const tx::Array<float>& level = levels_.back().values;
+        const std::int64_t blocks = tx::ceil_div(level.shape()[0], fan_in_);
+        return fold_({blocks, blocks}, {{"level", level},
+                                        {"fan_in", fan_in_},
+                                        {"by_sum", operation_ == 0},
+                                        {"by_maximum", operation_ == 1},
+                                        {"by_norm", operation_ == 2}});
     }
 
     void add_level(const tx::Array<float>& values) {
-        rewind_ = true;
         values.evaluate();
         levels_.push_back({values, tx::to_texture(values / tx::max(values))});
     }
@@ -186,12 +182,12 @@ private:
     }
 
     tx::Context gpu_;
+    tx::Kernel<float> fold_{source("shaders/fold_block.glsl"), {.edge = tx::Edge::zero, .name = "fold_block.glsl"}};
     int operation_ = 0, fan_in_ = 2, built_fan_in_ = 2, side_ = 32;
     float seconds_ = 0.5f, direct_ = 0, result_ = 0;
     std::vector<int> sides_;
     std::vector<Level> levels_;
     std::string shader_;
-    bool rewind_ = true;
     Hover hover_;
 };
 
