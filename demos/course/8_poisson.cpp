@@ -41,7 +41,9 @@ int main(int, char**) {
         source.push_back(static_cast<float>(32 * (x * (1 - x) + y * (1 - y)) * spacing * spacing));
     }
     const auto b = gpu.upload(source), exact = gpu.upload(answer);
-    const auto error_of = [&](const tx::Array<float>& u) { return tx::max(tx::abs(u - exact)).item(); };
+    const auto error_of = [&](const tx::Array<float>& u) {
+        return tx::max(tx::abs(tx::reshape(u, {-1}) - exact)).item();
+    };
 
     // Conjugate gradients: each iteration is one product, two dot products and three vector updates.
     const tx::linalg::Solution solution = tx::linalg::cg(a, b, {.rtol = 1e-4});
@@ -50,8 +52,14 @@ int main(int, char**) {
     lesson::check(solution.converged() && error_of(solution.x) < 1e-4f, "conjugate gradients find the known answer");
 
     // Jacobi: each cell moves to what its neighbours ask of it. It needs no reduction, but news travels slowly.
-    auto u = tx::zeros(gpu, {unknowns}).evaluate();
-    for (int sweep = 0; sweep < 200; ++sweep) u.assign(u + (b - tx::matmul(a, u)) / 4.f);
+    // The kernel needs no matrix either. Compiled, it is planned in the first sweep and replayed in the rest.
+    const tx::Kernel<float> jacobi(demo::source("course/8_jacobi.glsl"),
+                                   {.edge = tx::Edge::zero, .name = "8_jacobi.glsl"});
+    const auto sweep = tx::compile([&](const auto& u) {
+        return jacobi(u.shape(), {{"u", u}, {"b", tx::reshape(b, u.shape())}});
+    });
+    auto u = tx::zeros(gpu, {side, side}).evaluate();
+    for (int i = 0; i < 200; ++i) u = sweep(u);
     const double theory = std::pow(std::cos(std::numbers::pi * spacing), 200);
     std::printf("Jacobi: error %.2f after 200 sweeps; its slowest wave should have shrunk to %.2f\n", error_of(u),
                 theory);

@@ -76,6 +76,20 @@ TEST_CASE("2b: smoothing in one pass") {
                       tabulate(101, [&](int i) { return (x[(i + 100) % 101] + x[i] + x[(i + 1) % 101]) / 3.0; }), 1e-6);
 }
 
+TEST_CASE("2c: a generation of Life") {
+    constexpr int rows = 9, cols = 13;
+    std::vector<int> cells;
+    for (float value : test::uniform(rows * cols, 17)) cells.push_back(value < 0.4f);
+    const auto expected = tabulate(rows * cols, [&](int i) {
+        int block = 0;
+        for (int k = 0; k < 9; ++k)
+            block += cells[(i / cols + rows - 1 + k / 3) % rows * cols + (i + cols - 1 + k % 3) % cols];
+        return block == 3 || (block == 4 && cells[i] == 1);
+    });
+    const tx::Kernel<int> life(shader("2c_life"), {.edge = tx::Edge::wrap, .name = "2c_life.glsl"});
+    test::check_close(life({rows, cols}, {{"cells", gpu().upload(cells, {rows, cols})}}), expected);
+}
+
 TEST_CASE("3a: a maximum with odd sides") {
     const demo::Program fold(shader("3a_odd_sides"));
     auto x = test::uniform(4 * 13 * 7, 5, -9, -2);

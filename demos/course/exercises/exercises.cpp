@@ -2,6 +2,8 @@
 // ../exercises.hpp states what each must do.
 #include "course/exercises.hpp"
 
+#include "support/files.hpp"
+
 #include <texelate/texelate.hpp>
 
 namespace exercise {
@@ -41,9 +43,11 @@ Floats k_means_step(const Floats& samples, const Floats& nodes) {
     return tx::Groups(tx::nearest(samples, nodes).index, nodes.shape()[0]).sum(samples);
 }
 
-// Comes round at the edges, where there should be zeros.
+// Comes round at the edges, where there should be zeros. Its kernel needs work too.
 Floats five_point(const Floats& u) {
-    return 4.f * u - tx::roll(u, 1, 0) - tx::roll(u, -1, 0) - tx::roll(u, 1, 1) - tx::roll(u, -1, 1);
+    const tx::Kernel<float> stencil(demo::source("course/exercises/8a_five_point.glsl"),
+                                    {.edge = tx::Edge::wrap, .name = "8a_five_point.glsl"});
+    return stencil(u.shape(), {{"u", u}});
 }
 
 // Steepest descent: every step forgets the direction of the last.

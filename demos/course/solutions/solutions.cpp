@@ -1,6 +1,8 @@
 // Worked answers to the exercises that ../exercises.hpp states.
 #include "course/exercises.hpp"
 
+#include "support/files.hpp"
+
 #include <texelate/texelate.hpp>
 
 namespace exercise {
@@ -51,12 +53,11 @@ Floats k_means_step(const Floats& samples, const Floats& nodes) {
     return tx::where(hits > 0, groups.sum(samples) / hits, nodes);
 }
 
-// Four shifted views of u inside a frame of zeros.
+// The neighbours that the matrix leaves out read as zeros.
 Floats five_point(const Floats& u) {
-    const std::int64_t n = u.shape()[0];
-    const Floats framed = tx::replace(tx::zeros(u.context(), {n + 2, n + 2}), {{1, n + 1}, {1, n + 1}}, u);
-    const auto from = [&](int row, int col) { return tx::slice(framed, {{row, row + n}, {col, col + n}}); };
-    return 4.f * u - from(0, 1) - from(2, 1) - from(1, 0) - from(1, 2);
+    const tx::Kernel<float> stencil(demo::source("course/solutions/8a_five_point.glsl"),
+                                    {.edge = tx::Edge::zero, .name = "8a_five_point.glsl"});
+    return stencil(u.shape(), {{"u", u}});
 }
 
 // The scalars stay on the GPU as arrays of one element, so the loop never waits.

@@ -1,0 +1,3 @@
+// Exercise 8a: lesson 8's matrix times the grid u. five_point() in C++ chooses the edge rule.
+
+float kernel(int i, int j) { return 4.0 * u(i, j) - u(i - 1, j) - u(i + 1, j) - u(i, j - 1) - u(i, j + 1); }
