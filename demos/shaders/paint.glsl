@@ -35,5 +35,6 @@ void main() {
     float pixels = abs(fract(level) - 0.5) / max(fwidth(level), 1e-6);
     colour.rgb = mix(colour.rgb, vec3(1.0), 0.35 * clamp(1.0 - pixels, 0.0, 1.0));
 #endif
-    if ((floatBitsToUint(texel.r) & 0x7fffffffu) > 0x7f800000u) colour = vec4(0.5, 0.5, 0.5, 1.0); // NaN, by its bits.
+    // NaN, known by its bits, is grey.
+    if (any(greaterThan(floatBitsToUint(texel.rgb) & 0x7fffffffu, uvec3(0x7f800000u)))) colour.rgb = vec3(0.5);
 }

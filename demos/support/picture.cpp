@@ -1,10 +1,14 @@
 #include "support/picture.hpp"
 
+#include "support/files.hpp"
+
 #include <glad/gl.h>
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_FAILURE_USERMSG
 #include <stb_image.h>
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
@@ -47,6 +51,19 @@ Picture decode_png(std::string_view bytes) {
     stbi_uc* rgb = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()),
                                          &picture.width, &picture.height, nullptr, 3);
     if (!rgb) return {};
+    picture.rgb.assign(rgb, rgb + std::size_t{3} * picture.width * picture.height);
+    stbi_image_free(rgb);
+    return picture;
+}
+
+Picture load_picture(const std::string& path, int longest_side) {
+    Picture picture;
+    const bool known = stbi_info(path.c_str(), &picture.width, &picture.height, nullptr);
+    if (known && std::max(picture.width, picture.height) > longest_side)
+        throw std::runtime_error(format("%s has %d x %d pixels; shrink it to at most %d a side", path.c_str(),
+                                        picture.width, picture.height, longest_side));
+    stbi_uc* rgb = known ? stbi_load(path.c_str(), &picture.width, &picture.height, nullptr, 3) : nullptr;
+    if (!rgb) throw std::runtime_error(format("cannot decode %s: %s", path.c_str(), stbi_failure_reason()));
     picture.rgb.assign(rgb, rgb + std::size_t{3} * picture.width * picture.height);
     stbi_image_free(rgb);
     return picture;

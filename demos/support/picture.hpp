@@ -20,5 +20,7 @@ Picture read_screen(int width, int height);
 void save_png(const Picture& picture, const std::string& path);
 /// The picture in a PNG file's bytes, or an empty one if they are not that.
 Picture decode_png(std::string_view bytes);
+/// The picture in a PNG or JPEG file. Throws, naming the file and the cause, if it is damaged or too large.
+Picture load_picture(const std::string& path, int longest_side);
 
 } // namespace demo

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 from demo_driver import ROOT, pixels, run
+from PIL import Image
 
 NAMES = ["pyramid", "som", "playground", "pi", "reaction-diffusion", "poisson", "time-machine"]
 
@@ -27,6 +28,12 @@ def play(tmp_path):
 
 def colours(picture):
     return len(np.unique(picture @ [65536, 256, 1]))
+
+
+def cells(picture, side):
+    """The colours, from 0 to 1, of an array that is drawn enlarged."""
+    at = ((np.arange(side) + 0.5) * len(picture) / side).astype(int)
+    return picture[np.ix_(at, at)] / 255
 
 
 def test_list_names_each_demo_first():
@@ -70,7 +77,7 @@ def test_pyramid_reaches_the_answer_of_one_call(play, operation, fan_in, passes)
     report, part = play("pyramid", 4 * passes + 1, reduce_by=operation, fan_in=fan_in, seconds_a_pass=0.1)
     assert report["passes"] == f"{passes} of {passes}"
     assert report["at-the-top"] == pytest.approx(report["in-one-call"], rel=2e-6)
-    assert report["shader-lines"] > 10
+    assert 10 < report["shader-lines"] < 20  # The pass and its kernel fit in their pane.
     # The higher hill is in the upper left, and the low ground in the lower left.
     picture = part("level-0").sum(axis=2)
     quarter = len(picture) // 4
@@ -117,6 +124,62 @@ def test_playground_maps_and_reduces(play):
 @pytest.mark.parametrize(("example", "reducer", "expected"), [("julia", "maximum", 48), ("disc", "range", 4)])
 def test_playground_examples(play, example, reducer, expected):
     assert play("playground", 1, map=example, reducer=reducer)[0]["all-reduced"] == expected
+
+
+def test_playground_runs_a_map_of_x_y_and_t(play, tmp_path):
+    # The names of a kernel and its inputs are free here, and the last function may have any name.
+    text = "const float time = 2.0;\nfloat kernel(int i, int j) { return 1.0; }\n"
+    (tmp_path / "map.glsl").write_text(text + "float f(float x, float y, float t) { return x + time * y + t; }")
+    report, part = play("playground", 4, "--file", tmp_path / "map.glsl", side=16)
+    shown = [report["least-value"], report["greatest-value"], report["all-reduced"]]
+    assert shown == pytest.approx([0.1 - 3 * 15 / 16, 0.1 + 3 * 15 / 16, 0.1], abs=1e-5)
+    assert cells(part("result"), 16).sum(axis=2).argmax() == 15  # x grows to the right, and y upward.
+
+
+def between(picture, y, x):
+    """Linear interpolation with clamped edges."""
+
+    def shares(place):
+        return np.maximum(1 - abs(np.clip(place, 0, len(picture) - 1)[..., None] - np.arange(len(picture))), 0)
+
+    return np.einsum("ijy,ijx,yxc->ijc", shares(y), shares(x), picture)
+
+
+def blurred(picture, i, j):
+    return sum(picture[(i + a) % 16, (j + b) % 16] for a in range(-2, 3) for b in range(-2, 3)) / 25
+
+
+def swirled(picture, i, j):
+    p = i - 7.5 + 1j * (j - 7.5)
+    p *= np.exp(3j * np.cos(1 / 30) * np.exp(-12 * abs(p / 16) ** 2))
+    return between(picture, 7.5 + p.real, 7.5 + p.imag)
+
+
+def smoked(picture, i, j):
+    return np.maximum(picture, 0.985 * between(picture, i + 1.5, j + np.sin(0.08 * i + 2 / 30)))
+
+
+@pytest.mark.parametrize(
+    ("example", "edge", "name", "rule"),
+    [("blur", "wrap", "a.png", blurred), ("swirl", "clamp", "a.png", swirled), ("smoke", "clamp", "a.jpg", smoked)],
+)
+def test_playground_filters_a_dropped_picture(play, tmp_path, example, edge, name, rule):
+    noise = np.random.default_rng(1).integers(0, 256, (32, 44, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(tmp_path / name, subsampling=0)
+    report, part = play("playground", 2, "--file", tmp_path / name, map=example, edge=edge, side=16)
+    picture = pixels(tmp_path / name)[:, 6:38].reshape(16, 2, 16, 2, 3).mean(axis=(1, 3)) / 255
+    expected = rule(picture, *np.indices((16, 16)))
+    assert cells(part("result"), 16) == pytest.approx(expected, abs=0.01)
+    assert report["all-reduced"] == pytest.approx(expected.mean(), abs=1e-3)
+
+
+def test_playground_refuses_bad_pictures(tmp_path):
+    Image.new("RGB", (4097, 2)).save(tmp_path / "wide.png")
+    Image.new("RGB", (64, 64)).save(tmp_path / "cut.png")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:50])
+    for name, words in [("wide.png", "4097 x 2 pixels; shrink it to at most 4096"), ("cut.png", "cannot decode")]:
+        result = run("playground", "--headless", "--file", tmp_path / name)
+        assert result.returncode == 1 and name in result.stderr and words in result.stderr
 
 
 def test_playground_reports_a_reducer_error_at_its_line(play, tmp_path):

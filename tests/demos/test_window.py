@@ -94,6 +94,60 @@ def test_playground_compiles_what_is_typed(launch):
     assert window.click("reducer=range")["all-reduced"] == 0
 
 
+def test_playground_feeds_back_the_last_frame(launch):
+    window = launch("playground", "--paused", "--set=map=life", "--set=edge=wrap", "--set=side=24")
+
+    def alive():
+        picture = window.screenshot("result")
+        at = ((np.arange(24) + 0.5) * len(picture) / 24).astype(int)
+        return picture[np.ix_(at, at)][..., 0] > 128
+
+    cells = first = alive()
+    for _ in range(2):
+        block = sum(np.roll(cells, (a, b), (0, 1)).astype(int) for a in (-1, 0, 1) for b in (-1, 0, 1))
+        cells = (block == 3) | (cells & (block == 4))
+    assert window.step(2)["all-reduced"] == pytest.approx(cells.mean())
+    assert cells.any() and (alive() == cells).all()
+
+    window.hover("result", 18.5 / 24, 5.5 / 24)
+    window.xdotool("mousedown", 1)
+    window.wait(lambda now: now["all-reduced"] > cells.mean() + 1e-3)
+    pressed = alive()
+    window.xdotool("mouseup", 1)
+    assert pressed[3:8, 16:21].all() and (pressed[10:] == cells[10:]).all()
+    window.click("reset")
+    assert (alive() == first).all()
+    assert window.click("map=outline")["greatest-value"] > 0.5
+
+
+def test_playground_outlives_bad_kernels(launch, display, tmp_path):
+    window = launch("playground", "--paused", "--set=side=8")
+
+    def drop(body, result="float"):
+        text = f"{result} kernel(int i, int j) {{\n{body}\n}}\n"
+        path = tmp_path / f"{window.now['frame']}.glsl"
+        path.write_text(text)
+        Desktop(display).drop(window.id, path)
+        return window.wait(lambda now: now["map-text"] == text)
+
+    # It counts frames, gives NaN from the fourth on, and in the sixth loops for longer than llvmpipe 22 allows.
+    loop = "float x = 1.0; for (int k = 0; k < (frame == 5 ? 70000 : 1); ++k) x = sqrt(x + picture(k, 0, 0) * 1e-9);"
+    counter = f"{loop} return frame == 3 ? uintBitsToFloat(0x7fc00000u) : last(i, j, 0) + round(x);"
+    assert drop(counter)["all-reduced"] == 1
+    assert drop("return lost(i, j);")["map-error-line"] == 2
+    assert "three channels" in drop("return vec2(i, j);", "vec2")["map-error"]
+    assert window.step(2)["all-reduced"] == 3
+    drop(counter)
+    assert window.step(4)["all-reduced"] == "nan"
+    assert (abs(window.screenshot("result") - 127.5) < 1).all()
+    now = window.step(2)
+    # A driver with no cap runs on. Either way the demo itself has not failed.
+    assert now["map-error"] == "" if "least-value" in now else "65,535" in now["map-error"]
+    assert now["message"].startswith("Saved")
+    now = window.click("reset")
+    assert (now["all-reduced"], now["map-error"]) == (1, "")
+
+
 def test_pi_pauses_steps_and_resets(launch):
     window = launch("pi", "--paused")
     first = window.step(3)

@@ -1,9 +1,11 @@
-// x and y run from -1 to 1, and t is time.
-// The last function is the kernel.
-float ring(vec2 p, float t) { return sin(28.0 * length(p) - 4.0 * t); }
+// Two stones circle in a pond. p runs from -1 to 1.
+float ring(vec2 p) {
+    return sin(28.0 * length(p) - 4.0 * time);
+}
 
-float map(float x, float y, float t) {
-    vec2 p = vec2(x, y);
-    vec2 stone = 0.4 * vec2(cos(t / 4.0), sin(t / 4.0));
-    return ring(p - stone, t) + ring(p + stone, t);
+float kernel(int i, int j) {
+    vec2 p = (2.0 * vec2(j, i) + 1.0) / side - 1.0;
+    float turn = time / 4.0;
+    vec2 stone = 0.4 * vec2(cos(turn), -sin(turn));
+    return ring(p - stone) + ring(p + stone);
 }
