@@ -54,9 +54,15 @@ public:
     // Only step() moves the feedback on, so typing in a paused playground draws the same frame again.
     void refresh() override {
         if (!picture_.has_value() || picture_.shape()[0] != side_) make_picture();
-        map_text_.run(
-            map_, [&](const std::string& text) { return make_map(text); },
-            [&](const Map& map) { show_values(tx::Array<float>(tx::dynamic::astype(map(), tx::DType::float32))); });
+        const auto make = [&](const std::string& text) {
+            Map map = make_map(text);
+            // A loop that never ends meets llvmpipe's cap at once in a corner, but takes seconds over a whole frame.
+            tx::evaluate(map(8));
+            return map;
+        };
+        map_text_.run(map_, make, [&](const Map& map) {
+            show_values(tx::Array<float>(tx::dynamic::astype(map(side_), tx::DType::float32)));
+        });
         if (!values_.has_value()) return;
         reducer_text_.run(
             reducer_, [](const std::string& text) { return tx::GlslReducer<float>(text, "reducer"); },
@@ -118,8 +124,8 @@ public:
     }
 
 private:
-    // Gives the lazy values of the present frame.
-    using Map = std::function<tx::AnyArray()>;
+    // Gives the lazy values in the first rows and columns of the present frame.
+    using Map = std::function<tx::AnyArray(int count)>;
 
     void show_chosen(Editor& editor) {
         editor.show_chosen();
@@ -143,14 +149,14 @@ private:
 
     Map make_map(const std::string& text) const {
         if (const auto map = map_of_place(text)) {
-            return [this, map] {
-                const auto x = (tx::arange<float>(gpu_, side_) + 0.5f) * (2.f / static_cast<float>(side_)) - 1.f;
+            return [this, map](int count) {
+                const auto x = (tx::arange<float>(gpu_, count) + 0.5f) * (2.f / static_cast<float>(side_)) - 1.f;
                 return (*map)({x, -tx::expand_dims(x, 1), tx::full(gpu_, {}, time_)});
             };
         }
         const tx::dynamic::Kernel kernel(text, {.edge = tx::parse_edge(edges_[edge_]), .name = "map"});
         if (kernel.gives_tuple()) throw tx::TypeError("the playground shows one result, so use no out parameters");
-        return [this, kernel] { return kernel(gpu_, {side_, side_}, kernel_inputs())[0]; };
+        return [this, kernel](int count) { return kernel(gpu_, {count, count}, kernel_inputs())[0]; };
     }
 
     // The last frame is always a colour, so that a kernel can be edited from one type to the other as it runs.

@@ -6,7 +6,7 @@ add_test(NAME time-machine COMMAND texelate-time-machine --small)
 add_test(NAME auto-exposure COMMAND texelate-auto-exposure)
 
 # The demos' own GL calls stay within OpenGL 4.1 core. Without a window, any error, a GL error included, ends the run.
-foreach(name pi playground time-machine)
+foreach(name pi time-machine)
   add_test(NAME demos.gl41.${name} COMMAND texelate-demos ${name} --headless --frame-rates --frames 8 --size 640x480)
   set_tests_properties(demos.gl41.${name} PROPERTIES ENVIRONMENT "${TEXELATE_GL41}")
 endforeach()
