@@ -7,8 +7,8 @@ int main(int argc, char** argv) {
     const tx::Context gpu = tx::Context::headless({.backend = tx::Backend::fragment});
 
     // A kernel runs once for each place in a shape. This one reads only numbers.
-    constexpr int width = 361, height = 321, limit = 64;
-    constexpr float left = -2.1f, spacing = 0.0075f;
+    constexpr int width = 281, height = 231, limit = 64;
+    constexpr float left = -2.1f, spacing = 0.01f;
     const tx::Kernel<int> escape_time(demo::source("course/2_kernels.glsl"), {.name = "2_kernels.glsl"});
     const auto times = escape_time(gpu, {height, width}, {{"left", left}, {"spacing", spacing}, {"limit", limit}});
 
