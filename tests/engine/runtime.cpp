@@ -45,9 +45,9 @@ TEST_CASE("new values and lengths compile no new programs") {
 TEST_CASE("a chain of 10,000 operations needs no deep stack and no giant shader") {
     const auto start = gpu().upload({0.f, 1.f});
     auto x = start;
-    for (int i = 0; i < 10'000; ++i) x = x + 1;
     const std::int64_t programs = gpu().counters().programs_compiled;
     CHECK(passes_of([&] {
+              for (int i = 0; i < 10'000; ++i) x = x + 1;
               check_equal(x, {10'000, 10'001});
           }) == tx::ceil_div(10'000, gpu().limits().fused_operations + 1));
     CHECK(gpu().counters().programs_compiled - programs <= 2);

@@ -4,45 +4,53 @@
 
 #include <deque>
 
-namespace tx::dynamic {
-namespace {
+namespace tx::detail {
 
 /// All that a trace can know of an argument or a result.
-struct Kind {
+struct TracedKind {
     DType dtype;
     Shape shape;
     bool number;
-    bool operator==(const Kind&) const = default;
+    bool operator==(const TracedKind&) const = default;
 };
 
-std::vector<Kind> kinds_of(const std::vector<AnyArray>& arrays) {
-    std::vector<Kind> kinds;
+struct Trace {
+    std::weak_ptr<runtime::Engine> engine;
+    std::vector<TracedKind> arguments;
+    std::vector<TracedKind> results;
+    int form;
+    plan::Recording recording;
+};
+
+} // namespace tx::detail
+
+namespace tx::dynamic {
+namespace {
+
+using detail::Trace;
+using detail::TracedKind;
+
+std::vector<TracedKind> kinds_of(const std::vector<AnyArray>& arrays) {
+    std::vector<TracedKind> kinds;
     kinds.reserve(arrays.size());
     for (const AnyArray& x : arrays)
         kinds.push_back({x.dtype(), x.shape(), !x.engine() && x.node()->as<graph::Constant>() != nullptr});
     return kinds;
 }
 
-struct Trace {
-    std::weak_ptr<runtime::Engine> engine;
-    std::vector<Kind> arguments;
-    std::vector<Kind> results;
-    int form;
-    plan::Recording recording;
-};
-
-AnyArray with_pages(const Context& gpu, const Kind& kind, plan::PageList pages) {
+AnyArray with_pages(const Context& gpu, const TracedKind& kind, plan::PageList pages) {
     const graph::NodePtr node = graph::make(graph::Upload{}, kind.dtype, kind.shape);
     node->pages = std::move(pages);
     return {gpu.engine(), node};
 }
 
 /// Calls the function with stand-ins: new numbers, and arrays whose pages have no textures.
-Trace trace_with_stand_ins(const Context& gpu, const std::vector<Kind>& kinds, const Compiled::Function& function) {
+Trace trace_with_stand_ins(const Context& gpu, const std::vector<TracedKind>& kinds,
+                           const Compiled::Function& function) {
     const plan::Target& target = gpu.engine()->target();
     plan::Bindings bindings;
     std::vector<AnyArray> stand_ins;
-    for (const Kind& kind : kinds) {
+    for (const TracedKind& kind : kinds) {
         if (kind.number) {
             stand_ins.emplace_back(gpu.engine(), graph::constant(0, kind.dtype, kind.shape, true));
             bindings.numbers.push_back(*stand_ins.back().node()->as<graph::Constant>());
@@ -70,7 +78,7 @@ Trace trace_with_stand_ins(const Context& gpu, const std::vector<Kind>& kinds, c
 } // namespace
 
 struct Compiled::Traces {
-    std::shared_ptr<const Trace> find(const Context& gpu, const std::vector<Kind>& kinds) {
+    std::shared_ptr<const Trace> find(const Context& gpu, const std::vector<TracedKind>& kinds) {
         const std::lock_guard lock(mutex);
         for (const auto& trace : newest_first)
             if (trace->arguments == kinds && trace->engine.lock() == gpu.engine()) return trace;
@@ -103,7 +111,7 @@ Compiled::Results Compiled::operator()(const std::optional<Context>& given, cons
         return function(placed);
     }
 
-    const std::vector<Kind> kinds = kinds_of(arguments);
+    const std::vector<TracedKind> kinds = kinds_of(arguments);
     plan::Bindings bindings;
     plan::Nodes arrays;
     for (std::size_t i = 0; i < kinds.size(); ++i) {
