@@ -30,7 +30,7 @@ template <class Values> Values scaled_by(Values values, double factor) {
 
 } // namespace
 
-TEST_CASE("an outlier costs the other rows none of their digits") {
+TEST_CASE("an outlier costs the other rows none of their digits" * test::once_a_back_end()) {
     for (const float far : {2147483647.0f, -9.99e14f}) {
         for (const som::Scaling scaling : {som::Scaling::none, som::Scaling::zscore, som::Scaling::minmax}) {
             INFO(far, ", ", som::name_of(scaling));
@@ -44,6 +44,7 @@ TEST_CASE("an outlier costs the other rows none of their digits") {
             options.kernel = som::Kernel::bubble;
             options.scaling = scaling;
             const som::Model model = som::train(test::gpu(), table, options);
+            const som::Model tuned = som::train(test::both_ways()[1], table, options);
 
             test::Reference expected = test::reference_for(table.values, options);
             expected.weights = table.weights;
@@ -54,6 +55,7 @@ TEST_CASE("an outlier costs the other rows none of their digits") {
             test::check_close(model.umatrix, expected.umatrix(), 1e-4, 1e-5 / model.scales[0]);
             for (std::size_t i = 0; i < start.size(); ++i) expected.nodes[i] *= model.scales[i % 2];
             test::check_close(model.codebook, expected.nodes, 1e-5, 1e-5);
+            test::check_close(tuned.codebook, expected.nodes, 1e-5, 1e-5);
             CHECK(std::equal(model.bmus.begin(), model.bmus.begin() + ordinary_rows, expected.bmus.begin()));
             CHECK(som::map(test::gpu(), som::deserialize(som::serialize(model)), table).bmus == model.bmus);
             CHECK(model.notes.at(0).starts_with(tx::concat("column '1' reaches ", far)));
@@ -61,7 +63,7 @@ TEST_CASE("an outlier costs the other rows none of their digits") {
     }
 }
 
-TEST_CASE("a whole run with outliers fits the other rows as float64 does") {
+TEST_CASE("a whole run with outliers fits the other rows as float64 does" * test::once_a_back_end()) {
     for (const bool both : {true, false}) {
         const std::vector<float> data = with_outliers(2147483647.0f, both);
         som::Options options{.grid = {14, 14}, .epochs = 0, .clusters = 2};
@@ -70,16 +72,18 @@ TEST_CASE("a whole run with outliers fits the other rows as float64 does") {
         expected.train();
         expected.search();
         options.epochs = 10;
-        const som::Model model = som::train(test::gpu(), data, 2, options);
         const double error = ordinary_error(data, expected.nodes, expected.bmus);
         CHECK(error < 0.5);
-        CHECK(ordinary_error(data, model.codebook, model.bmus) < 1.25 * error);
-        for (int row = 0; row < ordinary_rows + 10; ++row)
-            REQUIRE((model.clusters[model.bmus[row]] == model.clusters[model.bmus[0]]) == (row < ordinary_rows));
+        for (const tx::Context& gpu : test::both_ways()) {
+            const som::Model model = som::train(gpu, data, 2, options);
+            CHECK(ordinary_error(data, model.codebook, model.bmus) < 1.25 * error);
+            for (int row = 0; row < ordinary_rows + 10; ++row)
+                REQUIRE((model.clusters[model.bmus[row]] == model.clusters[model.bmus[0]]) == (row < ordinary_rows));
+        }
     }
 }
 
-TEST_CASE("the scale of the weights does not matter") {
+TEST_CASE("the scale of the weights does not matter" * test::once_a_back_end()) {
     tx::Table table = test::table_of(test::uniform(60 * 3, 24), 3);
     const som::Options options{.grid = {3, 4}, .epochs = 3, .scaling = som::Scaling::zscore, .clusters = 3};
     const auto train = [&](const std::vector<float>& weights) {
@@ -109,7 +113,7 @@ TEST_CASE("the scale of the weights does not matter") {
     }
 }
 
-TEST_CASE("by cosine, the scale of the rows does not matter") {
+TEST_CASE("by cosine, the scale of the rows does not matter" * test::once_a_back_end()) {
     std::vector<float> data = test::uniform(60 * 3, 26, -1, 1);
     data[4] = test::nan;
     const som::Options options{.grid = {3, 4}, .epochs = 3, .metric = tx::Metric::cosine, .clusters = 3};

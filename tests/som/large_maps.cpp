@@ -46,7 +46,7 @@ double epoch_bytes(const som::Grid& grid, som::Kernel kernel) {
 
 } // namespace
 
-TEST_CASE("sliding windows give each kernel on each grid") {
+TEST_CASE("sliding windows give each kernel on each grid" * test::once_a_back_end()) {
     for (const auto& lattice : som::choices<som::Lattice>()) {
         for (const bool toroid : {false, true}) {
             for (const som::Kernel kernel : {som::Kernel::bubble, som::Kernel::cut_gaussian}) {
@@ -65,7 +65,7 @@ TEST_CASE("sliding windows give each kernel on each grid") {
 
 // With small pages the count of bytes is that of the gathers between pages, and says nothing about the smoothing.
 TEST_CASE("ten times the nodes cost about ten times the work" *
-          doctest::skip(test::paged() || test::unless_sanitized().data)) {
+          doctest::skip(test::paged() || test::once_a_back_end().data || test::unless_sanitized().data)) {
     const int nodes = 2000;
     for (const auto& kernel : som::choices<som::Kernel>())
         CHECK(epoch_bytes({1, 10 * nodes}, kernel.second) < 13 * epoch_bytes({1, nodes}, kernel.second));
@@ -73,7 +73,7 @@ TEST_CASE("ten times the nodes cost about ten times the work" *
     CHECK(epoch_bytes({104, 104}, som::Kernel::bubble) < 32 * epoch_bytes({33, 33}, som::Kernel::bubble));
 }
 
-TEST_CASE("searching, smoothing and clustering can each be stopped part of the way") {
+TEST_CASE("searching, smoothing and clustering can each be stopped part of the way" * test::once_a_back_end()) {
     tx::ContextOptions limited = test::options();
     limited.limits.pass_work = 1 << 20; // It stands for a second's work.
     const tx::Context gpu = tx::Context::headless(limited);

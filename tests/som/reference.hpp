@@ -7,6 +7,22 @@ namespace som = tx::som;
 
 namespace test {
 
+/// The shared context, where the tests' small jobs take the direct kernels, and one where they take the tuned passes.
+inline std::array<tx::Context, 2> both_ways() {
+    static const tx::Context tuned = [] {
+        tx::ContextOptions limited = options();
+        limited.limits.large_work = 1 << 19;
+        return tx::Context::headless(limited);
+    }();
+    return {gpu(), tuned};
+}
+
+/// For a case to which OpenGL 4.1 and small pages add nothing. Those runs skip it, unless TEXELATE_TEST_FULL is set.
+inline doctest::skip once_a_back_end() {
+    const bool repeat_run = paged() || std::getenv("MESA_GL_VERSION_OVERRIDE") != nullptr;
+    return doctest::skip(repeat_run && std::getenv("TEXELATE_TEST_FULL") == nullptr);
+}
+
 inline double grid_distance(const som::Grid& grid, int a, int b) {
     const bool hex = grid.lattice == som::Lattice::hex;
     const double height = hex ? std::sqrt(3.0) / 2 : 1;

@@ -1,7 +1,7 @@
 // What a model says about its rows: hits, labels, clusters and remarks.
 #include "reference.hpp"
 
-TEST_CASE("in hits, labels and clusters a weight is a repeat") {
+TEST_CASE("in hits, labels and clusters a weight is a repeat" * test::once_a_back_end()) {
     tx::Table weighted = test::table_of(test::uniform(40 * 2, 41), 2);
     tx::Table repeated = test::table_of({}, 2);
     weighted.text = repeated.text = {{"kind", {}}};
@@ -28,7 +28,7 @@ TEST_CASE("in hits, labels and clusters a weight is a repeat") {
     CHECK(expected.node_weights.empty());
 }
 
-TEST_CASE("fractions of a row decide a label, and are rounded in the hits") {
+TEST_CASE("fractions of a row decide a label, and are rounded in the hits" * test::once_a_back_end()) {
     tx::Table table = test::table_of({0, 0, 0, 5, 9}, 1);
     table.weights = {0.3f, 0.3f, 0.7f, 0.1f, 2.6f};
     table.text = {{"kind", {"a", "a", "b", "a", "a"}}};
@@ -40,7 +40,7 @@ TEST_CASE("fractions of a row decide a label, and are rounded in the hits") {
     test::check_close(model.node_weights, {1.3, 0.1, 2.6}, 1e-6);
 }
 
-TEST_CASE("clusters go by the model's distance") {
+TEST_CASE("clusters go by the model's distance" * test::once_a_back_end()) {
     const auto clusters = [](const std::vector<float>& nodes, tx::Metric metric) {
         som::Options options = test::starting_at({1, static_cast<int>(nodes.size() / 2)}, nodes, 0, 1);
         options.metric = metric;
@@ -56,7 +56,7 @@ TEST_CASE("clusters go by the model's distance") {
     CHECK(clusters(corner, tx::Metric::manhattan) == std::vector{0, 1, 1});
 }
 
-TEST_CASE("a word for a missing value is no label") {
+TEST_CASE("a word for a missing value is no label" * test::once_a_back_end()) {
     tx::Table table = test::table_of({0, 0, 0, 0, 0, 0, 1, 1, 2, 3}, 1);
     table.text = {{"kind", {"NA", "NA", "", " ", "nan", "a", "N/A", "-9", "None", "Na"}}};
     som::Options options = test::starting_at({1, 4}, {0, 1, 2, 3}, 0, 1);
@@ -70,7 +70,7 @@ TEST_CASE("a word for a missing value is no label") {
     CHECK(std::ranges::count(model.notes, "rows with the label 'NA' count as unlabelled") == 1);
 }
 
-TEST_CASE("new rows say how many values they know, and whether they fit") {
+TEST_CASE("new rows say how many values they know, and whether they fit" * test::once_a_back_end()) {
     const som::Model model = som::train(test::gpu(), test::uniform(200 * 3, 43), 3, {.grid = {5, 5}, .epochs = 3});
     std::vector<float> rows = test::uniform(4 * 3, 44);
     CHECK(som::map(test::gpu(), model, rows, 3).notes.empty());

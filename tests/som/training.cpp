@@ -7,23 +7,25 @@ namespace {
 
 /// Checks everything that a model says about its nodes and rows.
 void check_against_reference(const tx::Table& table, const som::Options& options) {
-    const som::Model model = som::train(test::gpu(), table, options);
     test::Reference expected = test::reference_for(table.values, options);
     expected.weights = table.weights;
     expected.train();
-    test::check_close(model.codebook, expected.nodes, 0, 1e-4);
-    test::check_close(model.umatrix, expected.umatrix(), 1e-4, 1e-5);
     expected.search();
-    CHECK(model.bmus == expected.bmus);
-    CHECK(model.errors.quantization == doctest::Approx(expected.errors.quantization).epsilon(1e-5));
-    CHECK(model.errors.topographic == doctest::Approx(expected.errors.topographic));
-    CHECK(std::ssize(model.history) == options.epochs + 1);
+    for (const tx::Context& gpu : test::both_ways()) {
+        INFO("large work ", gpu.limits().large_work);
+        const som::Model model = som::train(gpu, table, options);
+        test::check_close(model.codebook, expected.nodes, 0, 1e-4);
+        test::check_close(model.umatrix, expected.umatrix(), 1e-4, 1e-5);
+        CHECK(model.bmus == expected.bmus);
+        CHECK(model.errors.quantization == doctest::Approx(expected.errors.quantization).epsilon(1e-5));
+        CHECK(model.errors.topographic == doctest::Approx(expected.errors.topographic));
+        CHECK(std::ssize(model.history) == options.epochs + 1);
+    }
 }
 
 /// One epoch of the stepping trainer, from random nodes.
 void check_epoch(int rows, int features, const som::Grid& grid, double sigma,
                  som::Kernel kernel = som::Kernel::gaussian) {
-    const tx::Context& gpu = test::gpu();
     INFO(rows, " x ", features, " on ", grid.rows, " x ", grid.cols, ", ", som::name_of(grid.lattice), ", toroid ",
          grid.toroid, ", ", som::name_of(kernel));
     const std::vector<float> data = test::uniform(rows * features, 3);
@@ -31,17 +33,20 @@ void check_epoch(int rows, int features, const som::Grid& grid, double sigma,
     options.kernel = kernel;
     test::Reference expected = test::reference_for(data, options);
     expected.train();
-    som::Trainer trainer(gpu.upload(data, {rows, features}), grid,
-                         gpu.upload(options.codebook.values, {grid.nodes(), features}), {kernel});
-    CHECK(trainer.bmus().to_vector() == expected.bmus);
-    CHECK(trainer.errors().topographic == doctest::Approx(expected.errors.topographic));
-    const std::int64_t downloaded = gpu.counters().bytes_downloaded;
-    const tx::Array<float> error = trainer.epoch(sigma);
-    CHECK(gpu.counters().bytes_downloaded == downloaded);
-    CHECK(error.item() == doctest::Approx(expected.errors.quantization).epsilon(1e-5));
-    CHECK(trainer.codebook().shape() == tx::Shape{grid.rows, grid.cols, features});
-    test::check_close(trainer.codebook(), expected.nodes, 0, 1e-5);
-    if (grid.nodes() < 500) test::check_close(trainer.umatrix(), expected.umatrix(), 1e-4, 1e-5);
+    for (const tx::Context& gpu : test::both_ways()) {
+        INFO("large work ", gpu.limits().large_work);
+        som::Trainer trainer(gpu.upload(data, {rows, features}), grid,
+                             gpu.upload(options.codebook.values, {grid.nodes(), features}), {kernel});
+        CHECK(trainer.bmus().to_vector() == expected.bmus);
+        CHECK(trainer.errors().topographic == doctest::Approx(expected.errors.topographic));
+        const std::int64_t downloaded = gpu.counters().bytes_downloaded;
+        const tx::Array<float> error = trainer.epoch(sigma);
+        CHECK(gpu.counters().bytes_downloaded == downloaded);
+        CHECK(error.item() == doctest::Approx(expected.errors.quantization).epsilon(1e-5));
+        CHECK(trainer.codebook().shape() == tx::Shape{grid.rows, grid.cols, features});
+        test::check_close(trainer.codebook(), expected.nodes, 0, 1e-5);
+        if (grid.nodes() < 500) test::check_close(trainer.umatrix(), expected.umatrix(), 1e-4, 1e-5);
+    }
 }
 
 } // namespace
@@ -99,8 +104,8 @@ TEST_CASE("a large offset costs no accuracy") {
     const som::Options options = test::starting_at({2, 3}, test::uniform(12, 11, 1e6f, 1e6f + 100), 1, 0.7);
     test::Reference expected = test::reference_for(data, options);
     expected.train();
-    test::check_close(som::train(test::gpu(), data, 2, options).codebook, expected.nodes, 0,
-                      0.0314); // Half a float's step.
+    for (const tx::Context& gpu : test::both_ways())
+        test::check_close(som::train(gpu, data, 2, options).codebook, expected.nodes, 0, 0.0314); // Half a step.
 }
 
 TEST_CASE("scaling is stored, and the codebook is in the data's own units") {

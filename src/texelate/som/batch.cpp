@@ -4,6 +4,7 @@
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/ops/scatter/group.hpp>
+#include <texelate/som/detail/kernels.hpp>
 #include <texelate/som/detail/shortcut.hpp>
 
 #include <cmath>
@@ -52,22 +53,6 @@ Array<float> team_sum(const Array<float>& part, const Team& team) {
     return part.context().upload(all, part.shape());
 }
 
-/// For each node, the weighted sum of its rows' differences from the origin, and then their weight: a column for each
-/// feature if values may be missing, and else one for all.
-Array<float> node_sums(const Net& net, const Block& block, const Array<std::int32_t>& bmus) {
-    const Groups groups(bmus, net.nodes.shape()[0]);
-    const bool weighted = block.weights.has_value();
-    const Array<float> weights = net.weight_unit == 1 ? block.weights : (block.weights / net.weight_unit).evaluate();
-    const Array<float> centred = weighted ? (block.values - net.origin) * weights : block.values - net.origin;
-    if (net.gaps) {
-        const Array<bool> missing = isnan(block.values);
-        const Array<float> known = weighted ? where(missing, 0.0f, weights) : where(missing, 0.0f, 1.0f);
-        return concatenate({groups.sum(where(missing, 0.0f, centred)), groups.sum(known)}, 1);
-    }
-    return concatenate(
-        {groups.sum(centred), weighted ? groups.sum(weights) : expand_dims(groups.sizes().astype<float>(), 1)}, 1);
-}
-
 /// A block's results, while the GPU is still at work on them.
 struct Pending {
     std::int64_t first = 0;
@@ -75,7 +60,7 @@ struct Pending {
     Array<float> weights;
     Match match;
     Array<float> distance;
-    Int64Array topographic_errors;
+    Array<float> topographic_errors;
     /// Counted only if some rows may have no node.
     std::optional<Int64Array> rows;
 };
@@ -102,6 +87,32 @@ void collect(Tally& total, const Pending& block, const TallyOptions& options) {
 }
 
 } // namespace
+
+Array<float> node_sums(const Block& block, const Array<std::int32_t>& bmus, int nodes, const Array<float>& origin,
+                       float weight_unit, bool gaps) {
+    const std::int64_t width = block.values.shape()[1];
+    if (is_small(bmus.context(), block.rows(), nodes, width))
+        return direct_sums({1, nodes}, {}, bmus, block.values, block.shares(weight_unit), origin,
+                           gaps ? 2 * width : width + 1);
+    const Groups groups(bmus, nodes);
+    const bool weighted = block.weights.has_value();
+    const Array<float> weights = weighted ? block.shares(weight_unit) : block.weights;
+    const Array<float> gap = block.values - (origin.rank() == 1 ? origin : take(origin, bmus, {0, Bounds::clip}));
+    const Array<float> centred = weighted ? gap * weights : gap;
+    if (gaps) {
+        const Array<bool> missing = isnan(block.values);
+        const Array<float> known = weighted ? where(missing, 0.0f, weights) : where(missing, 0.0f, 1.0f);
+        return concatenate({groups.sum(where(missing, 0.0f, centred)), groups.sum(known)}, 1);
+    }
+    return concatenate(
+        {groups.sum(centred), weighted ? groups.sum(weights) : expand_dims(groups.sizes().astype<float>(), 1)}, 1);
+}
+
+Array<float> moved(const Array<float>& nodes, const Array<float>& origin, const Array<float>& sums) {
+    const std::int64_t width = nodes.shape()[1];
+    const Array<float> weight = slice(sums, {{}, {.start = width}});
+    return where(weight < 1e-20f, nodes, origin + slice(sums, {{}, {0, width}}) / weight).evaluate();
+}
 
 void Net::set_codebook(const Array<float>& codebook) {
     nodes = scaler.apply(padded(codebook)).evaluate();
@@ -133,7 +144,7 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
             if (smooth) pacer.before(0.5 * block.rows() * nodes.size());
             const std::optional<Nearest> quick = smooth ? smooth->nearest(block.values) : std::nullopt;
             const Nearest best = quick ? *quick : search(block).best;
-            sums.add(node_sums(*this, block, best.index));
+            sums.add(node_sums(block, best.index, neighbourhood.grid().nodes(), origin, weight_unit, gaps));
             distances.add(nansum(best.distance));
             if (gaps) placed_rows.add(nansum((best.index >= 0).astype<float>().evaluate()));
             all_rows += block.rows();
@@ -142,9 +153,8 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     Array<float> smoothed = team_sum(sums.total(gpu, {nodes.shape()[0], gaps ? 2 * width : width + 1}), team);
     sums = {};
     smoothed = neighbourhood.smooth(smoothed, kernel, sigma, pacer);
-    const Array<float> weight = slice(smoothed, {{}, {.start = width}});
-    nodes = where(weight < 1e-20f, nodes, origin + slice(smoothed, {{}, {0, width}}) / weight).evaluate();
-    smoothing = {sigma, slice(weight, {{}, {0, 1}}).evaluate()};
+    nodes = moved(nodes, origin, smoothed);
+    smoothing = {sigma, slice(smoothed, {{}, {width, width + 1}}).evaluate()};
     const Array<float> rows = gaps ? placed_rows.total(gpu, {}) : full(gpu, {}, all_rows);
     return team_sum(distances.total(gpu, {}), team) / team_sum(rows, team);
 }
@@ -166,20 +176,15 @@ Tally tally(Net& net, Feed& feed, const TallyOptions& options) {
         const Array<std::int32_t> second =
             nodes == 1 ? best.index
                        : net.pacer.nearest(block.values, net.nodes, {net.metric, best.index}, net.gaps).index;
-        // A row with no node has -1 for its second as well, or it would be a topographic error.
-        const Array<std::int32_t> other = net.gaps ? where(best.index < 0, -1, second).evaluate() : second;
-        const auto count = [](const Array<bool>& flags) {
-            const Int64Array counted = count_nonzero(flags.evaluate());
-            evaluate(counted);
-            return counted;
-        };
+        std::optional<Int64Array> rows;
+        if (net.gaps) evaluate(rows.emplace(count_nonzero((best.index >= 0).evaluate())));
         pending = Pending{block.first,
                           options.placed ? block.text : decltype(block.text)(),
                           block.weights,
                           match,
                           nansum(best.distance).evaluate(),
-                          count(!net.neighbourhood.adjacent(best.index, other)),
-                          net.gaps ? std::optional(count(best.index >= 0)) : std::nullopt};
+                          nansum(net.neighbourhood.apart(best.index, second)).evaluate(),
+                          rows};
     });
     if (pending) collect(total, *pending, options);
     return total;

@@ -24,7 +24,7 @@ public:
         : pacer_(net.pacer), spherical_(net.metric == Metric::cosine),
           metric_(spherical_ ? Metric::euclidean : net.metric), nodes_(spherical_ ? directions(net.nodes) : net.nodes),
           weights_(std::move(weights)) {
-        centres_ = slice(nodes_, {{0, 1}}).evaluate();
+        centres_ = node(0);
         assign();
     }
 
@@ -36,7 +36,7 @@ public:
         const std::vector<float> costs = (fit_.distance * sqrt(at(weights_, 0, 1))).to_vector();
         const std::int64_t worst = std::max_element(costs.begin(), costs.end()) - costs.begin();
         if (costs[worst] == 0) return false;
-        centres_ = concatenate({centres_, slice(nodes_, {{worst, worst + 1}})}).evaluate();
+        centres_ = concatenate({centres_, node(static_cast<std::int32_t>(worst))}).evaluate();
         return true;
     }
 
@@ -44,10 +44,8 @@ public:
     void converge(int most_steps) {
         assign();
         for (int step = 0; step < most_steps; ++step) {
-            const Groups groups(fit_.index, count());
-            const Array<float> weight = groups.sum(weights_).evaluate();
-            const Array<float> own = take(centres_, fit_.index, {0, Bounds::clip});
-            centres_ = (centres_ + groups.sum((nodes_ - own) * weights_) / maximum(weight, 1e-30f)).evaluate();
+            const Array<float> sums = node_sums({0, nodes_, weights_, {}}, fit_.index, count(), centres_);
+            centres_ = moved(centres_, centres_, sums.evaluate());
             if (spherical_) centres_ = directions(centres_);
             if (!assign()) break;
         }
@@ -64,6 +62,10 @@ public:
     }
 
 private:
+    Array<float> node(std::int32_t index) const {
+        return take(nodes_, nodes_.context().upload(std::vector{index}), {0, Bounds::clip}).evaluate();
+    }
+
     /// Returns whether any node moved.
     bool assign() {
         pacer_.before_pass(16 * nodes_.size() + (1 << 20)); // The rest of a step, with its waits for the GPU.

@@ -10,9 +10,12 @@
 namespace tx::som::detail {
 namespace {
 
-/// The most rows that fill one page, which is where the search is quickest.
+/// The most rows that fill one page, which is where the search is quickest. Wide rows may fill the eight pages that a
+/// kernel can always read.
 std::int64_t page_rows(const Context& gpu, std::int64_t features) {
-    return std::max<std::int64_t>(gpu.limits().page_elements() / padded_width(features), 64);
+    const std::int64_t page = gpu.limits().page_elements();
+    const std::int64_t width = padded_width(features);
+    return std::max(page / width, std::clamp<std::int64_t>(8 * page / width, 1, 64));
 }
 
 } // namespace
@@ -38,6 +41,11 @@ Array<float> Scaler::apply(const Array<float>& rows) const {
 
 Array<float> Scaler::undo(const Array<float>& rows) const {
     return scales_.has_value() ? rows * scales_ + offsets_ : rows;
+}
+
+Array<float> Block::shares(float unit) const {
+    if (!weights.has_value()) return values.context().upload(std::vector{1.0f}, {1, 1});
+    return unit == 1 ? weights : (weights / unit).evaluate();
 }
 
 double map_bytes(std::int64_t nodes, std::int64_t features) {

@@ -5,17 +5,19 @@
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/som/detail/feed.hpp>
+#include <texelate/som/detail/kernels.hpp>
 #include <texelate/som/detail/window_sums.hpp>
 
 #include <cmath>
+#include <numeric>
 
 namespace tx::som::detail {
 namespace {
 
-/// Every difference between two of 0, step, 2 step and so on.
-Array<float> differences(const Context& gpu, int count, int step) {
-    const Array<float> places = arange<float>(gpu, 0, count * step, step);
-    return expand_dims(places, 1) - places;
+/// The (nodes, nodes) weights of a kernel.
+Array<float> pulls(const Context& gpu, const Grid& grid, Reach reach) {
+    return on_grid(gpu, grid, "pulls", 100, {grid.nodes(), grid.nodes()},
+                   {{"falloff", reach.falloff}, {"limit", reach.limit}});
 }
 
 /// Lazily, the elements `offset` places further along the first axis, times their weight.
@@ -28,38 +30,22 @@ Array<float> weighted_from(const Array<float>& x, const Side& side, std::int64_t
 
 } // namespace
 
-Neighbourhood::Neighbourhood(const Context& gpu, const Grid& grid) : gpu_(gpu), grid_(grid) {
-    grid.check();
-    std::vector<float> x;
-    std::vector<float> y;
-    for (int node = 0; node < grid.nodes(); ++node) {
-        const int row = node / grid.cols;
-        x.push_back(2 * grid.position(node)[0]);
-        y.push_back(row);
-    }
-    x_ = gpu.upload(x);
-    y_ = gpu.upload(y);
+Array<float> direct_sums(const Grid& grid, Reach reach, const Array<std::int32_t>& labels, const Array<float>& rows,
+                         const Array<float>& weights, const Array<float>& origin, std::int64_t columns) {
+    return on_grid(rows.context(), grid, "sums", 100 * labels.size(), {grid.nodes(), columns},
+                   {{"labels", labels},
+                    {"x", rows},
+                    {"weights", weights},
+                    {"origin", reshape(origin, {-1, origin.shape()[-1]})},
+                    {"falloff", reach.falloff},
+                    {"limit", reach.limit}});
 }
 
-// A flat map is a toroid too wide to go round, so both use the same shaders.
-Array<float> Neighbourhood::across(const Array<float>& half_steps) const {
-    const Array<float> direct = abs(half_steps);
-    return square(minimum(direct, (grid_.toroid ? 2.0 : 4.0) * grid_.cols - direct));
-}
+Neighbourhood::Neighbourhood(const Context& gpu, const Grid& grid) : gpu_(gpu), grid_(grid) { grid.check(); }
 
-Array<float> Neighbourhood::down(const Array<float>& rows) const {
-    const Array<float> direct = abs(rows);
-    return square(minimum(direct, (grid_.toroid ? 1.0 : 2.0) * grid_.rows - direct)) *
-           (grid_.lattice == Lattice::hex ? 3.0f : 4.0f);
-}
-
-Array<float> Neighbourhood::separation(const Array<std::int32_t>& a, const Array<std::int32_t>& b) const {
-    const TakeOptions clipped{.bounds = Bounds::clip};
-    return across(take(x_, a, clipped) - take(x_, b, clipped)) + down(take(y_, a, clipped) - take(y_, b, clipped));
-}
-
-Array<bool> Neighbourhood::adjacent(const Array<std::int32_t>& a, const Array<std::int32_t>& b) const {
-    return separation(a, b) <= grid_.adjacent_separation();
+Array<float> Neighbourhood::apart(const Array<std::int32_t>& best, const Array<std::int32_t>& second) const {
+    return on_grid(gpu_, grid_, "apart", 50, best.shape(),
+                   {{"best", best}, {"second", second}, {"adjacent", grid_.adjacent_separation()}});
 }
 
 Array<float> Neighbourhood::smooth(const Array<float>& values, Kernel kernel, double sigma, Pacer& pacer) const {
@@ -86,10 +72,14 @@ Array<float> Neighbourhood::smooth(const Array<float>& values, Kernel kernel, do
     if (side * side > kernel_room(gpu_) || (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines))
         return smooth_by_windows(values, falloff, limit, !whole, pacer);
     pacer.before(2.0 * side * side * (lines + 100));
-    if (whole) return smooth_by_axes(values, falloff);
-    const Array<std::int32_t> all = arange(gpu_, nodes).evaluate();
-    const Array<float> apart = separation(expand_dims(all, 1), all);
-    return pairwise(where(apart <= limit, exp(apart * -falloff), 0.0f), transpose(values)).evaluate();
+    const Reach pull{falloff, static_cast<float>(limit)};
+    if (is_small(gpu_, nodes, nodes, width)) {
+        std::vector<std::int32_t> all(nodes);
+        std::iota(all.begin(), all.end(), 0);
+        const auto single = [&](float value) { return gpu_.upload(std::vector{value}, {1, 1}); };
+        return direct_sums(grid_, pull, gpu_.upload(all), values, single(1), single(0), width).evaluate();
+    }
+    return whole ? smooth_by_axes(values, falloff) : pairwise(pulls(gpu_, grid_, pull), transpose(values)).evaluate();
 }
 
 Array<float> Neighbourhood::at_nodes(const Array<float>& spread) const {
@@ -109,10 +99,12 @@ Array<float> Neighbourhood::smooth_by_axes(const Array<float>& values, float fal
     const Array<std::int32_t> odd = reshape(arange(gpu_, rows), {rows, 1, 1}) & 1;
     Array<float> planes = transpose(values);
     if (hex) planes = where(odd == arange(gpu_, 2), reshape(planes, {width, rows, cols, 1}), 0.0f);
-    const Array<float> along_rows = pairwise(exp(across(differences(gpu_, places(), hex ? 1 : 2)) * -falloff),
-                                             reshape(planes, {width * rows, places()}));
-    const Array<float> both =
-        pairwise(exp(down(differences(gpu_, rows, 1)) * -falloff), reshape(along_rows, {places() * width, rows}));
+    // One step along a line has a separation of 4. On a hex lattice it is 1 across and 3 down.
+    const auto line = [&](int length, float step) {
+        return pulls(gpu_, {1, length, Lattice::rect, grid_.toroid}, {falloff * step / 4, INFINITY});
+    };
+    const Array<float> along_rows = pairwise(line(places(), hex ? 1 : 4), reshape(planes, {width * rows, places()}));
+    const Array<float> both = pairwise(line(rows, hex ? 3 : 4), reshape(along_rows, {places() * width, rows}));
     return at_nodes(both).evaluate();
 }
 
@@ -158,17 +150,22 @@ Array<float> Neighbourhood::smooth_by_windows(const Array<float>& values, double
 
 Array<float> Neighbourhood::umatrix(const Array<float>& nodes) const {
     // A node stands in for the neighbours that it lacks, which adds nothing to the sum.
-    std::vector<std::int32_t> around;
-    std::vector<float> counts;
+    std::array<std::vector<std::int32_t>, 8> around;
+    std::vector<float> shares;
     for (int node = 0; node < grid_.nodes(); ++node) {
         std::vector<int> neighbours = grid_.neighbours(node);
-        counts.push_back(std::max<std::size_t>(neighbours.size(), 1));
-        neighbours.resize(8, node);
-        around.insert(around.end(), neighbours.begin(), neighbours.end());
+        shares.push_back(neighbours.empty() ? 0 : 1.0 / neighbours.size());
+        neighbours.resize(around.size(), node);
+        for (std::size_t i = 0; i < around.size(); ++i) around[i].push_back(neighbours[i]);
     }
-    const Array<float> others = take(nodes, gpu_.upload(around, {grid_.nodes(), 8}), {0, Bounds::clip});
-    const Array<float> distances = norm(others - expand_dims(nodes, 1), {.axis = 2});
-    return reshape(sum(distances, {.axis = 1}) / gpu_.upload(counts), {grid_.rows, grid_.cols});
+    // One neighbour at a time, as a gather inside a norm takes several times as long to compile.
+    const Array<float> share = gpu_.upload(shares);
+    Array<float> heights = gpu_.upload(std::vector<float>(shares.size()));
+    for (const std::vector<std::int32_t>& neighbours : around) {
+        const Array<float> others = take(nodes, gpu_.upload(neighbours), {0, Bounds::clip}).evaluate();
+        heights = (heights + share * norm(others - nodes, {.axis = 1})).evaluate();
+    }
+    return reshape(heights, {grid_.rows, grid_.cols});
 }
 
 } // namespace tx::som::detail

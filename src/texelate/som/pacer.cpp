@@ -1,6 +1,7 @@
 #include <texelate/som/detail/pacer.hpp>
 
 #include <texelate/array/manipulation.hpp>
+#include <texelate/som/detail/kernels.hpp>
 
 #include <cmath>
 
@@ -31,7 +32,7 @@ Nearest Pacer::nearest(const Array<float>& rows, const Array<float>& nodes, cons
         before(row_work * static_cast<double>(std::min(step, count - first)));
         NearestOptions own = options;
         if (own.exclude) own.exclude = slice(*own.exclude, {{first, first + step}});
-        const Nearest part = tx::nearest(slice(rows, {{first, first + step}}), nodes, own);
+        const Nearest part = nearest_nodes(slice(rows, {{first, first + step}}), nodes, own);
         evaluate(part.index, part.distance);
         if (step >= count) return part;
         indices.push_back(part.index);

@@ -65,7 +65,7 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
     net.scaler = Scaler(feed.gpu(), model, net.unit);
     feed.scale(net.scaler);
     net.gaps = survey.gaps;
-    net.centre = net.scaler.apply(means(feed.gpu(), survey)).evaluate();
+    net.centre = means(feed.gpu(), scaled);
     net.origin = origins(feed.gpu(), scaled);
     net.weight_unit = survey.weights.unit();
 }

@@ -1,9 +1,8 @@
 // The nodes that training starts from.
 #include <texelate/som/detail/survey.hpp>
 
-#include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
-#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/som/detail/kernels.hpp>
 
 #include <Eigen/Eigenvalues>
 
@@ -56,23 +55,28 @@ public:
     Deviations(const Survey& survey, const Scaler& scaler, const Array<float>& centre, Pacer& pacer)
         : rows(std::ssize(survey.picked_weights)), width(centre.size()),
           room(centre.context().limits().memory_bytes / 64),
-          step(std::max<std::int64_t>(std::min<std::int64_t>(room, 1 << 16) / width, 1)), survey_(survey),
-          scaler_(scaler), centre_(centre), pacer_(pacer),
+          step(std::max<std::int64_t>(
+              std::min({room, 4 * centre.context().limits().page_elements(), std::int64_t{1} << 16}) / width, 1)),
+          survey_(survey), scaler_(scaler), centre_(centre), pacer_(pacer),
           total_(std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0)) {}
 
-    /// Up to `step` rows. A missing value stands at the mean.
-    Array<float> part(std::int64_t first) const {
+    /// Up to `step` rows, as columns. Columns of zeros make their number a multiple of `multiple`.
+    Array<float> columns(std::int64_t first, std::int64_t multiple = 1) const {
         const Context gpu = centre_.context();
         const std::int64_t count = std::min(step, rows - first);
         const Array<float> x =
             gpu.upload(std::span(survey_.picked).subspan(first * width, count * width), {count, width});
         std::vector<double> shares(&survey_.picked_weights[first], &survey_.picked_weights[first] + count);
         for (double& share : shares) share = share > 0 ? std::sqrt(share / total_) : 0;
-        const Array<float> w = gpu.upload(shares, {count, 1});
         // Each part is multiplied by as many rows or features as it has, or by all, and the products come to the host.
         pacer_.before(1.0 * width * std::min(rows, width) * (count + 64));
-        return where(isnan(x) || w == 0, 0.0f, (scaler_.apply(x) - centre_) * w).evaluate();
+        const auto deviations = som_kernel<float>("deviations", 10, Edge::zero);
+        return deviations({width, round_up(count, multiple)},
+                          {{"x", scaler_.apply(x)}, {"centre", centre_}, {"shares", gpu.upload(shares)}})
+            .evaluate();
     }
+
+    Array<float> part(std::int64_t first) const { return transpose(columns(first)).evaluate(); }
 
     const std::int64_t rows;
     const std::int64_t width;
@@ -103,7 +107,7 @@ void add_products(double* corner, std::int64_t stride, const Array<float>& a, co
 Doubles axes_by_covariance(const Deviations& z) {
     Doubles covariance(z.width * z.width);
     for (std::int64_t first = 0; first < z.rows; first += z.step) {
-        const Array<float> columns = transpose(z.part(first)).evaluate();
+        const Array<float> columns = z.columns(first, 4); // Whole texels spare the product a copy.
         add_products(covariance.data(), z.width, columns, columns, z.room);
     }
     Doubles axes;
@@ -126,12 +130,11 @@ Doubles axes_by_rows(const Deviations& z) {
     const auto pairs = leading_pairs(gram, z.rows);
     Doubles axes(2 * z.width);
     for (std::int64_t first = 0; first < z.rows; first += z.step) {
-        const Array<float> rows = z.part(first);
+        const Array<float> columns = z.columns(first);
+        const std::int64_t count = columns.shape()[1];
         Doubles shares;
-        for (const auto& pair : pairs)
-            std::copy_n(pair.second.data() + first, rows.shape()[0], std::back_inserter(shares));
-        add_products(axes.data(), z.width, rows.context().upload(shares, {2, rows.shape()[0]}), transpose(rows),
-                     z.room);
+        for (const auto& pair : pairs) std::copy_n(pair.second.data() + first, count, std::back_inserter(shares));
+        add_products(axes.data(), z.width, columns.context().upload(shares, {2, count}), columns, z.room);
     }
     return axes;
 }
@@ -164,15 +167,11 @@ Array<float> principal_plane(const Context& gpu, const Grid& grid, const Survey&
     if (squared_length(&axes[width]) < 1e-6 * squared_length(&axes[0]))
         for (std::int64_t i = 0; i < width; ++i) axes[width + i] = axes[i] / std::max(grid.rows, grid.cols);
 
-    // Each node's place from -1 to 1 along the longer side, and along the shorter.
-    const std::array<double, 2> extent{grid.position(std::min(2, grid.rows) * grid.cols - 1)[0],
-                                       grid.position(grid.nodes() - 1)[1]};
-    const int longer = extent[1] > extent[0] ? 1 : 0;
-    std::vector<float> places;
-    for (int node = 0; node < grid.nodes(); ++node)
-        for (const int side : {longer, 1 - longer})
-            places.push_back(extent[side] > 0 ? 2 * grid.position(node)[side] / extent[side] - 1 : 0);
-    return centre + pairwise(gpu.upload(places, {grid.nodes(), 2}), transpose(gpu.upload(axes, {2, width})));
+    // The first axis goes along the longer side.
+    if (grid.position(grid.nodes() - 1)[1] > grid.position(std::min(2, grid.rows) * grid.cols - 1)[0])
+        std::rotate(axes.begin(), axes.begin() + width, axes.end());
+    return on_grid(gpu, grid, "plane", 40, {grid.nodes(), width},
+                   {{"centre", centre}, {"axes", gpu.upload(axes, {2, width})}});
 }
 
 } // namespace
@@ -203,9 +202,9 @@ std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::in
     return wanted;
 }
 
-Array<float> start_nodes(const Context& gpu, Start start, const Grid& grid, const Survey& survey, const Scaler& scaler,
-                         Pacer& pacer) {
-    const Array<float> centre = scaler.apply(means(gpu, survey)).evaluate();
+Array<float> start_nodes(const Array<float>& centre, Start start, const Grid& grid, const Survey& survey,
+                         const Scaler& scaler, Pacer& pacer) {
+    const Context gpu = centre.context();
     if (start == Start::pca) return principal_plane(gpu, grid, survey, scaler, centre, pacer).evaluate();
     const Array<float> rows = gpu.upload(survey.picked, {grid.nodes(), centre.size()});
     return where(isnan(rows), centre, scaler.apply(rows)).evaluate();

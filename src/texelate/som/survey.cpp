@@ -4,6 +4,7 @@
 #include <texelate/array/manipulation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/som/detail/kernels.hpp>
 
 #include <array>
 #include <cmath>
@@ -43,52 +44,37 @@ bool too_narrow(double range) { return range > 0 && range < 1e-14; }
 
 /// Adds a block's statistics to the survey.
 void add_moments(Survey& total, const Block& block, std::int64_t first_row, const std::vector<std::string>& names) {
-    const bool weighted = block.weights.has_value();
-    const WeightRange range = weighted ? weight_range(block.weights) : WeightRange{1, 1};
+    const WeightRange range = block.weights.has_value() ? weight_range(block.weights) : WeightRange{1, 1};
     total.weights = {std::min(total.weights.least, range.least), std::max(total.weights.most, range.most)};
-    const double weight_unit = range.unit();
-    const Array<float> shares = weight_unit == 1 ? block.weights : (block.weights / weight_unit).evaluate();
-    const auto weigh = [&](const Array<float>& values) { return weighted ? values * shares : values; };
-    const ReduceOptions down{.axis = 0};
-    // A row of weight 0 counts for nothing, as if all its values were missing.
-    const Array<float> x =
-        weighted ? where(block.weights > 0, block.values, std::numeric_limits<float>::quiet_NaN()) : block.values;
-    const auto fetch = [](const std::vector<Array<float>>& arrays) {
-        dynamic::evaluate({arrays.begin(), arrays.end()}); // Together, so that they share their passes.
-        std::vector<std::vector<float>> rows(arrays.size());
-        std::ranges::transform(arrays, rows.begin(), &Array<float>::to_vector);
-        return rows;
-    };
-    // 1 for a missing value and 2 for an infinite one.
-    const Array<float> oddity = where(isinf(block.values), 2.0f, isnan(block.values).astype<float>());
-    const auto first = fetch({sum(weigh((!isnan(x)).astype<float>()), down), nansum(weigh(x), down), nanmin(x, down),
-                              nanmax(x, down), max(oddity, down)});
-    const std::vector<float>& weights = first[0];
-    const std::vector<float>& lowest = first[2];
-    const std::vector<float>& highest = first[3];
+    const float weight_unit = range.unit();
+    const std::int64_t features = std::ssize(names);
+    const std::int64_t run = 1024;
+    const std::int64_t parts = ceil_div(block.rows(), run);
+    const auto results = som_kernel<float, float, float>("survey", 40 * std::min(run, block.rows()))(
+        {parts, features}, {{"x", block.values}, {"weights", block.shares(weight_unit)}, {"run", run}});
+    const auto [ends, sums, scales] = std::apply(
+        [](const auto&... arrays) {
+            evaluate(arrays...); // Together, so that they share their pass.
+            return std::array{arrays.to_vector()...};
+        },
+        results);
 
-    // Differences from a rough mean, in units of about the range, neither cancel nor overflow.
-    std::vector<float> rough(weights.size());
-    std::vector<float> factors(weights.size());
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (first[4][i] == 2) reject_infinity(block, first_row, names);
-        total.gaps = total.gaps || first[4][i] == 1;
-        if (weights[i] == 0) continue;
-        if (!std::isfinite(highest[i] - lowest[i]))
-            throw ArgumentError(concat("the values of column '", names[i], "' are too far apart for float32"));
-        rough[i] = std::fmin(std::fmax(first[1][i] / weights[i], lowest[i]), highest[i]);
-        factors[i] = std::ldexp(1.0f, -std::clamp(std::ilogb(highest[i] - lowest[i]), -100, 100));
+    std::vector<Moments> own(features);
+    for (std::int64_t i = 0; i < parts * features; ++i) {
+        if (ends[4 * i + 3] != 0) reject_infinity(block, first_row, names);
+        total.gaps = total.gaps || ends[4 * i + 2] != 0;
+        const double weight = sums[4 * i];
+        if (weight == 0) continue;
+        const double unit = scales[4 * i];
+        const double shift = unit * sums[4 * i + 2] / weight;
+        const double squares = std::max(unit * unit * sums[4 * i + 3] - shift * shift * weight, 0.0);
+        own[i % features].merge(
+            {weight_unit * weight, sums[4 * i + 1] + shift, weight_unit * squares, ends[4 * i], ends[4 * i + 1]});
     }
-    const Context gpu = x.context();
-    const Array<float> d = (x - gpu.upload(rough)) * gpu.upload(factors);
-    const auto second = fetch({nansum(weigh(d), down), nansum(weigh(d * d), down)});
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (weights[i] == 0) continue;
-        const double unit = 1.0 / factors[i];
-        const double shift = unit * second[0][i] / weights[i];
-        const double squares = std::max(unit * unit * second[1][i] - shift * shift * weights[i], 0.0);
-        total.features[i].merge(
-            {weight_unit * weights[i], rough[i] + shift, weight_unit * squares, lowest[i], highest[i]});
+    for (std::int64_t i = 0; i < features; ++i) {
+        if (own[i].highest - own[i].lowest > std::numeric_limits<float>::max())
+            throw ArgumentError(concat("the values of column '", names[i], "' are too far apart for float32"));
+        total.features[i].merge(own[i]);
     }
 }
 

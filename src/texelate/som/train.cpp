@@ -237,7 +237,8 @@ private:
         } else if (options.start == Start::codebook) {
             net_->set_codebook(gpu_.upload(start_.values, {nodes, net_->features}));
         } else {
-            net_->nodes = detail::start_nodes(gpu_, options.start, model_.grid(), survey, net_->scaler, net_->pacer);
+            net_->nodes =
+                detail::start_nodes(net_->centre, options.start, model_.grid(), survey, net_->scaler, net_->pacer);
         }
         return checkpoint;
     }

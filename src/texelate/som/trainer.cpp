@@ -17,7 +17,7 @@ Array<float> start_from(const Array<float>& samples, const Grid& grid, Start sta
         feed, names, detail::rows_for_start(start, samples.shape()[0], feed.features(), grid.nodes(), seed));
     detail::check_magnitudes(survey, names);
     detail::Pacer unpaced;
-    const Array<float> nodes = detail::start_nodes(feed.gpu(), start, grid, survey, {}, unpaced);
+    const Array<float> nodes = detail::start_nodes(detail::means(feed.gpu(), survey), start, grid, survey, {}, unpaced);
     return reshape(slice(nodes, {{}, {0, feed.features()}}), {grid.rows, grid.cols, -1});
 }
 

@@ -51,6 +51,13 @@ struct Net {
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
 };
 
+/// For each node, the weighted sum of its rows' differences from the origin, and then their weight: a column for each
+/// feature if there may be `gaps`, and else one for all. The origin is a vector, or has a row for each node.
+Array<float> node_sums(const Block& block, const Array<std::int32_t>& bmus, int nodes, const Array<float>& origin,
+                       float weight_unit = 1, bool gaps = false);
+/// The means that such sums stand for. A node with next to no weight keeps its value.
+Array<float> moved(const Array<float>& nodes, const Array<float>& origin, const Array<float>& sums);
+
 /// What a pass over rows adds up to.
 struct Tally {
     double distance = 0;

@@ -39,6 +39,8 @@ struct Block {
     std::vector<std::vector<std::string>> text;
 
     std::int64_t rows() const { return values.shape()[0]; }
+    /// The weights in some unit. Without any it is a single 1, which broadcasts.
+    Array<float> shares(float unit) const;
 };
 
 struct FeedPlan {

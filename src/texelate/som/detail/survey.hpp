@@ -78,8 +78,8 @@ Array<float> origins(const Context& gpu, const Survey& survey);
 /// The positions of the rows that a start needs. A given codebook needs none, and gets a few for the remarks' sake.
 std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::int64_t features, std::int64_t nodes,
                                          std::uint64_t seed);
-/// The padded, scaled nodes of a PCA or sample start, from a survey that picked those rows.
-Array<float> start_nodes(const Context& gpu, Start start, const Grid& grid, const Survey& survey, const Scaler& scaler,
-                         Pacer& pacer);
+/// The padded, scaled nodes of a PCA or sample start, from a survey that picked those rows and their scaled mean.
+Array<float> start_nodes(const Array<float>& centre, Start start, const Grid& grid, const Survey& survey,
+                         const Scaler& scaler, Pacer& pacer);
 
 } // namespace tx::som::detail

@@ -1,0 +1,29 @@
+// The statistics of one column of x, over one run of its rows. A row of weight 0 counts for nothing.
+//   ends   the lowest and highest values; whether any is missing; whether any is infinite
+//   sums   the weight; a rough mean; and the weighted sums of the differences from it, and of their squares
+//   scale  in x, the unit of those differences
+void kernel(int part, int column, out vec4 ends, out vec4 sums, out vec4 scale) {
+    int first = part * run, last = min(first + run, x_shape.x);
+    ends = vec4(0.0);
+    vec2 weight = vec2(0.0), total = vec2(0.0);
+    for (int row = first; row < last; ++row) {
+        float value = x(row, column), share = weights(row, 0);
+        ends.zw = max(ends.zw, vec2(tx_isnan(value), tx_isinf(value)));
+        if (share == 0.0 || tx_isnan(value)) continue;
+        ends.xy = weight.x == 0.0 ? vec2(value) : vec2(min(ends.x, value), max(ends.y, value));
+        add_to(weight, share);
+        add_to(total, share * value);
+    }
+
+    // Differences from a rough mean, in units of about the range, neither cancel nor overflow.
+    float mean = total.x / weight.x, rough = tx_isnan(mean) ? ends.x : clamp(mean, ends.x, ends.y);
+    vec2 unit = unit_of(ends.y - ends.x), shift = vec2(0.0), squares = vec2(0.0);
+    for (int row = first; row < last; ++row) {
+        float value = x(row, column), share = weights(row, 0);
+        precise float gap = share == 0.0 || tx_isnan(value) ? 0.0 : (value - rough) * unit.y;
+        add_to(shift, share * gap);
+        add_to(squares, share * gap * gap);
+    }
+    sums = vec4(weight.x, rough, shift.x, squares.x);
+    scale = vec4(unit.x);
+}

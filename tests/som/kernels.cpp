@@ -1,0 +1,69 @@
+// The kernels of shaders/som/, where whole runs do not show what they must do.
+#include "reference.hpp"
+
+#include <texelate/som/detail/kernels.hpp>
+#include <texelate/som/detail/survey.hpp>
+
+TEST_CASE("a small map takes few programs" * test::once_a_back_end()) {
+    const tx::Context gpu = tx::Context::headless(test::options());
+    const tx::Table iris = tx::io::read_table(TEXELATE_SOURCE_DIR "/assets/iris.csv");
+    som::train(gpu, iris, {.scaling = som::Scaling::zscore, .label = "label"});
+    const std::int64_t programs = gpu.counters().programs_compiled;
+    CHECK(programs < 25);
+    // Sizes and options are uniforms.
+    som::train(gpu, test::uniform(70 * 4, 51), 4,
+               {.grid = {4, 6, som::Lattice::hex, true},
+                .kernel = som::Kernel::bubble,
+                .scaling = som::Scaling::minmax,
+                .clusters = 3});
+    CHECK(gpu.counters().programs_compiled <= programs + 3);
+}
+
+TEST_CASE("the direct search finds what the tuned one does, at any scale") {
+    const tx::Context& gpu = test::gpu();
+    for (const int width : {4, 140}) {
+        for (const float scale : {1.0f, 1e-30f, 1e30f}) {
+            INFO(width, " features of about ", scale);
+            std::vector<float> rows = test::uniform(40 * width, 52, -scale, scale);
+            std::vector<float> nodes = test::uniform(12 * width, 53, -scale, scale);
+            std::copy_n(&nodes[3 * width], width, &nodes[7 * width]);
+            std::copy_n(&nodes[3 * width], width, &rows[0]);
+            nodes[0] = 3e38f;
+            rows[width + 1] = test::nan;
+            rows[2 * width] = test::inf;
+            const tx::Array<float> x = gpu.upload(rows, {40, width}), w = gpu.upload(nodes, {12, width});
+            REQUIRE(som::detail::is_small(gpu, 40, 12, width));
+            tx::NearestOptions options;
+            for (const int winner : {3, 7}) {
+                const tx::Nearest direct = som::detail::nearest_nodes(x, w, options), tuned = nearest(x, w, options);
+                CHECK(direct.index.to_vector()[0] == winner);
+                CHECK(direct.index.to_vector() == tuned.index.to_vector());
+                test::check_close(direct.distance, tuned.distance.to_vector(), 1e-6);
+                options.exclude = direct.index;
+            }
+        }
+    }
+}
+
+TEST_CASE("the survey of many weighted rows agrees with float64") {
+    const int rows = 2500;
+    std::vector<float> values = test::uniform(rows * 3, 54, 1, 2);
+    std::vector<float> weights = test::uniform(rows, 55, 0.5f, 3);
+    for (int row = 0; row < rows; ++row) values[3 * row] += 1e5f, values[3 * row + 1] *= 1e36f;
+    for (int row = 0; row < 1100; ++row) values[3 * row + 2] = test::nan;
+    weights[2000] = 0, values[3 * 2000] = -7;
+    som::detail::Feed feed(test::gpu().upload(values, {rows, 3}), test::gpu().upload(weights));
+    const som::detail::Survey survey = som::detail::survey(feed, tx::numbered_names(3));
+    CHECK(survey.gaps);
+    for (int column = 0; column < 3; ++column) {
+        som::detail::Moments expected;
+        for (int row = 0; row < rows; ++row)
+            if (const double x = values[3 * row + column]; !std::isnan(x)) expected.merge({weights[row], x, 0, x, x});
+        const som::detail::Moments& found = survey.features[column];
+        CHECK(found.weight == doctest::Approx(expected.weight).epsilon(1e-6));
+        CHECK(std::abs(found.mean - expected.mean) < 1e-6 * expected.spread());
+        CHECK(found.spread() == doctest::Approx(expected.spread()).epsilon(1e-6));
+        CHECK(found.lowest == expected.lowest);
+        CHECK(found.highest == expected.highest);
+    }
+}
