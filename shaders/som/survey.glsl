@@ -1,14 +1,13 @@
 // The statistics of one column of x, over one run of its rows. A row of weight 0 counts for nothing.
-//   ends   the lowest and highest values; whether any is missing; whether any is infinite
+//   ends   the lowest and highest values; 1 if any is missing, or 2 if infinite; the unit of the differences
 //   sums   the weight; a rough mean; and the weighted sums of the differences from it, and of their squares
-//   scale  in x, the unit of those differences
-void kernel(int part, int column, out vec4 ends, out vec4 sums, out vec4 scale) {
+void kernel(int part, int column, out vec4 ends, out vec4 sums) {
     int first = part * run, last = min(first + run, x_shape.x);
     ends = vec4(0.0);
     vec2 weight = vec2(0.0), total = vec2(0.0);
     for (int row = first; row < last; ++row) {
         float value = x(row, column), share = weights(row, 0);
-        ends.zw = max(ends.zw, vec2(tx_isnan(value), tx_isinf(value)));
+        ends.z = max(ends.z, tx_isinf(value) ? 2.0 : float(tx_isnan(value)));
         if (share == 0.0 || tx_isnan(value)) continue;
         ends.xy = weight.x == 0.0 ? vec2(value) : vec2(min(ends.x, value), max(ends.y, value));
         add_to(weight, share);
@@ -25,5 +24,5 @@ void kernel(int part, int column, out vec4 ends, out vec4 sums, out vec4 scale) 
         add_to(squares, share * gap * gap);
     }
     sums = vec4(weight.x, rough, shift.x, squares.x);
-    scale = vec4(unit.x);
+    ends.w = unit.x;
 }

@@ -19,7 +19,7 @@ bool is_small(const Context& gpu, std::int64_t rows, std::int64_t nodes, std::in
     // One invocation makes four calls, so these loops stay within the least Limits::loop_iterations.
     const bool short_loops = rows <= 4096 && nodes * (width / 4 + 3) <= 2048;
     return short_loops && std::max(rows, nodes) * width <= gpu.limits().page_elements() &&
-           rows * nodes * width <= gpu.limits().large_work / 4096;
+           rows * nodes * width <= gpu.limits().large_work / 16384;
 }
 
 Nearest nearest_nodes(const Array<float>& rows, const Array<float>& nodes, const NearestOptions& options) {

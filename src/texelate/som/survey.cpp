@@ -1,6 +1,5 @@
 #include <texelate/som/detail/survey.hpp>
 
-#include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
@@ -50,22 +49,19 @@ void add_moments(Survey& total, const Block& block, std::int64_t first_row, cons
     const std::int64_t features = std::ssize(names);
     const std::int64_t run = 1024;
     const std::int64_t parts = ceil_div(block.rows(), run);
-    const auto results = som_kernel<float, float, float>("survey", 40 * std::min(run, block.rows()))(
+    const auto [part_ends, part_sums] = som_kernel<float, float>("survey", 40 * std::min(run, block.rows()))(
         {parts, features}, {{"x", block.values}, {"weights", block.shares(weight_unit)}, {"run", run}});
-    const auto [ends, sums, scales] = std::apply(
-        [](const auto&... arrays) {
-            evaluate(arrays...); // Together, so that they share their pass.
-            return std::array{arrays.to_vector()...};
-        },
-        results);
+    evaluate(part_ends, part_sums); // Together, so that they share their pass.
+    const std::vector<float> ends = part_ends.to_vector();
+    const std::vector<float> sums = part_sums.to_vector();
 
     std::vector<Moments> own(features);
     for (std::int64_t i = 0; i < parts * features; ++i) {
-        if (ends[4 * i + 3] != 0) reject_infinity(block, first_row, names);
-        total.gaps = total.gaps || ends[4 * i + 2] != 0;
+        if (ends[4 * i + 2] == 2) reject_infinity(block, first_row, names);
+        total.gaps = total.gaps || ends[4 * i + 2] == 1;
         const double weight = sums[4 * i];
         if (weight == 0) continue;
-        const double unit = scales[4 * i];
+        const double unit = ends[4 * i + 3];
         const double shift = unit * sums[4 * i + 2] / weight;
         const double squares = std::max(unit * unit * sums[4 * i + 3] - shift * shift * weight, 0.0);
         own[i % features].merge(

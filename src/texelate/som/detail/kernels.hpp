@@ -23,7 +23,7 @@ Array<float> on_grid(const Context& gpu, const Grid& grid, std::string_view name
                      std::vector<KernelInput> inputs);
 
 /// Whether a kernel should simply loop over so many rows for each node, or the other way round. The tuned search and
-/// sums take some twenty programs, and on such a job compiling them takes far longer than they save.
+/// sums take some twenty programs, and on such a job compiling them takes far longer than they save in a run.
 bool is_small(const Context& gpu, std::int64_t rows, std::int64_t nodes, std::int64_t width);
 
 /// tx::nearest, in one pass if the job is small and Euclidean. The rows and nodes are padded.

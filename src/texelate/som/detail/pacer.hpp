@@ -17,7 +17,7 @@ public:
     /// The same for a pass that reads and writes so many elements.
     void before_pass(std::int64_t elements) { before(64.0 * static_cast<double>(elements)); }
 
-    /// tx::nearest, evaluated, and in parts if it is long. Rows with missing values take much longer than others.
+    /// nearest_nodes, evaluated, and in parts if it is long. Rows with missing values take much longer than others.
     Nearest nearest(const Array<float>& rows, const Array<float>& nodes, const NearestOptions& options,
                     bool gaps = false);
 
