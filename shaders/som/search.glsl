@@ -9,7 +9,7 @@ vec4 difference(int row, int node, int group) {
 }
 
 void kernel(int row, out int winner, out float nearness) {
-    const float infinite = uintBitsToFloat(0x7f800000u);
+    float infinite = uintBitsToFloat(0x7f800000u);
     int excluded = exclude(row);
 
     // The least of the nodes' greatest differences is about the size of the answer. In that unit, the squares of the
