@@ -2,8 +2,8 @@
 #pragma once
 
 #include <texelate/array/kernel.hpp>
-#include <texelate/ops/nearest/nearest.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
 #include <texelate/som/grid.hpp>
 
 namespace tx::som::detail {
