@@ -21,10 +21,11 @@ Unit = tuple[tuple[str, ...], list[Path]]
 
 
 @functools.cache
-def plain_flags() -> tuple[str, ...]:
+def plain_flags(build: Path) -> tuple[str, ...]:
     script = "import nanobind, sysconfig; print(nanobind.include_dir(), sysconfig.get_path('include'), sep='\\n')"
     python_headers = subprocess.check_output([ROOT / ".venv/bin/python", "-c", script], text=True).splitlines()
-    return (f"-I{ROOT / 'src'}", f"-I{ROOT / 'tests'}", *(f"-isystem{folder}" for folder in python_headers))
+    own_headers = ROOT / "src", ROOT / "tests", build / "moved"
+    return (*(f"-I{folder}" for folder in own_headers), *(f"-isystem{folder}" for folder in python_headers))
 
 
 def find_units(build: Path, folders: list[Path]) -> list[Unit]:
@@ -49,7 +50,7 @@ def find_units(build: Path, folders: list[Path]) -> list[Unit]:
     for source in (ROOT / name for name in listed if Path(name).name not in included):
         if source not in seen and any(source.is_relative_to(folder) for folder in folders):
             target = "python" if source.parent.name == "python" else source.name
-            groups[target, source.parent, plain_flags()].append(source)
+            groups[target, source.parent, plain_flags(build)].append(source)
     units = [(key[2], sources) for key, sources in groups.items()]
     return sorted(units, key=lambda unit: -sum(source.stat().st_size for source in unit[1]))
 
