@@ -27,7 +27,18 @@ std::string check_transfers(const Context& gpu) {
         compare("int32", gpu.upload(integers), {integers.begin(), integers.end()});
         compare("float32", gpu.upload(floats), {floats.begin(), floats.end()});
     }
-    return "every bit goes to a texture and comes back";
+    // Each upload reuses the texture that the pass before it reads, and so must wait for that pass. The scope lets
+    // commands queue up, and the waits leave the GPU idle while they do.
+    const auto scope = gpu.scope();
+    std::vector<Array<float>> sums;
+    for (int number = 0; number < 200; ++number) {
+        const auto x = gpu.upload(std::vector(500, static_cast<float>(number)));
+        if (number % 7 == 0) gpu.synchronize();
+        sums.push_back((x + 1).evaluate());
+    }
+    for (int number = 0; number < 200; ++number)
+        compare("a pass before an upload", sums[number], std::vector(500, number + 1.0));
+    return "every bit goes to a texture and comes back, and uploads keep their turn";
 }
 
 std::string check_rounding(const Context& gpu) {

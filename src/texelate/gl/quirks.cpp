@@ -32,6 +32,10 @@ bool mixes_up_compute_shaders(const DeviceInfo& device) {
     return named(device, {"zink"}) && !off;
 }
 
+// Zink writes to an idle texture at once, and Mesa 25.0 can take one for idle while its commands are still in the
+// queue.
+bool lets_uploads_overtake(const DeviceInfo& device) { return named(device, {"zink"}); }
+
 DeviceInfo describe_device(const Api& gl) {
     auto text = [&](GLenum name) { return std::string(reinterpret_cast<const char*>(gl.GetString(name))); };
     DeviceInfo device{0, text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION), gl.VERSION_4_3 != 0};

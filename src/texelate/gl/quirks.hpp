@@ -24,4 +24,7 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 /// Whether the driver has compute shaders, but gives wrong results with them.
 bool mixes_up_compute_shaders(const DeviceInfo& device);
 
+/// Whether a write to a texture can take effect before earlier commands that use the texture.
+bool lets_uploads_overtake(const DeviceInfo& device);
+
 } // namespace tx::gl

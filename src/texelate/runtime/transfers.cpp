@@ -2,6 +2,7 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/shape.hpp>
+#include <texelate/gl/quirks.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -25,14 +26,6 @@ struct Rows {
     std::int64_t rest;
 };
 
-void write_rows(const gl::Api& gl, const kernel::Page& page, int first, int count, const std::byte* from) {
-    const gl::Texture& texture = texture_of(page);
-    gl.ActiveTexture(GL_TEXTURE0);
-    gl.BindTexture(GL_TEXTURE_2D, texture.object.id());
-    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, first, page.width, count, texture.format.channels, texture.format.type, from);
-    gl.BindTexture(GL_TEXTURE_2D, 0); // In an idle context, a binding would keep a deleted texture alive.
-}
-
 /// The page must be attached to the framebuffer.
 void read_rows(const gl::Api& gl, const kernel::Page& page, int first, int count, std::byte* to) {
     const gl::Format& format = texture_of(page).format;
@@ -52,7 +45,18 @@ Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kin
 
 Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged)
     : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
-      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
+      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)),
+      finishes_first_(gl::lets_uploads_overtake(gl::describe_device(gl_))) {}
+
+void Transfers::write_rows(const kernel::Page& page, int first, int count, const std::byte* from) {
+    if (finishes_first_) gl_.Finish();
+    const gl::Texture& texture = texture_of(page);
+    gl_.ActiveTexture(GL_TEXTURE0);
+    gl_.BindTexture(GL_TEXTURE_2D, texture.object.id());
+    gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, first, page.width, count, texture.format.channels, texture.format.type,
+                      from);
+    gl_.BindTexture(GL_TEXTURE_2D, 0); // In an idle context, a binding would keep a deleted texture alive.
+}
 
 int Transfers::staged_rows(const kernel::Page& page) const {
     return staged_ && !is_small(page) ? static_cast<int>(slot_bytes / Rows(page).bytes) : 0;
@@ -78,7 +82,7 @@ void Transfers::send(const kernel::Page& page, const std::byte* data) {
         copier_.copy(slot.memory, data + first * rows.bytes,
                      std::min(count * rows.bytes, 4 * page.elements - first * rows.bytes));
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, slot.buffer.id());
-        write_rows(gl_, page, first, count, nullptr);
+        write_rows(page, first, count, nullptr);
         gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
         slot.fence.set();
     }
@@ -137,11 +141,11 @@ void Transfers::upload(kernel::Page& page, const std::byte* data) {
     const Rows rows(page);
     // A second write to a texture can wait for the first, and so for every pass before it; a small page gets only one.
     const int first = is_small(page) && rows.rest > 0 ? 0 : rows.whole;
-    if (first > 0) write_rows(gl_, page, 0, first, data);
+    if (first > 0) write_rows(page, 0, first, data);
     if (first == page.rows) return;
     std::vector<std::byte> padded((page.rows - first) * rows.bytes);
     std::memcpy(padded.data(), data + first * rows.bytes, 4 * page.elements - first * rows.bytes);
-    write_rows(gl_, page, first, page.rows - first, padded.data());
+    write_rows(page, first, page.rows - first, padded.data());
 }
 
 void Transfers::request_rows(Slot& slot, const kernel::Page& page, int first, int count) {

@@ -42,6 +42,7 @@ private:
         std::list<Slot> slots{};
     };
 
+    void write_rows(const kernel::Page& page, int first, int count, const std::byte* from);
     /// The rows of the page that go through the ring at a time, or 0 if it is not to be used.
     int staged_rows(const kernel::Page& page) const;
     /// A slot other than the `in_use` newest ones.
@@ -59,6 +60,7 @@ private:
     gl::Framebuffer& framebuffer_;
     TexturePool& pool_;
     bool staged_;
+    bool finishes_first_;
     Copier copier_;
     Ring up_{GL_MAP_WRITE_BIT, 8};
     Ring down_{GL_MAP_READ_BIT, 3};
