@@ -32,10 +32,6 @@ bool mixes_up_compute_shaders(const DeviceInfo& device) {
     return named(device, {"zink"}) && !off;
 }
 
-// Zink writes to an idle texture at once, and Mesa 25.0 can take one for idle while its commands are still in the
-// queue.
-bool lets_uploads_overtake(const DeviceInfo& device) { return named(device, {"zink"}); }
-
 DeviceInfo describe_device(const Api& gl) {
     auto text = [&](GLenum name) { return std::string(reinterpret_cast<const char*>(gl.GetString(name))); };
     DeviceInfo device{0, text(GL_VENDOR), text(GL_RENDERER), text(GL_VERSION), gl.VERSION_4_3 != 0};
@@ -50,6 +46,10 @@ DeviceInfo describe_device(const Api& gl) {
     device.memory_bytes = device.software ? 0 : std::int64_t{kilobytes[0]} * 1024;
     return device;
 }
+
+// Zink writes to an idle texture at once, and Mesa 25.0 can take one for idle while its commands are still in the
+// queue. And the first dispatch into a texture moves it, on the queue's thread, while the next call makes a view of it.
+bool races_with_its_queue(const Api& gl) { return named(describe_device(gl), {"zink"}); }
 
 Backend preferred_backend(const DeviceInfo& device) {
     return device.compute && has_cut_down_graphics(device) ? Backend::compute : Backend::fragment;

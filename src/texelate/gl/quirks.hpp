@@ -24,7 +24,8 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 /// Whether the driver has compute shaders, but gives wrong results with them.
 bool mixes_up_compute_shaders(const DeviceInfo& device);
 
-/// Whether a write to a texture can take effect before earlier commands that use the texture.
-bool lets_uploads_overtake(const DeviceInfo& device);
+/// Whether the driver's calls race with the commands in its queue, so that the queue must be empty before an upload
+/// and after a dispatch.
+bool races_with_its_queue(const Api& gl);
 
 } // namespace tx::gl

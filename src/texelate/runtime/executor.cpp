@@ -2,6 +2,7 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/gl/quirks.hpp>
 #include <texelate/runtime/loop_watch.hpp>
 
 namespace tx::runtime {
@@ -23,7 +24,8 @@ void bind_host_texture(const gl::Api& gl, const graph::HostTexture& host) {
 Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
                    Counters& counters)
     : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
-      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler) {
+      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler),
+      finishes_dispatches_(gl::races_with_its_queue(gl)) {
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
@@ -121,6 +123,7 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
     gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                       GL_TEXTURE_UPDATE_BARRIER_BIT);
+    if (finishes_dispatches_) gl_.Finish();
 }
 
 } // namespace tx::runtime

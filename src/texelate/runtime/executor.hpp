@@ -31,6 +31,7 @@ private:
     gl::Object no_vertices_;
     /// Overrides the filters of a host's texture, which could otherwise leave it incomplete.
     gl::Object nearest_;
+    bool finishes_dispatches_;
 };
 
 } // namespace tx::runtime

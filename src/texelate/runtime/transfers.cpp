@@ -45,8 +45,7 @@ Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kin
 
 Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged)
     : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
-      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)),
-      finishes_first_(gl::lets_uploads_overtake(gl::describe_device(gl_))) {}
+      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)), finishes_first_(gl::races_with_its_queue(gl_)) {}
 
 void Transfers::write_rows(const kernel::Page& page, int first, int count, const std::byte* from) {
     if (finishes_first_) gl_.Finish();
