@@ -48,38 +48,36 @@
 #include <cmath>
 #include <filesystem>
 #include <iostream>
-#include <source_location>
 
 namespace {
 
 namespace la = tx::linalg;
 namespace som = tx::som;
 using Floats = tx::Array<float>;
-using Where = std::source_location;
 
 int failures = 0;
 
-void expect(bool holds, Where where = Where::current()) {
+void expect(bool holds, int line = __builtin_LINE()) {
     if (holds) return;
     ++failures;
-    std::cerr << where.file_name() << ':' << where.line() << ": this no longer holds\n";
+    std::cerr << __FILE__ ":" << line << ": this no longer holds\n";
 }
 
 template <class T>
-void expect(const std::vector<T>& found, const std::vector<double>& wanted, Where where = Where::current()) {
+void expect(const std::vector<T>& found, const std::vector<double>& wanted, int line = __builtin_LINE()) {
     const auto close = [](double a, double b) { return std::abs(a - b) <= 1e-4 * (1 + std::abs(b)); };
-    expect(std::equal(found.begin(), found.end(), wanted.begin(), wanted.end(), close), where);
+    expect(std::equal(found.begin(), found.end(), wanted.begin(), wanted.end(), close), line);
 }
 
 template <class T>
-void expect(const tx::Array<T>& found, const std::vector<double>& wanted, Where where = Where::current()) {
-    expect(found.to_vector(), wanted, where);
+void expect(const tx::Array<T>& found, const std::vector<double>& wanted, int line = __builtin_LINE()) {
+    expect(found.to_vector(), wanted, line);
 }
 
-template <class Error, class Call> void expect_error(const Call& call, Where where = Where::current()) {
+template <class Error, class Call> void expect_error(const Call& call, int line = __builtin_LINE()) {
     try {
         call();
-        expect(false, where);
+        expect(false, line);
     } catch (const Error&) {
     }
 }
