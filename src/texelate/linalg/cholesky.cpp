@@ -10,12 +10,13 @@ namespace {
 /// Factors the first few columns of a symmetric matrix. What is above the diagonal is neither read nor meaningful.
 Floats cholesky_panel(Floats panel) {
     const std::int64_t width = panel.shape()[1];
-    const Ints column = column_numbers(panel);
+    const Ints column = spread(column_numbers(panel), panel);
     panel.evaluate();
     for (std::int64_t k = 0; k < width; ++k) {
-        const Floats down = column_of(panel, k);
-        const Floats across = transpose(slice(down, {{0, width}}));
-        const Floats pivot = row_of(down, k);
+        const Floats kth = column_of(panel, k);
+        const Floats down = spread(kth, panel);
+        const Floats across = spread(transpose(slice(kth, {{0, width}})), panel);
+        const Floats pivot = spread(row_of(kth, k), panel);
         const Floats finished = where(pivot > 0, down / sqrt(pivot), 0);
         panel = where(column > k, panel - down * (across / pivot), where(column == k, finished, panel)).evaluate();
     }

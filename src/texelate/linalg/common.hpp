@@ -30,6 +30,10 @@ Ints column_numbers(const Floats& a);
 Floats row_of(const Floats& a, std::int64_t k);
 Floats column_of(const Floats& a, std::int64_t k);
 
+/// x in the shape of a. The planner would give arithmetic on x alone a pass of its own, which costs the host more than
+/// repeating it across a narrow panel costs the GPU.
+template <Element T> Array<T> spread(const Array<T>& x, const Floats& a) { return broadcast_to(x, a.shape()); }
+
 /// The rows (axis 0) or columns (axis 1) at positions that are known to exist.
 template <Element T> Array<T> pick(const Array<T>& a, const Ints& positions, int axis = 0) {
     return take(a, positions, {.axis = axis, .bounds = Bounds::clip});

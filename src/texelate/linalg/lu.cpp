@@ -10,20 +10,21 @@ namespace {
 
 /// Factors a matrix of a few columns and at least as many rows.
 PackedLu eliminate_panel(Floats panel) {
-    const Ints column = column_numbers(panel);
+    const Ints rows = spread(row_numbers(panel), panel);
+    const Ints columns = spread(column_numbers(panel), panel);
     Ints order = arange(panel.context(), panel.shape()[0]).evaluate();
     panel.evaluate();
     for (std::int64_t k = 0; k < panel.shape()[1]; ++k) {
         const Ints row = arange(panel.context(), panel.shape()[0]);
         const Ints best = argmax(where(row >= k, abs(at(panel, k, 1)), -1), {.axis = 0, .keepdims = true}).evaluate();
-        const Ints swap = where(row == k, best, where(row == best, k, row));
-        const Floats pivot_row = pick(panel, best);
-        const Floats pivot = column_of(pivot_row, k);
+        const Ints swap = where(row == k, best, where(row == best, k, row)).evaluate();
+        const Floats pivot_row = pick(panel, best).evaluate();
+        const Floats pivot = spread(column_of(pivot_row, k), panel);
         const Floats swapped = pick(panel, swap);
         // A zero pivot has only zeros below it, so there is nothing to eliminate.
-        const Floats multiplier = where(pivot == 0, 0, pick(column_of(panel, k), swap) / pivot);
-        const Floats eliminated = where(column == k, multiplier, swapped - multiplier * pivot_row);
-        panel = where(row_numbers(panel) > k && column >= k, eliminated, swapped).evaluate();
+        const Floats multiplier = where(pivot == 0, 0, pick(spread(column_of(panel, k), panel), swap) / pivot);
+        const Floats eliminated = where(columns == k, multiplier, swapped - multiplier * pivot_row);
+        panel = where(rows > k && columns >= k, eliminated, swapped).evaluate();
         order = pick(order, swap).evaluate();
     }
     return {order, panel};

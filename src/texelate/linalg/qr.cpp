@@ -17,12 +17,13 @@ struct Reflections {
 
 /// The vectors of the reflections that make a matrix of a few columns triangular, each with 1 on the diagonal.
 Floats reflection_vectors(Floats panel) {
-    const Ints row = row_numbers(panel);
+    const Ints rows = spread(row_numbers(panel), panel);
     const Ints column = column_numbers(panel);
+    const Ints columns = spread(column, panel);
     panel.evaluate();
     for (std::int64_t k = 0; k < panel.shape()[1]; ++k) {
         // One reduction gives both the length of the column's tail and its products with the other columns.
-        const Floats tail = where(row > k, column_of(panel, k), 0);
+        const Floats tail = where(rows > k, spread(column_of(panel, k), panel), 0);
         const Floats products = sum(tail * panel, {.axis = 0, .keepdims = true}).evaluate();
         const Floats head = column_of(row_of(panel, k), k);
         const Floats length = sqrt(head * head + column_of(products, k));
@@ -32,8 +33,8 @@ Floats reflection_vectors(Floats panel) {
         const Floats tau = where(negligible, 2, 1 + abs(head) / length);
         // Column k is to become v itself, so its weight is the factor that makes it so.
         const Floats weights = where(column == k, shrink, tau * (row_of(panel, k) + products * shrink)).evaluate();
-        const Floats v = where(row == k, 1, tail * column_of(weights, k));
-        panel = where(column > k, panel - v * weights, where(column == k, v, panel)).evaluate();
+        const Floats v = where(rows == k, 1, tail * column_of(weights, k));
+        panel = where(columns > k, panel - v * weights, where(columns == k, v, panel)).evaluate();
     }
     return panel;
 }

@@ -11,7 +11,7 @@ Floats detail::substitute_unit(const Floats& l, const Floats& b) {
     if (n <= panel_width) {
         Floats x = b;
         for (std::int64_t k = 0; k + 1 < n; ++k)
-            x = where(row_numbers(x) > k, x - column_of(l, k) * row_of(x, k), x).evaluate();
+            x = where(spread(row_numbers(x), x) > k, x - column_of(l, k) * row_of(x, k), x).evaluate();
         return x;
     }
     const Slice first{0, round_up(n / 2, panel_width)};
