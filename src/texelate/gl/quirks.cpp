@@ -47,8 +47,9 @@ DeviceInfo describe_device(const Api& gl) {
     return device;
 }
 
-// Zink writes to an idle texture at once, and Mesa 25.0 can take one for idle while its commands are still in the
-// queue. And the first dispatch into a texture moves it, on the queue's thread, while the next call makes a view of it.
+// In Mesa 25.0, Zink's queue goes wrong in three ways. It takes a texture for idle while its commands still wait, and
+// then writes to it at once. The first dispatch into a texture moves it, while the next call makes a view of it. And
+// thousands of draws with no wait can leave its thread in an endless loop.
 bool races_with_its_queue(const Api& gl) { return named(describe_device(gl), {"zink"}); }
 
 Backend preferred_backend(const DeviceInfo& device) {

@@ -25,7 +25,7 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 bool mixes_up_compute_shaders(const DeviceInfo& device);
 
 /// Whether the driver's calls race with the commands in its queue, so that the queue must be empty before an upload
-/// and after a dispatch.
+/// and after a pass.
 bool races_with_its_queue(const Api& gl);
 
 } // namespace tx::gl

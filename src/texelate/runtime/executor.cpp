@@ -25,7 +25,7 @@ Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool&
                    Counters& counters)
     : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
       programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler),
-      finishes_dispatches_(gl::races_with_its_queue(gl)) {
+      finishes_passes_(gl::races_with_its_queue(gl)) {
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
@@ -43,6 +43,7 @@ void Executor::run(const plan::Pass& pass) {
     } else {
         submit();
     }
+    if (finishes_passes_) gl_.Finish();
     ++counters_.passes;
 }
 
@@ -123,7 +124,6 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
     gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                       GL_TEXTURE_UPDATE_BARRIER_BIT);
-    if (finishes_dispatches_) gl_.Finish();
 }
 
 } // namespace tx::runtime

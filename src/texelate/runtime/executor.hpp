@@ -31,7 +31,7 @@ private:
     gl::Object no_vertices_;
     /// Overrides the filters of a host's texture, which could otherwise leave it incomplete.
     gl::Object nearest_;
-    bool finishes_dispatches_;
+    bool finishes_passes_;
 };
 
 } // namespace tx::runtime
