@@ -62,8 +62,9 @@ Result as_kernel(const Job& job, const std::vector<float>& start, bool timed) {
                 std::vector<tx::KernelInput> inputs{{job.input, x}};
                 for (const auto& [name, value] : numbers.integers) inputs.emplace_back(name, value);
                 for (const auto& [name, value] : numbers.floats) inputs.emplace_back(name, value);
-                x = kernel(shape, inputs).evaluate();
+                x = kernel(shape, inputs);
             }
+            x.evaluate();
         }
         gpu.synchronize();
     });

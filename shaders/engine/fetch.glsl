@@ -24,3 +24,14 @@ T4 fetch_run(SAMPLER page, uvec4 shape, uint first) {
     bool odd = (first & 1u) != 0u;
     return (first & 2u) != 0u ? (odd ? T4(a.w, b.xyz) : T4(a.zw, b.xy)) : (odd ? T4(a.yzw, b.x) : a);
 }
+
+// A picture has one element in each texel, and rows of any length. Its shape is that axis, with the last index in w.
+T fetch_picture(SAMPLER page, uvec4 shape, uint index) {
+    uint row = min(index, shape.w), column = coordinate(row, uvec4(shape.xyz, 0u));
+    return texelFetch(page, ivec2(column, row), 0).x;
+}
+
+T4 fetch_picture(SAMPLER page, uvec4 shape, uvec4 index) {
+    return T4(fetch_picture(page, shape, index.x), fetch_picture(page, shape, index.y),
+              fetch_picture(page, shape, index.z), fetch_picture(page, shape, index.w));
+}

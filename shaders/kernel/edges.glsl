@@ -7,7 +7,7 @@ uint clamp_edge(int i, uvec4 axis, inout bool inside) { return uint(max(min(i, i
 // 0 0 0 | a b c d
 uint zero_edge(int i, uvec4 axis, inout bool inside) {
     inside = inside && uint(i) < axis.w;
-    return uint(i);
+    return min(uint(i), axis.w - 1u);
 }
 
 // b c d | a b c d. GLSL's % is undefined below 0, so negative indices count from the other end: ~i is -1 - i.

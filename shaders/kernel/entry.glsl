@@ -6,7 +6,9 @@ uniform uint last_item;
 
 void kernel(uint texel) {
     // Lanes past the end repeat an item, so that the kernel sees no index outside its shape.
-#ifdef ONE_ROW
+#if defined(PICTURE)
+    make(texel, 0, 0); // Its texels have one lane.
+#elif defined(ONE_ROW)
     // The four calls differ only in their last index, so the compiler can share what they have in common.
     uint item = min(4u * texel, last_item - 3u);
     make(item, 0, 0), make(item, 1, 1), make(item, 2, 2), make(item, 3, 3);

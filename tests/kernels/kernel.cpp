@@ -70,6 +70,65 @@ TEST_CASE("a large stencil, whose rows may be whole texels") {
     }
 }
 
+TEST_CASE("large kernels with loops pass pictures to each other") {
+    constexpr int rows = 301, cols = 293, depth = 3;
+    // The small pages of the paged modes are too small for pictures, and too many for one kernel.
+    const tx::Context large = tx::Context::headless({.debug = true});
+    const std::int64_t plane = std::int64_t{cols} * depth;
+    for (const tx::Edge edge : {tx::Edge::zero, tx::Edge::mirror}) {
+        const tx::Kernel<int, bool> smear(R"(
+            void kernel(int i, int j, int c, out int total, out bool odd) {
+                total = int(flags(i));
+                for (int k = -1; k <= 1; ++k) total += int(taps(k + 1)) * x(i + k, j - 2 * k, c + k);
+                odd = (total & 1) == 1;
+            })",
+                                          {.edge = edge});
+        const auto on_host = [&](const std::vector<int>& x) {
+            std::vector<int> totals(x.size());
+            for (std::int64_t at = 0; at < std::ssize(x); ++at) {
+                totals[at] = at / plane % 3 == 0;
+                for (int k = -1; k <= 1; ++k) {
+                    const auto land = [&](std::int64_t i, int length) {
+                        return i >= 0 && i < length ? i : landing(edge, i, length);
+                    };
+                    const std::int64_t i = land(at / plane + k, rows);
+                    const std::int64_t j = land(at / depth % cols - std::int64_t{2} * k, cols);
+                    const std::int64_t c = land(at % depth + k, depth);
+                    if (i >= 0 && j >= 0 && c >= 0) totals[at] += (k + 2) * x[i * plane + j * depth + c];
+                }
+            }
+            return totals;
+        };
+        const auto flags = (tx::arange(large, rows) % 3 == 0).evaluate();
+        const auto taps = large.upload(std::vector{1.0f, 2.0f, 3.0f});
+        const auto run = [&](const tx::Array<int>& x) {
+            return smear({rows, cols, depth},
+                         {{"x", tx::reshape(x, {rows, cols, depth})}, {"flags", flags}, {"taps", taps}});
+        };
+        const auto start = (tx::arange(large, rows * plane) % 1009).evaluate();
+        const std::vector<int> once = on_host(start.to_vector());
+        const std::vector<int> twice = on_host(once);
+        std::vector<int> odd_doubles(twice.size());
+        std::ranges::transform(twice, odd_doubles.begin(), [](int x) { return x % 2 == 1 ? 2 * x : 0; });
+        // The third round runs from remembered plans.
+        for (int round = 0; round < 3; ++round) {
+            const auto first = std::get<0>(run(start));
+            const auto [second, odd] = run(first);
+            check_close(tx::where(odd, 2 * second, 0), odd_doubles);
+            check_close(second, twice);
+            CHECK(tx::max(first).item() == std::ranges::max(once));
+            check_close(std::get<0>(run(first.evaluate())), twice);
+        }
+        const auto both = tx::compile([&](auto x) { return std::get<0>(run(std::get<0>(run(x)))); });
+        for (int round = 0; round < 2; ++round) check_close(both(start), twice);
+
+        // Five pictures are made, the kernel runs twice, and the last pass packs its result.
+        const std::int64_t before = large.counters().passes;
+        std::get<0>(run(std::get<0>(run(start)))).evaluate();
+        CHECK(large.counters().passes - before == (large.backend() == tx::Backend::fragment ? 8 : 2));
+    }
+}
+
 TEST_CASE("no index reads outside its array") {
     const std::vector<int> wild{INT_MIN, INT_MIN + 1, -1000001, -8, -7, -1, 0, 6, 7, 13, 1 << 30, INT_MAX - 1, INT_MAX};
     for (const tx::Edge edge : edges) {

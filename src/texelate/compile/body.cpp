@@ -5,6 +5,7 @@
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace tx::plan {
@@ -13,7 +14,7 @@ namespace {
 /// A launch with the kernel's inputs, and the uniforms that describe their axes.
 struct Reading {
     LaunchBuilder kernel{"kernel/entry.glsl", 0};
-    std::vector<std::uint32_t> axes;
+    std::vector<Argument> axes;
 };
 
 void expect_indexable(const kernel::Body& body, std::string_view what, const Shape& shape, std::int64_t inner_limit) {
@@ -23,8 +24,27 @@ void expect_indexable(const kernel::Body& body, std::string_view what, const Sha
                                     ", and a kernel can index at most ", limit));
 }
 
-/// A kernel may read anywhere, so it is given every page of every input.
-Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& arrays) {
+/// Whether an array of this shape can be a picture, with a row for each index of its first axis.
+bool fits_picture(const Target& target, const Shape& shape) {
+    return shape.rank() > 0 && shape.size() > 0 && shape.size() <= target.capacity / 64 &&
+           std::max(shape[0], shape.size() / shape[0]) <= target.limits.texture_side;
+}
+
+Nodes build_pictures(LaunchBuilder kernel, const Shape& shape) {
+    kernel.launch.pictures = true;
+    kernel.launch.width = shape.size() / shape[0];
+    return kernel.build();
+}
+
+NodePtr picture_of(const NodePtr& x) {
+    LaunchBuilder kernel("kernel/picture.glsl", x->size);
+    kernel.fused("value", x, Access::elements).typed(x->dtype).outputs({x->dtype});
+    return build_pictures(std::move(kernel), x->shape)[0];
+}
+
+/// A kernel may read anywhere, so it is given every page of every input. Those of up to `picture_size` elements that
+/// it reads one element at a time become pictures.
+Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& arrays, std::int64_t picture_size) {
     Reading reading;
     std::int64_t samplers = 0;
     for (std::size_t i = 0; i < arrays.size(); ++i) {
@@ -32,10 +52,8 @@ Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& array
         if (input.pages == 0) continue;
         const Shape& shape = arrays[i]->shape;
         expect_indexable(body, input.name, shape, INT32_MAX);
-        for (const std::int64_t length : shape) {
-            const auto words = divisor_words(std::max<std::int64_t>(length - (body.edge == "mirror"), 1));
-            reading.axes.insert(reading.axes.end(), {words[0], words[1], words[2], static_cast<std::uint32_t>(length)});
-        }
+        for (const std::int64_t length : shape)
+            reading.axes.push_back(axis_words(std::max<std::int64_t>(length - (body.edge == "mirror"), 1), length));
         const NodePtr x = arrays[i]->size > 0 ? arrays[i] : graph::constant(0, input.dtype);
         const std::int64_t pages = x->as<graph::Constant>() ? 0 : ceil_div(x->size, target.page());
         if ((samplers += pages) > target.limits.samplers)
@@ -43,7 +61,10 @@ Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& array
                                     target.page(), " elements, but the inputs up to ", input.name, " take ", samplers,
                                     "; pass fewer arrays, or slices of them"));
         input.pages = static_cast<int>(std::max<std::int64_t>(pages, 1));
-        for (int page = 0; page < input.pages; ++page) {
+        input.picture = pages == 1 && x->size <= picture_size && fits_picture(target, shape) &&
+                        !body.snippet->words.contains(concat(input.name, "_vec", shape[-1]));
+        if (input.picture) reading.kernel.stored(concat("input", i), picture_of(x), Access::picture);
+        for (int page = 0; page < input.pages && !input.picture; ++page) {
             const std::string name = concat("input", i, "_page", page, "_at");
             if (pages == 0 || input.rank == 0) {
                 reading.kernel.fused(name, x, Access::both);
@@ -55,31 +76,26 @@ Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& array
     return reading;
 }
 
-/// One page of each of the results that body.written names.
-Nodes write_page(const Target& target, const Reading& reading, const kernel::Shared<kernel::Body>& body,
-                 const std::vector<DType>& dtypes, const Shape& shape, int width, const Range& page,
-                 std::int64_t work) {
+/// The launch for one page of each of the results that body.written names.
+LaunchBuilder page_launch(const Target& target, const Reading& reading, const kernel::Shared<kernel::Body>& body,
+                          const Shape& shape, int width, const Range& page, std::int64_t work) {
     LaunchBuilder kernel = reading.kernel;
     const std::int64_t first_item = page.first / width;
     const std::int64_t items = ceil_div(page.first + page.count, width) - first_item;
     // The output's axes follow the inputs'. Each ends with the coordinate at which this page starts.
-    std::vector<std::uint32_t> axes = reading.axes;
+    std::vector<Argument>& axes = kernel.launch.vectors.emplace_back("axes", reading.axes).second;
     const std::vector<std::int64_t> strides = shape.strides();
-    for (int axis = 0; axis < shape.rank(); ++axis) {
-        const auto words = divisor_words(shape[axis]);
-        const auto origin = static_cast<std::uint32_t>(first_item / strides[axis] % shape[axis]);
-        axes.insert(axes.end(), {words[0], words[1], words[2], origin});
-    }
-    if (!axes.empty()) kernel.launch.uniforms.push_back({"axes", std::move(axes)});
+    for (int axis = 0; axis < shape.rank(); ++axis)
+        axes.push_back(axis_words(shape[axis], first_item / strides[axis] % shape[axis]));
     kernel.uniform("first_component", page.first % width).uniform("last_item", items - 1);
     kernel.uniform("page_shift", std::countr_zero(static_cast<std::uint64_t>(target.page())));
-    kernel.define(concat("WIDTH ", width)).outputs(dtypes).resize(page.count);
+    kernel.define(concat("WIDTH ", width)).resize(page.count);
     // Only a large stencil gains enough from this to be worth another program.
     const bool stencil = width == 1 && !body->snippet->loops && shape.size() >= 1 << 16;
     kernel.define("ONE_ROW", stencil && shape[-1] % 4 == 0);
     kernel.launch.body = body;
     kernel.launch.work = items * work;
-    return kernel.build();
+    return kernel;
 }
 
 } // namespace
@@ -87,7 +103,12 @@ Nodes write_page(const Target& target, const Reading& reading, const kernel::Sha
 Nodes run_body(const Target& target, kernel::Body body, const Nodes& arrays, const Shape& shape, std::int64_t work) {
     const std::vector<kernel::ValueType> types = body.snippet->results(*body.snippet->function("kernel"));
     expect_indexable(body, "the result", shape, longest_inner_axis);
-    const Reading reading = read_inputs(target, body, arrays);
+    // In a loop, the four calls of a fragment would each fetch whole texels, and the fragments that run together would
+    // lie far apart. So a large fragment pass with loops works on pictures, as a shader written by hand does.
+    const bool pictures = !target.compute && body.snippet->loops && shape.size() >= 1 << 18 &&
+                          fits_picture(target, shape) &&
+                          std::ranges::count(types, 1, &kernel::ValueType::width) == std::ssize(types);
+    const Reading reading = read_inputs(target, body, arrays, pictures ? 2 * shape.size() : 0);
     Nodes results(types.size());
     // The outputs of a pass have one size, so each width of result takes a pass of its own.
     for (std::size_t first = 0; first < types.size(); ++first) {
@@ -107,12 +128,16 @@ Nodes run_body(const Target& target, kernel::Body body, const Nodes& arrays, con
         const auto shared = kernel::share(body);
         std::vector<Nodes> pages(dtypes.size());
         for (const Range& page : tiles(whole.size(), target.page())) {
-            const Nodes parts = write_page(target, reading, shared, dtypes, shape, width, page, work);
+            LaunchBuilder kernel = page_launch(target, reading, shared, shape, width, page, work);
+            kernel.outputs(dtypes).define("PICTURE", pictures);
+            const Nodes parts = pictures ? build_pictures(std::move(kernel), shape) : kernel.build();
             for (std::size_t i = 0; i < parts.size(); ++i) pages[i].push_back(parts[i]);
         }
+        // A picture is seen through a view, which becomes an ordinary page if it is ever stored.
+        const graph::Action joined = pictures ? graph::Action(graph::View{{{whole.size(), 1}}}) : graph::Pages{};
         for (std::size_t i = 0; i < dtypes.size(); ++i)
             results[body.written[i]] = pages[i].empty() ? graph::constant(0, dtypes[i], whole)
-                                                        : graph::make(graph::Pages{}, dtypes[i], whole, pages[i]);
+                                                        : graph::make(joined, dtypes[i], whole, pages[i]);
     }
     return results;
 }

@@ -48,13 +48,17 @@ LaunchBuilder& LaunchBuilder::define(std::string text, bool when) {
     return *this;
 }
 
+LaunchBuilder& LaunchBuilder::typed(DType dtype) {
+    return define(concat("T ", kernel::scalar_name(dtype))).define(concat("T4 ", kernel::vector_name(dtype)));
+}
+
 LaunchBuilder& LaunchBuilder::uniform(std::string_view name, std::int64_t value) {
-    launch.uniforms.push_back({name, {static_cast<std::uint32_t>(value)}});
+    launch.uniforms.emplace_back(name, static_cast<std::uint32_t>(value));
     return *this;
 }
 
 LaunchBuilder& LaunchBuilder::axis(std::string_view name, std::int64_t length) {
-    launch.uniforms.push_back({name, axis_words(length, 0)});
+    launch.vectors.push_back({name, {view_axis({length, 0}, 0)}});
     return *this;
 }
 

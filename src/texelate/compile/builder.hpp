@@ -28,6 +28,8 @@ public:
     /// Makes the outputs the reducers' states, or their results.
     LaunchBuilder& reduce(const Reducers& reducers, bool finishes);
     LaunchBuilder& define(std::string text, bool when = true);
+    /// Names a type T, and its vector T4.
+    LaunchBuilder& typed(DType dtype);
     LaunchBuilder& uniform(std::string_view name, std::int64_t value);
     /// A length to divide by, for coordinate() in shaders/engine/index.glsl.
     LaunchBuilder& axis(std::string_view name, std::int64_t length);

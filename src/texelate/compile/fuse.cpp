@@ -91,7 +91,7 @@ private:
             found = samplers.insert(found, {page, {}, static_cast<int>(pass_.arguments.size())});
             pass_.arguments.push_back(layout_of(*page));
         }
-        return add({Kind::fetch,
+        return add({page->picture ? Kind::picture_fetch : Kind::fetch,
                     page->dtype,
                     program_[place.index].span,
                     {place.index},
@@ -125,8 +125,7 @@ private:
             argument(view.offset + (view.axes.empty() ? 0 : origin[0] * stride), stride, view.pick.stride);
         int inner_axes = 0;
         for (std::size_t i = view.axes.size(); i-- > 1; ++inner_axes) {
-            const auto words = axis_words(view.axes[i].length, origin[i]);
-            argument(words[0], words[1], words[2], words[3]);
+            pass_.arguments.push_back(view_axis(view.axes[i], origin[i]));
             argument(view.axes[i].stride);
         }
         const Span span = view_span(view, program_[place.index].span, picks_differ);
@@ -152,6 +151,11 @@ kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
     return {};
 }
 
+kernel::PagePtr new_picture(DType dtype, std::int64_t elements, std::int64_t width) {
+    return std::make_shared<kernel::Page>(
+        kernel::Page{dtype, elements, static_cast<int>(width), static_cast<int>(elements / width), false, true});
+}
+
 std::size_t hash_of(const Shader& shader) {
     std::size_t hash = mixed(shader.form->file.size(), shader.form->reducers.size());
     for (const auto* programs : {&shader.elements, &shader.texels})
@@ -164,6 +168,7 @@ std::size_t hash_of(const Shader& shader) {
 } // namespace
 
 Argument layout_of(const kernel::Page& page) {
+    if (page.picture) return axis_words(page.width, page.elements - 1);
     const auto width = static_cast<std::uint32_t>(page.width);
     return {width - 1, static_cast<std::uint32_t>(std::countr_zero(width)),
             static_cast<std::uint32_t>(page.texels() - 1), 0};
@@ -179,9 +184,9 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     };
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         const Access access = launch->inputs[i].access;
-        shader.elements.push_back(
-            program(access == Access::elements || access == Access::both ? inputs[i] : nullptr, Span::one));
-        shader.texels.push_back(program(access == Access::elements ? nullptr : inputs[i], Span::texel));
+        const bool single = access == Access::elements || access == Access::picture;
+        shader.elements.push_back(program(single || access == Access::both ? inputs[i] : nullptr, Span::one));
+        shader.texels.push_back(program(single ? nullptr : inputs[i], Span::texel));
         // Each element is computed once at least, and a line of a program counts as 32 multiply-adds.
         const auto lines = std::max(std::ssize(shader.elements[i]), std::ssize(shader.texels[i]));
         pass.work += 32 * lines * std::clamp(inputs[i]->size, size, target.page());
@@ -194,7 +199,9 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     if (target.caps_loops) shader.watched = looping_snippet(shader);
     shader.hash = hash_of(shader);
     pass.shader = kernel::share(std::move(shader));
-    for (DType dtype : launch->outputs) pass.outputs.push_back(target.new_page(dtype, size, launch->width));
+    for (DType dtype : launch->outputs)
+        pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
+                                                : target.new_page(dtype, size, launch->width));
     pass.rows = {0, pass.outputs[0]->rows};
     pass.work = std::max(pass.work, launch->work);
     return pass;

@@ -3,7 +3,6 @@
 
 #include <texelate/compile/target.hpp>
 
-#include <array>
 #include <optional>
 
 namespace tx::plan {
@@ -22,7 +21,7 @@ enum class Span {
 
 /// One line of a fused expression. Operands are the numbers of earlier lines.
 struct Instruction {
-    enum class Kind { index, view, parameter, constant, position, fetch, host_fetch, call };
+    enum class Kind { index, view, parameter, constant, position, fetch, picture_fetch, host_fetch, call };
 
     Kind kind;
     DType dtype;
@@ -68,7 +67,6 @@ struct Sampler {
     int argument = 0;
 };
 
-using Argument = std::array<std::uint32_t, 4>;
 using PageList = std::vector<kernel::PagePtr>;
 
 /// A page's shape, as shaders/engine/fetch.glsl takes it.

@@ -91,6 +91,7 @@ struct Planner::Graph {
         // Numbers below 0 set the lists apart.
         outline.insert(outline.end(), {-1 - static_cast<int>(node.dtype), node.size, node.shape.rank()});
         for (const kernel::PagePtr& page : node.pages) {
+            if (page->picture) outline.insert(outline.end(), {-7, page->width});
             outline.push_back(place_in(bindings.pages, page));
             if (outline.back() == std::ssize(bindings.pages)) bindings.pages.push_back(page);
         }

@@ -128,8 +128,7 @@ private:
     void count_uses(const Node& user) {
         if (user.as<graph::Alias>()) return;
         for (const NodePtr& input : user.inputs) {
-            const Node* used = input.get();
-            while (used->pages.empty() && used->as<graph::Alias>()) used = used->inputs[0].get();
+            const Node* used = &unaliased(*input);
             if (!used->pages.empty() || used->inputs.empty()) continue;
             Use& use = uses_[used];
             ++use.users;
@@ -158,6 +157,12 @@ private:
         if (!node.pages.empty()) return &node.pages;
         const auto found = planned_.find(&node);
         return found == planned_.end() ? nullptr : &found->second;
+    }
+
+    const Node& unaliased(const Node& node) const {
+        const Node* own = &node;
+        while (!pages_of(*own) && own->as<graph::Alias>()) own = own->inputs[0].get();
+        return *own;
     }
 
     /// What fusing these expressions into one shader would take, if `cut` were stored. A node below two views counts
@@ -211,8 +216,17 @@ private:
         }
     }
 
+    /// If a launch only makes a picture of what another kernel left as such a picture, that one.
+    const PageList* same_picture(const kernel::Launch& launch, const Nodes& inputs) const {
+        if (!launch.pictures || launch.body) return nullptr;
+        const Node& x = unaliased(*inputs[0]);
+        const PageList* pages = !pages_of(x) && x.as<graph::View>() ? pages_of(*x.inputs[0]) : nullptr;
+        return pages && (*pages)[0]->picture && (*pages)[0]->width == launch.width ? pages : nullptr;
+    }
+
     void visit(const NodePtr& node) {
         if (const auto* launch = node->as<graph::LaunchPtr>()) {
+            if (const PageList* same = same_picture(**launch, node->inputs)) return void(finish(node, {}, *same));
             for (std::size_t i = 0; i < node->inputs.size(); ++i)
                 if ((*launch)->inputs[i].stored) store(node->inputs[i]);
             fit(node->inputs);
@@ -253,11 +267,9 @@ private:
     const PageList& store(const NodePtr& node) {
         if (const PageList* pages = pages_of(*node)) return *pages;
         if (node->as<graph::Alias>()) return finish(node, {}, store(node->inputs[0]));
-        if (const auto* page = node->as<graph::PageOf>()) {
-            const Node* whole = node->inputs[0].get();
-            while (!pages_of(*whole) && whole->as<graph::Alias>()) whole = whole->inputs[0].get();
-            if (const PageList* pages = pages_of(*whole)) return finish(node, {}, {(*pages)[page->number]});
-        }
+        if (const auto* page = node->as<graph::PageOf>())
+            if (const PageList* pages = pages_of(unaliased(*node->inputs[0])))
+                return finish(node, {}, {(*pages)[page->number]});
         target_.expect_room(node->size);
         const graph::LaunchPtr launch = kernel::share(kernel::Launch{
             {.file = "engine/map.glsl", .inputs = {{"value", Access::texels, false}}, .outputs = {node->dtype}}});

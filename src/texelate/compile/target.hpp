@@ -7,6 +7,7 @@
 namespace tx::plan {
 
 using graph::NodePtr;
+using kernel::Argument;
 using Nodes = std::vector<NodePtr>;
 
 struct Target {

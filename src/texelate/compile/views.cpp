@@ -58,17 +58,16 @@ std::pair<std::int64_t, std::int64_t> touched(const Target& target, const NodePt
 NodePtr gather(const Target& target, const NodePtr& x, const View& view, const Range& part, const NodePtr& indices,
                Nodes& sources) {
     const auto origin = coordinates(view, part.first);
-    std::vector<std::uint32_t> axes;
+    std::vector<Argument> axes;
     std::int64_t offset = view.offset;
     auto add_stride = [&](std::int64_t stride) {
-        axes.insert(axes.end(), {static_cast<std::uint32_t>(stride), static_cast<std::uint32_t>(stride >> 32), 0, 0});
+        axes.push_back({static_cast<std::uint32_t>(stride), static_cast<std::uint32_t>(stride >> 32), 0, 0});
     };
     for (std::size_t i = view.axes.size(); i-- > 1;) {
-        const auto words = axis_words(view.axes[i].length, origin[i]);
-        axes.insert(axes.end(), words.begin(), words.end());
+        axes.push_back(view_axis(view.axes[i], origin[i]));
         add_stride(view.axes[i].stride);
     }
-    const auto inner_axes = std::ssize(axes) / 8;
+    const auto inner_axes = std::ssize(axes) / 2;
     add_stride(view.axes.empty() ? 0 : view.axes[0].stride);
     add_stride(view.pick.stride);
     if (!view.axes.empty()) offset += origin[0] * view.axes[0].stride;
@@ -81,11 +80,11 @@ NodePtr gather(const Target& target, const NodePtr& x, const View& view, const R
         const std::int64_t start = offset - page * target.page();
         LaunchBuilder kernel("engine/gather.glsl", part.count);
         kernel.stored("source", sources[page], Access::elements).outputs({x->dtype});
-        kernel.define(concat("T4 ", kernel::vector_name(x->dtype))).define(concat("INNER_AXES ", inner_axes));
+        kernel.typed(x->dtype).define(concat("INNER_AXES ", inner_axes));
         kernel.uniform("start_low", start)
             .uniform("start_high", start >> 32)
             .uniform("source_size", sources[page]->size);
-        kernel.launch.uniforms.push_back({"axes", axes});
+        kernel.launch.vectors.emplace_back("axes", axes);
         if (picks) kernel.define("PICKS").stored("picks", picks, Access::texels);
         // The first pass has nothing to keep; any page serves, and saves compiling another program.
         result = kernel.stored("earlier", result ? result : sources[page], Access::texels).build()[0];
@@ -219,19 +218,18 @@ std::vector<std::int64_t> coordinates(const View& view, std::int64_t position) {
     return result;
 }
 
-std::array<std::uint32_t, 3> divisor_words(std::int64_t length) {
+Argument axis_words(std::int64_t length, std::int64_t last_word) {
     const auto divisor = static_cast<std::uint64_t>(length);
     const auto shift = static_cast<std::uint32_t>(std::bit_width(divisor - 1));
     const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - divisor) << 32) / divisor + 1;
-    return {static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(multiplier), shift};
+    return {static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(multiplier), shift,
+            static_cast<std::uint32_t>(last_word)};
 }
 
-std::vector<std::uint32_t> axis_words(std::int64_t length, std::int64_t origin) {
+Argument view_axis(const View::Axis& axis, std::int64_t origin) {
     // An over-long axis has stride 0, so all that matters is how far the page is from its end.
-    if (length > longest_inner_axis)
-        return axis_words(longest_inner_axis, std::max<std::int64_t>(origin - (length - longest_inner_axis), 0));
-    const auto words = divisor_words(length);
-    return {words[0], words[1], words[2], static_cast<std::uint32_t>(origin)};
+    const std::int64_t length = std::min(axis.length, longest_inner_axis);
+    return axis_words(length, std::max<std::int64_t>(origin - (axis.length - length), 0));
 }
 
 } // namespace tx::plan

@@ -4,8 +4,6 @@
 
 #include <texelate/compile/target.hpp>
 
-#include <array>
-
 namespace tx::plan {
 
 /// A view of x with the given shape. `indices`, if given, has that shape too, and holds valid int32 indices.
@@ -35,10 +33,11 @@ std::vector<std::int64_t> coordinates(const graph::View& view, std::int64_t posi
 /// Shaders index with 32 bits, so no axis but the outermost can be stepped along if it is longer than this.
 inline constexpr std::int64_t longest_inner_axis = std::int64_t{1} << 30;
 
-/// A length from 1 to 2^31, with the multiplier and the shift that divide by it.
-std::array<std::uint32_t, 3> divisor_words(std::int64_t length);
+/// An axis as shaders/engine/index.glsl takes it: a length from 1 to 2^31, the multiplier and the shift that divide by
+/// it, and a word for the shader's own use.
+Argument axis_words(std::int64_t length, std::int64_t last_word = 0);
 
-/// An axis as shaders/engine/index.glsl takes it: (length, multiplier, shift, origin).
-std::vector<std::uint32_t> axis_words(std::int64_t length, std::int64_t origin);
+/// The same for an axis of a view, in a page that starts at `origin` along it.
+Argument view_axis(const graph::View::Axis& axis, std::int64_t origin);
 
 } // namespace tx::plan

@@ -7,10 +7,12 @@
 
 namespace tx::gl {
 
-Format format_of(DType dtype) {
-    if (dtype == DType::float32) return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-    if (dtype == DType::int32) return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
-    return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
+Format format_of(DType dtype, bool single) {
+    constexpr Format formats[][2] = {
+        {{GL_RGBA32F, GL_RGBA, GL_FLOAT, 16}, {GL_R32F, GL_RED, GL_FLOAT, 4}},
+        {{GL_RGBA32I, GL_RGBA_INTEGER, GL_INT, 16}, {GL_R32I, GL_RED_INTEGER, GL_INT, 4}},
+        {{GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16}, {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4}}};
+    return formats[dtype == DType::float32 ? 0 : dtype == DType::int32 ? 1 : 2][single];
 }
 
 Texture make_texture(const Api& gl, Format format, int width, int height) {

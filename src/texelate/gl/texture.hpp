@@ -8,15 +8,14 @@
 
 namespace tx::gl {
 
-inline constexpr std::int64_t texel_bytes = 16;
-
-/// OpenGL's names for four values of a type. Bools are stored as unsigned integers.
+/// OpenGL's names for a texel of four values of a type, or of a single one. Bools are stored as unsigned integers.
 struct Format {
     GLenum internal;
     GLenum channels;
     GLenum type;
+    std::int64_t bytes;
 };
-Format format_of(DType dtype);
+Format format_of(DType dtype, bool single);
 
 struct Texture {
     Object object;
@@ -24,7 +23,7 @@ struct Texture {
     int width;
     int height;
 
-    std::int64_t bytes() const { return texel_bytes * width * height; }
+    std::int64_t bytes() const { return format.bytes * width * height; }
 };
 
 /// A texture with undefined contents, or one whose id is 0 if memory has run out.

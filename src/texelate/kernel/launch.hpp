@@ -3,6 +3,7 @@
 
 #include <texelate/kernel/reducer.hpp>
 
+#include <array>
 #include <cstdint>
 
 namespace tx::kernel {
@@ -11,11 +12,13 @@ namespace tx::kernel {
 struct Page {
     DType dtype;
     std::int64_t elements;
-    /// In texels. It is a power of two, except in an image made for the host.
+    /// In texels. It is a power of two, except in a picture and in an image made for the host.
     int width;
     int rows;
     /// Whether the texture must have exactly that many rows.
     bool image = false;
+    /// Whether it has only one element a texel. Kernels pass such pictures to each other, and no array holds one.
+    bool picture = false;
     /// The runtime's texture, from the moment that a pass or an upload fills the page.
     std::shared_ptr<void> texture{};
 
@@ -24,8 +27,8 @@ struct Page {
 using PagePtr = std::shared_ptr<Page>;
 
 /// How a kernel reads an input: NAME(index) gives an element, and NAME4(texel) gives four.
-/// With `columns`, states are also read down four texels at once.
-enum class Access { elements, texels, both, columns };
+/// With `columns`, states are also read down four texels at once. Of a `picture`, NAME is the sampler.
+enum class Access { elements, texels, both, columns, picture };
 
 /// A kernel that is a function of its output's indices, and what the accessors of its inputs are written from.
 struct Body {
@@ -35,6 +38,7 @@ struct Body {
         int rank;
         /// The launch has an input for each of these, and for an array that the source never names there are none.
         int pages;
+        bool picture = false;
         bool operator==(const Input&) const = default;
     };
 
@@ -83,18 +87,18 @@ struct Form {
     bool operator==(const Form&) const = default;
 };
 
+/// A uvec4 that a shader is given.
+using Argument = std::array<std::uint32_t, 4>;
+
 /// A kernel with its arguments. Every input and output fits one page; the node's inputs are the arrays.
 struct Launch : Form {
-    /// A uint, or an array of uvec4.
-    struct Uniform {
-        std::string_view name;
-        std::vector<std::uint32_t> words;
-        bool operator==(const Uniform&) const = default;
-    };
-
-    std::vector<Uniform> uniforms{};
+    /// The shader's uniforms by name: each a uint, or else a uvec4 or an array of them.
+    std::vector<std::pair<std::string_view, std::uint32_t>> uniforms{};
+    std::vector<std::pair<std::string_view, std::vector<Argument>>> vectors{};
     /// The width of the output that puts neighbouring invocations on neighbouring input texels, or 0 for any.
     std::int64_t width = 0;
+    /// Whether the outputs are pictures, of exactly that width.
+    bool pictures = false;
     /// The work groups of a kernel with its own compute main(), or 0 for one invocation an output texel.
     std::int64_t groups = 0;
     /// Multiply-adds, for a kernel that does far more than read its inputs once.

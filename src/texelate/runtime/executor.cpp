@@ -59,16 +59,13 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
             bind_host_texture(gl_, sampler.host);
         }
     }
-    if (!pass.arguments.empty())
-        gl_.Uniform4uiv(program.location("arguments"), static_cast<GLsizei>(pass.arguments.size()),
-                        pass.arguments[0].data());
-    for (const auto& [name, words] : pass.launch->uniforms) {
-        if (words.size() == 1) {
-            gl_.Uniform1ui(program.location(name), words[0]);
-        } else {
-            gl_.Uniform4uiv(program.location(name), static_cast<GLsizei>(words.size() / 4), words.data());
-        }
-    }
+    const auto set_vectors = [&](std::string_view name, const std::vector<plan::Argument>& vectors) {
+        if (!vectors.empty())
+            gl_.Uniform4uiv(program.location(name), static_cast<GLsizei>(vectors.size()), vectors[0].data());
+    };
+    set_vectors("arguments", pass.arguments);
+    for (const auto& [name, vectors] : pass.launch->vectors) set_vectors(name, vectors);
+    for (const auto& [name, word] : pass.launch->uniforms) gl_.Uniform1ui(program.location(name), word);
     gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
 }
 

@@ -17,7 +17,11 @@ int texture_rows(const kernel::Page& page) {
     return page.image ? page.rows : static_cast<int>(round_up(page.rows, step));
 }
 
-std::int64_t texture_bytes(const kernel::Page& page) { return gl::texel_bytes * page.width * texture_rows(page); }
+gl::Format texture_format(const kernel::Page& page) { return gl::format_of(page.dtype, page.picture); }
+
+std::int64_t texture_bytes(const kernel::Page& page) {
+    return texture_format(page).bytes * page.width * texture_rows(page);
+}
 
 } // namespace
 
@@ -85,7 +89,7 @@ void TexturePool::lend(gl::Texture texture, kernel::Page& page) {
 
 gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_idle) {
     const std::lock_guard lock(idle_->mutex);
-    const GLenum format = gl::format_of(page.dtype).internal;
+    const GLenum format = texture_format(page).internal;
     const int height = texture_rows(page);
     const auto found = std::ranges::find_if(idle_->textures, [&](const Idle::Entry& other) {
         return other.texture.format.internal == format && other.texture.width == page.width &&
@@ -121,7 +125,7 @@ gl::Texture TexturePool::create(const kernel::Page& page) {
         --staged_failures;
         return {};
     }
-    gl::Texture texture = gl::make_texture(gl_, gl::format_of(page.dtype), page.width, texture_rows(page));
+    gl::Texture texture = gl::make_texture(gl_, texture_format(page), page.width, texture_rows(page));
     if (texture.object.id() == 0) return texture;
     ++counters_.textures_created;
     ++counters_.textures;

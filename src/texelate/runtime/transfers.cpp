@@ -18,7 +18,7 @@ bool is_small(const kernel::Page& page) { return page.elements < 1 << 18; }
 /// A page is some whole rows of its texture, and then part of a row.
 struct Rows {
     explicit Rows(const kernel::Page& page)
-        : bytes(gl::texel_bytes * page.width), whole(static_cast<int>(4 * page.elements / bytes)),
+        : bytes(std::int64_t{16} * page.width), whole(static_cast<int>(4 * page.elements / bytes)),
           rest(4 * page.elements % bytes) {}
 
     std::int64_t bytes;

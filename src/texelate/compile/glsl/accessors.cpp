@@ -48,15 +48,17 @@ void write_reader(Writer& out, const Accessed& x, std::string_view edge, int wid
     const int rank = x.input.rank - (width > 1);
     const std::string_view type = kernel::vector_name(x.input.dtype, width);
     out.line(type, ' ', x.name(), width > 1 ? concat("_vec", width) : "", '(', index_list(rank, "int "), ") {");
-    out.line("    uint index = 0u;\n    bool inside = true;");
+    out.line("    uint row = 0u, index = 0u;\n    bool inside = true;");
     for (int i = 0; i < rank; ++i)
-        out.line("    index = index * ", x.axis(i), ".w + ", edge, "_edge(i", i, ", ", x.axis(i), ", inside);");
+        out.line(i == 0 && x.input.picture ? "    row = " : concat("    index = index * ", x.axis(i), ".w + "), edge,
+                 "_edge(i", i, ", ", x.axis(i), ", inside);");
     const auto element = [&](int c) { return concat(x.pages, "(3u * index + ", c, "u)"); };
     const std::string pair = concat(x.pages, "4(index >> 1)");
-    const std::string value = width == 1   ? concat(x.pages, "(index)")
-                              : width == 2 ? concat("((index & 1u) == 0u ? ", pair, ".xy : ", pair, ".zw)")
-                              : width == 3 ? concat(type, '(', each_axis(3, element), ')')
-                                           : concat(x.pages, "4(index)");
+    const std::string value = x.input.picture ? concat(type, "(texelFetch(", x.pages, ", ivec2(index, row), 0).x)")
+                              : width == 1    ? concat(x.pages, "(index)")
+                              : width == 2    ? concat("((index & 1u) == 0u ? ", pair, ".xy : ", pair, ".zw)")
+                              : width == 3    ? concat(type, '(', each_axis(3, element), ')')
+                                              : concat(x.pages, "4(index)");
     out.line("    ", type, " value = ", value, ";\n    return inside ? value : ", type, "(0);\n}");
 }
 
@@ -94,7 +96,7 @@ std::string write_accessors(Writer& out, const kernel::Body& body, const Accesse
     const auto named = [&](std::string_view suffix) {
         return body.snippet->words.contains(names.emplace_back(concat(x.input.name, suffix)));
     };
-    write_pages(out, x);
+    if (!x.input.picture) write_pages(out, x);
     if (named("") && x.input.rank == 0 && !body.snippet->words.contains(x.input.name + '(')) {
         out.line(kernel::scalar_name(x.input.dtype), ' ', x.name(), ';');
         return concat("    ", x.name(), " = ", x.pages, "(0u);\n");

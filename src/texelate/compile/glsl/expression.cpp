@@ -63,6 +63,9 @@ std::string value_text(Writer& out, const plan::Program& program, const Instruct
     case Instruction::Kind::position: return concat(indices(program, line.operands[0]), " + ", argument, ".x");
     case Instruction::Kind::host_fetch:
         return concat("host_element(page", line.number, ", ", argument, ", ", indices(program, line.operands[0]), ')');
+    case Instruction::Kind::picture_fetch:
+        return concat(type_of(line), "(fetch_picture(page", line.number, ", ", argument, ", ",
+                      indices(program, line.operands[0]), "))");
     case Instruction::Kind::fetch: {
         const char* function = line.span == Span::texel ? "fetch_texel"
                                : line.span == Span::run ? "fetch_run"

@@ -57,6 +57,10 @@ std::string generate(const plan::Shader& shader) {
     write_samplers(out, shader);
     write_outputs(out, shader);
     for (std::size_t i = 0; i < form.inputs.size(); ++i) {
+        if (form.inputs[i].access == kernel::Access::picture) {
+            out.line("#define ", form.inputs[i].name, " page", shader.elements[i].back().number);
+            continue;
+        }
         if (!shader.elements[i].empty()) write_function(out, form.inputs[i].name, shader.elements[i]);
         if (!shader.texels[i].empty()) write_function(out, form.inputs[i].name + '4', shader.texels[i]);
     }

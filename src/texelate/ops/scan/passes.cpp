@@ -123,7 +123,7 @@ NodePtr fold_segments(const Target& target, const kernel::Reducer& reducer, cons
 NodePtr pack_bits(const Target& target, const NodePtr& x, const NodePtr& same) {
     LaunchBuilder kernel("scan/pack_bits.glsl", ceil_div(x->size, 32));
     kernel.fused(same ? "keys" : "mask", x, Access::texels).uniform("size", x->size).outputs({DType::uint32});
-    if (same) kernel.define("STARTS").define(concat("T4 ", kernel::vector_name(x->dtype))).launch.function = same;
+    if (same) kernel.define("STARTS").typed(x->dtype).launch.function = same;
     kernel.launch.width = ceil_div(target.width(x->size), 32);
     return kernel.build()[0];
 }

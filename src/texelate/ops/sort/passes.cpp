@@ -17,9 +17,7 @@ std::int64_t bisection_work(std::int64_t searches, std::int64_t length) {
 LaunchBuilder sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t length, const NodePtr& before) {
     LaunchBuilder kernel(shader, keys->size);
     kernel.stored("keys", keys, Access::elements).uniform("row_length", length).outputs({keys->dtype, DType::int32});
-    kernel.define(concat("T ", kernel::scalar_name(keys->dtype)))
-        .define(concat("T4 ", kernel::vector_name(keys->dtype)));
-    kernel.launch.function = before;
+    kernel.typed(keys->dtype).launch.function = before;
     return kernel;
 }
 
@@ -100,9 +98,7 @@ NodePtr bisect(const Target& target, const NodePtr& sorted, const NodePtr& value
         for (const NodePtr& part : sorted_pages) {
             LaunchBuilder kernel("sort/bisect.glsl", wanted->size);
             kernel.stored("sorted", part, Access::elements).fused("values", wanted, Access::texels);
-            kernel.define(concat("T4 ", kernel::vector_name(values->dtype)))
-                .uniform("size", part->size)
-                .outputs({DType::int32});
+            kernel.typed(values->dtype).uniform("size", part->size).outputs({DType::int32});
             kernel.launch.function = test;
             kernel.launch.work = bisection_work(wanted->size, part->size);
             const NodePtr count = kernel.build()[0];
