@@ -23,7 +23,7 @@ texelate_use(texelate eigen fast_float iconv json stb zlib)
 texelate_generate_glad(
   texelate FOLDER ${CMAKE_CURRENT_BINARY_DIR}/glad SOURCES gl.c C_ARGS --mx
   ARGS --api gl:compatibility=4.5,egl=1.5 --extensions
-       GL_ARB_buffer_storage,GL_ARB_clip_control,GL_ARB_robustness,GL_ARB_texture_storage,GL_KHR_debug,GL_NVX_gpu_memory_info,GL_ATI_meminfo,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device,EGL_MESA_platform_surfaceless
+       GL_ARB_buffer_storage,GL_ARB_clip_control,GL_ARB_robustness,GL_ARB_texture_storage,GL_KHR_debug,GL_KHR_parallel_shader_compile,GL_NVX_gpu_memory_info,GL_ATI_meminfo,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device,EGL_MESA_platform_surfaceless
   PRIVATE)
 target_compile_definitions(texelate PRIVATE gladLoadGLContext=texelate_load_gl gladLoadGLContextUserPtr=texelate_load_gl_with)
 

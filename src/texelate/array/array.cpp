@@ -77,6 +77,8 @@ void evaluate(const std::vector<AnyArray>& arrays) {
     if (!arrays.empty()) engine_for("evaluate", arrays).evaluate(nodes_of(arrays));
 }
 
+void precompile(const std::vector<AnyArray>& arrays) { engine_for("precompile", arrays).precompile(nodes_of(arrays)); }
+
 std::string explain(const std::vector<AnyArray>& arrays) {
     return engine_for("explain", arrays).explain(nodes_of(arrays), false);
 }

@@ -8,6 +8,9 @@
 
 namespace tx::gl {
 
+/// Where the driver links programs. `on_demand` imitates threads that are never done before they are waited for.
+enum class Linking { at_once, on_threads, on_demand };
+
 struct Api : GladGLContext {
     /// Loads the functions of the current context; throws a ContextError if there is none, or it is older than 4.1.
     explicit Api(const std::function<void*(const char*)>& load);
@@ -25,6 +28,9 @@ struct Api : GladGLContext {
 
     /// Whether the fixed-function state of old OpenGL is there too.
     bool compatibility = false;
+    Linking linking = Linking::at_once;
+    /// Whether the queue must be empty before an upload and after a pass; see races_with_its_queue().
+    bool racy = false;
     /// Set when the context cannot be made current any more. Its objects are then left for the driver to free.
     bool abandoned = false;
 };

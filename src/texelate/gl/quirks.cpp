@@ -50,7 +50,7 @@ DeviceInfo describe_device(const Api& gl) {
 // In Mesa 25.0, Zink's queue goes wrong in three ways. It takes a texture for idle while its commands still wait, and
 // then writes to it at once. The first dispatch into a texture moves it, while the next call makes a view of it. And
 // thousands of draws with no wait can leave its thread in an endless loop.
-bool races_with_its_queue(const Api& gl) { return named(describe_device(gl), {"zink"}); }
+bool races_with_its_queue(const DeviceInfo& device) { return named(device, {"zink"}); }
 
 Backend preferred_backend(const DeviceInfo& device) {
     return device.compute && has_cut_down_graphics(device) ? Backend::compute : Backend::fragment;

@@ -26,6 +26,6 @@ bool mixes_up_compute_shaders(const DeviceInfo& device);
 
 /// Whether the driver's calls race with the commands in its queue, so that the queue must be empty before an upload
 /// and after a pass.
-bool races_with_its_queue(const Api& gl);
+bool races_with_its_queue(const DeviceInfo& device);
 
 } // namespace tx::gl

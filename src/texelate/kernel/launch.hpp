@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <exception>
 
 namespace tx::kernel {
 
@@ -21,6 +22,8 @@ struct Page {
     bool picture = false;
     /// The runtime's texture, from the moment that a pass or an upload fills the page.
     std::shared_ptr<void> texture{};
+    /// Why the texture was never filled, if its pass had to wait and then failed.
+    std::exception_ptr failure{};
 
     std::int64_t texels() const { return (elements + 3) / 4; }
 };

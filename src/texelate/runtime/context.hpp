@@ -38,7 +38,7 @@ struct ContextOptions {
 };
 
 /// Faults that Context::inject can stage, so that a program can test its own recovery.
-enum class Fault { out_of_memory, context_lost };
+enum class Fault { out_of_memory, context_lost, slow_linking };
 
 /// The devices that Context::headless can use, real GPUs first.
 std::vector<DeviceInfo> devices();
@@ -94,7 +94,8 @@ public:
     void synchronize() const;
     /// Frees the idle textures.
     void trim() const;
-    /// Makes the next `times` texture allocations fail, or the context behave as lost from now on.
+    /// Makes the next `times` texture allocations fail. Or from now on, makes the context behave as lost, or as if no
+    /// program were linked until a result is read.
     void inject(Fault fault, int times = 1) const;
 
     /// Holds the context current on this thread, and locked, which makes a loop of small calls much quicker.

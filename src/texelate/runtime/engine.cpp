@@ -77,8 +77,9 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     : debug_(options.debug), profile_(std::getenv("TEXELATE_PROFILE") != nullptr), platform_(std::move(platform)),
       planner_(options.debug) {
     const Call call(*this);
-    const gl::Api& gl = platform_->api();
+    gl::Api& gl = platform_->api();
     device_ = gl::describe_device(gl);
+    gl.racy = gl::races_with_its_queue(device_);
     device_.index = platform_->index;
     const Backend backend = options.backend == Backend::automatic ? gl::preferred_backend(device_) : options.backend;
     if (backend == Backend::compute && gl::mixes_up_compute_shaders(device_))
@@ -96,6 +97,10 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
         gl.DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
         for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
             gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
+    }
+    if (platform_->owned() && gl.KHR_parallel_shader_compile && !device_.software) {
+        gl.MaxShaderCompilerThreadsKHR(UINT32_MAX);
+        gl.linking = gl::Linking::on_threads;
     }
     parts_ = std::make_unique<Parts>(*platform_, target_, counters_, debug_, device_.software);
 }
@@ -170,6 +175,7 @@ void Engine::check(std::string_view doing, bool waited) {
 
 Counters Engine::counters() {
     const auto lock = locked();
+    if (!parts_->executor.idle() && !lost_) synchronize();
     counters_.pooled_bytes = parts_->pool.idle_bytes();
     return counters_;
 }
@@ -206,8 +212,9 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
                 trace_->plan.steps.push_back({nullptr, {std::move(pass)}, {}});
                 continue;
             }
-            profile_ ? run_timed(pass) : parts_->executor.run(pass);
-            check(pass.launch->file, false);
+            const std::string_view file = pass.launch->file;
+            profile_ ? run_timed(std::move(pass)) : parts_->executor.submit(std::move(pass));
+            check(file, false);
         }
         // The node now stands for its pages. Dropping its inputs, and the step, frees whatever no later pass needs.
         if (step.node && !step.node->as<graph::HostTexture>()) {
@@ -257,6 +264,16 @@ void Engine::draw_into(const kernel::PagePtr& page, std::int64_t first_texel, co
     pass.rows.first = first_texel / page->width;
     pass.rows.count = ceil_div(first_texel + texels, page->width) - pass.rows.first;
     run(std::move(plan));
+    parts_->executor.drain();
+    texture_of(*page); // Throws if the pass failed.
+}
+
+void Engine::precompile(const plan::Nodes& nodes) {
+    if (platform_->api().linking == gl::Linking::at_once) return;
+    const Call call(*this);
+    const plan::Plan plan = plan::schedule(target_, nodes);
+    for (const plan::Step& step : plan.steps)
+        for (const plan::Pass& pass : step.passes) parts_->executor.prepare(pass);
 }
 
 std::vector<std::weak_ptr<kernel::Page>> Engine::sole_pages(const graph::NodePtr& node) {
@@ -279,22 +296,22 @@ bool Engine::recording() {
     return trace_ != nullptr;
 }
 
-void Engine::run_timed(const plan::Pass& pass) {
+void Engine::run_timed(plan::Pass&& pass) {
     // By the wall clock, since llvmpipe's timer queries are wrong.
-    platform_->api().Finish();
+    const std::string what = concat(pass.launch->file, '\t', pass.outputs[0]->elements, " elements");
+    synchronize();
     const auto start = std::chrono::steady_clock::now();
-    parts_->executor.run(pass);
-    platform_->api().Finish();
+    parts_->executor.submit(std::move(pass));
+    synchronize();
     const auto taken = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
-    std::fputs(
-        concat(taken.count(), " us\t", pass.launch->file, '\t', pass.outputs[0]->elements, " elements\n").c_str(),
-        stderr);
+    std::fputs(concat(taken.count(), " us\t", what, '\n').c_str(), stderr);
 }
 
 void Engine::download(const graph::NodePtr& node, void* data) {
     const Call call(*this);
     auto* next = static_cast<std::byte*>(data);
     const auto results = evaluate({node});
+    parts_->executor.drain();
     for (const kernel::PagePtr& page : results[0]) {
         parts_->transfers.download(*page, next);
         next += 4 * page->elements;
@@ -305,7 +322,10 @@ void Engine::download(const graph::NodePtr& node, void* data) {
 
 void Engine::download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next) {
     const Call call(*this);
-    parts_->transfers.download_during(*evaluate({node})[0][0], static_cast<std::byte*>(data), [&] { evaluate(next); });
+    const kernel::PagePtr page = evaluate({node})[0][0];
+    if (!parts_->executor.idle()) precompile(next);
+    parts_->executor.drain();
+    parts_->transfers.download_during(*page, static_cast<std::byte*>(data), [&] { evaluate(next); });
     counters_.bytes_downloaded += 4 * node->size;
     check("a download", true);
 }
@@ -356,12 +376,14 @@ unsigned Engine::texture_id(const kernel::Page& page) { return texture_of(page).
 
 void Engine::synchronize() {
     const Call call(*this);
+    parts_->executor.drain();
     platform_->api().Finish();
     check("a pass", true);
 }
 
 void Engine::trim() {
     const Call call(*this);
+    parts_->executor.drain();
     parts_->pool.trim(0);
 }
 
@@ -369,6 +391,8 @@ void Engine::inject(Fault fault, int times) {
     const Call call(*this);
     if (fault == Fault::out_of_memory) {
         parts_->pool.staged_failures = times;
+    } else if (fault == Fault::slow_linking) {
+        if (platform_->owned()) platform_->api().linking = gl::Linking::on_demand;
     } else {
         // Stand in for the driver's answer, so that the loss is found in the ordinary way.
         gl::Api& gl = platform_->api();

@@ -31,6 +31,8 @@ public:
     graph::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
     /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
     std::vector<plan::PageList> evaluate(const plan::Nodes& nodes);
+    /// Starts to compile the programs that evaluating the nodes would need.
+    void precompile(const plan::Nodes& nodes);
     /// Runs the stored steps of a long chain of work below a node, which stays lazy itself.
     void catch_up(const graph::NodePtr& node);
     /// Draws an array of one page over part of a page, from a texel on. The array must not read that page.
@@ -76,7 +78,7 @@ private:
     bool varies(const plan::Pass& pass) const;
 
     /// Runs a pass alone, and prints its time on standard error.
-    void run_timed(const plan::Pass& pass);
+    void run_timed(plan::Pass&& pass);
 
     std::recursive_timed_mutex mutex_;
     /// The number of the thread that entered last, and the calls of leave() that other threads have made since.

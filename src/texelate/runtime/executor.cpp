@@ -2,7 +2,6 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/gl/quirks.hpp>
 #include <texelate/runtime/loop_watch.hpp>
 
 namespace tx::runtime {
@@ -19,23 +18,51 @@ void bind_host_texture(const gl::Api& gl, const graph::HostTexture& host) {
         throw ArgumentError(concat("the wrapped texture ", host.id, " has changed its size; wrap it again"));
 }
 
+std::int64_t bytes_written(const plan::Pass& pass) {
+    const kernel::Page& page = *pass.outputs[0];
+    return 4 * std::min(page.elements, 4 * pass.rows.count * page.width) * std::ssize(pass.outputs);
+}
+
 } // namespace
 
 Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool& pool, const Limits& limits,
                    Counters& counters)
     : gl_(gl), framebuffer_(framebuffer), pool_(pool), limits_(limits), counters_(counters),
-      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler),
-      finishes_passes_(gl::races_with_its_queue(gl)) {
+      programs_(gl, limits, counters), no_vertices_(gl, gl::Kind::vertex_array), nearest_(gl, gl::Kind::sampler) {
+    pool.free_held = [this] { drain(); };
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl.SamplerParameteri(nearest_.id(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
-void Executor::run(const plan::Pass& pass) {
-    Program& program = programs_.use(pass.shader);
-    for (const kernel::PagePtr& page : pass.outputs) {
+void Executor::submit(plan::Pass&& pass) {
+    for (const kernel::PagePtr& page : pass.outputs)
         if (!page->texture) pool_.allocate(*page);
-        counters_.bytes_written += 4 * std::min(page->elements, 4 * pass.rows.count * page->width);
+    constexpr std::size_t most_waiting = 4096;
+    const bool full = waiting_.size() >= most_waiting || waiting_bytes_ > limits_.pool_bytes;
+    if (!idle()) drain(!full && !pass.shader->watched);
+    Program& program = programs_.get(pass.shader);
+    if (idle() && (pass.shader->watched || !program.linking())) return run(pass, program);
+    for (const plan::Sampler& sampler : pass.samplers) texture_of(*sampler.page); // Throws if there is none.
+    waiting_bytes_ += bytes_written(pass);
+    waiting_.push_back(std::move(pass));
+}
+
+void Executor::drain(bool only_linked) {
+    for (; !idle(); waiting_.pop_front()) {
+        const plan::Pass& pass = waiting_.front();
+        try {
+            Program& program = programs_.get(pass.shader);
+            if (only_linked && program.linking()) return;
+            run(pass, program);
+        } catch (...) {
+            for (const kernel::PagePtr& page : pass.outputs) page->failure = std::current_exception();
+        }
+        waiting_bytes_ -= bytes_written(pass);
     }
+}
+
+void Executor::run(const plan::Pass& pass, Program& program) {
+    program.use();
     bind_inputs(pass, program);
     const auto submit = [&] { pass.shader->compute ? dispatch(pass, program) : draw(pass); };
     if (pass.shader->watched) {
@@ -43,7 +70,8 @@ void Executor::run(const plan::Pass& pass) {
     } else {
         submit();
     }
-    if (finishes_passes_) gl_.Finish();
+    if (gl_.racy) gl_.Finish();
+    counters_.bytes_written += bytes_written(pass);
     ++counters_.passes;
 }
 

@@ -4,6 +4,8 @@
 #include <texelate/runtime/program_cache.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
+#include <deque>
+
 namespace tx::runtime {
 
 class Executor {
@@ -12,9 +14,17 @@ public:
              Counters& counters);
 
     /// Gives the pass's outputs their textures, if they have none, and fills them. No pass reads what it writes.
-    void run(const plan::Pass& pass);
+    /// While a driver links on its own threads, passes wait here in order, so that the programs of later ones can be
+    /// linked meanwhile.
+    void submit(plan::Pass&& pass);
+    /// Starts to compile the program of a pass that is to come.
+    void prepare(const plan::Pass& pass) { programs_.get(pass.shader); }
+    /// Runs the passes that wait. One that fails leaves its error in its outputs.
+    void drain(bool only_linked = false);
+    bool idle() const { return waiting_.empty(); }
 
 private:
+    void run(const plan::Pass& pass, Program& program);
     void bind_inputs(const plan::Pass& pass, Program& program);
     void draw(const plan::Pass& pass);
     void dispatch(const plan::Pass& pass, Program& program);
@@ -31,7 +41,9 @@ private:
     gl::Object no_vertices_;
     /// Overrides the filters of a host's texture, which could otherwise leave it incomplete.
     gl::Object nearest_;
-    bool finishes_passes_;
+    std::deque<plan::Pass> waiting_;
+    /// The bytes that they write, and so keep from the pool.
+    std::int64_t waiting_bytes_ = 0;
 };
 
 } // namespace tx::runtime

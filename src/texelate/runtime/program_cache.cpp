@@ -1,6 +1,5 @@
 #include <texelate/runtime/program_cache.hpp>
 
-#include <texelate/compile/glsl/source.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 
@@ -46,8 +45,9 @@ void save_shader(const std::filesystem::path& folder, const plan::Shader& shader
 
 } // namespace
 
-Program::Program(const gl::Api& gl, const plan::Shader& shader) : gl_(gl), object_(gl, gl::Kind::program) {
-    const glsl::Source source(glsl::generate(shader));
+Program::Program(const gl::Api& gl, const plan::Shader& shader)
+    : gl_(gl), shader_(shader), source_(glsl::generate(shader)), object_(gl, gl::Kind::program) {
+    const glsl::Source& source = *source_;
     auto add = [&](GLenum stage, std::string_view text) {
         const gl::Object part(gl, gl::Kind::shader, stage);
         const char* data = text.data();
@@ -60,12 +60,27 @@ Program::Program(const gl::Api& gl, const plan::Shader& shader) : gl_(gl), objec
     if (!shader.compute) add(GL_VERTEX_SHADER, glsl::shader_file("engine/cover.vert.glsl"));
     add(shader.compute ? GL_COMPUTE_SHADER : GL_FRAGMENT_SHADER, source.text());
     gl.LinkProgram(id());
-    check_log(id(), GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog, shader, source);
-    if (const char* folder = std::getenv("TEXELATE_SHADER_DIR"); folder && *folder)
-        save_shader(folder, shader, source.text());
-    if (shader.compute) gl.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
-    for (int unit = 0; unit < std::ssize(shader.samplers); ++unit)
-        gl.ProgramUniform1i(id(), gl.GetUniformLocation(id(), concat("page", unit).c_str()), unit);
+    if (source.has_users_lines() && !shader.form->body) use(); // So that the call itself reports any error in them.
+}
+
+bool Program::linking() const {
+    if (!source_ || gl_.linking == gl::Linking::at_once) return false;
+    GLint done = GL_FALSE;
+    if (gl_.linking == gl::Linking::on_threads) gl_.GetProgramiv(id(), GL_COMPLETION_STATUS_KHR, &done);
+    return !done;
+}
+
+void Program::use() {
+    if (source_) {
+        check_log(id(), GL_LINK_STATUS, gl_.GetProgramiv, gl_.GetProgramInfoLog, shader_, *source_);
+        if (const char* folder = std::getenv("TEXELATE_SHADER_DIR"); folder && *folder)
+            save_shader(folder, shader_, source_->text());
+        if (shader_.compute) gl_.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
+        for (int unit = 0; unit < std::ssize(shader_.samplers); ++unit)
+            gl_.ProgramUniform1i(id(), gl_.GetUniformLocation(id(), concat("page", unit).c_str()), unit);
+        source_.reset();
+    }
+    gl_.UseProgram(id());
 }
 
 GLint Program::location(std::string_view name) {
@@ -74,7 +89,7 @@ GLint Program::location(std::string_view name) {
     return locations_.emplace_back(name, gl_.GetUniformLocation(id(), std::string(name).c_str())).second;
 }
 
-Program& ProgramCache::use(const kernel::Shared<plan::Shader>& shader) {
+Program& ProgramCache::get(const kernel::Shared<plan::Shader>& shader) {
     auto found = programs_.find(shader);
     if (found == programs_.end()) {
         if (std::ssize(programs_) >= limits_.programs)
@@ -86,7 +101,6 @@ Program& ProgramCache::use(const kernel::Shared<plan::Shader>& shader) {
         counters_.programs_cached = std::ssize(programs_);
     }
     found->second.last_used = ++clock_;
-    gl_.UseProgram(found->second.id());
     return found->second;
 }
 

@@ -1,7 +1,7 @@
 // Compiled programs, kept up to a limit.
 #pragma once
 
-#include <texelate/compile/pass.hpp>
+#include <texelate/compile/glsl/source.hpp>
 #include <texelate/gl/api.hpp>
 
 #include <unordered_map>
@@ -10,8 +10,13 @@ namespace tx::runtime {
 
 class Program {
 public:
-    /// Compiles and links a shader; throws a CompileError that names the file and line.
+    /// Compiles a shader and starts to link it; throws a CompileError that names the file and line.
     Program(const gl::Api& gl, const plan::Shader& shader);
+
+    /// Whether the driver is still at work on it, on a thread of its own.
+    bool linking() const;
+    /// Makes it the current program. That waits for the link, and throws a CompileError if it failed.
+    void use();
 
     GLuint id() const { return object_.id(); }
     /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
@@ -24,6 +29,9 @@ public:
 
 private:
     const gl::Api& gl_;
+    const plan::Shader& shader_;
+    /// Kept until the link is known to be good.
+    std::optional<glsl::Source> source_;
     gl::Object object_;
     std::array<GLint, 3> group_size_{};
     std::vector<std::pair<std::string_view, GLint>> locations_;
@@ -34,8 +42,8 @@ public:
     ProgramCache(const gl::Api& gl, const Limits& limits, Counters& counters)
         : gl_(gl), limits_(limits), counters_(counters) {}
 
-    /// The program of a shader, which is now the current one.
-    Program& use(const kernel::Shared<plan::Shader>& shader);
+    /// The program of a shader. It lasts until the next call.
+    Program& get(const kernel::Shared<plan::Shader>& shader);
 
 private:
     struct Hash {

@@ -44,8 +44,8 @@ Answers ask(gl::Platform& platform, const plan::Target& target, std::uint32_t la
     kernel.stored("floats", upload(DType::float32, test_floats), plan::Access::texels);
     kernel.stored("integers", upload(DType::uint32, test_integers), plan::Access::texels);
     kernel.uniform("laps", laps).outputs({DType::float32, DType::float32, DType::uint32});
-    const plan::Plan plan = plan::schedule(target, kernel.build());
-    executor.run(plan.steps[0].passes[0]);
+    plan::Plan plan = plan::schedule(target, kernel.build());
+    executor.submit(std::move(plan.steps[0].passes[0]));
     Answers answers{};
     transfers.download(*plan.results[0][0], reinterpret_cast<std::byte*>(answers.rounded.data()));
     transfers.download(*plan.results[1][0], reinterpret_cast<std::byte*>(answers.special.data()));

@@ -32,6 +32,7 @@ void refuse_stand_in() {
 
 const gl::Texture& texture_of(const kernel::Page& page) {
     if (!page.texture) refuse_stand_in();
+    if (page.failure) std::rethrow_exception(page.failure);
     return *static_cast<const gl::Texture*>(page.texture.get());
 }
 
@@ -105,6 +106,7 @@ gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_id
 gl::Texture TexturePool::take(const kernel::Page& page) {
     if (gl::Texture idle = reuse(page, 0); idle.object.id() != 0) return idle;
     const std::int64_t bytes = texture_bytes(page);
+    if (bytes > limits_.memory_bytes - counters_.texture_bytes) free_held();
     const std::int64_t in_use = counters_.texture_bytes - idle_bytes();
     if (bytes > limits_.memory_bytes - in_use)
         throw OutOfMemoryError(concat("out of GPU memory: ", bytes_text(bytes), " more would pass the limit of ",
@@ -112,6 +114,7 @@ gl::Texture TexturePool::take(const kernel::Page& page) {
     trim(std::min(limits_.pool_bytes, limits_.memory_bytes - in_use - bytes));
     gl::Texture texture = create(page);
     if (texture.object.id() != 0) return texture;
+    free_held();
     trim(0);
     gl_.Finish(); // Drivers free a texture only when the passes that use it are done.
     texture = create(page);

@@ -29,6 +29,8 @@ public:
     void trim(std::int64_t bytes);
     std::int64_t idle_bytes() const;
 
+    /// Called when memory is short, to finish the work that holds on to textures.
+    std::function<void()> free_held;
     /// The number of coming allocations that are made to fail.
     int staged_failures = 0;
 
@@ -67,7 +69,7 @@ private:
 /// Throws the error for a value from the trace of a compiled function, whose pages never get textures.
 [[noreturn]] void refuse_stand_in();
 
-/// The texture of a page; throws if it has none.
+/// The texture of a page; throws if it has none, or if it could not be filled.
 const gl::Texture& texture_of(const kernel::Page& page);
 
 } // namespace tx::runtime

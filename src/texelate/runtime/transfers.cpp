@@ -2,7 +2,6 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/shape.hpp>
-#include <texelate/gl/quirks.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -45,10 +44,10 @@ Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kin
 
 Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged)
     : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
-      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)), finishes_first_(gl::races_with_its_queue(gl_)) {}
+      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
 
 void Transfers::write_rows(const kernel::Page& page, int first, int count, const std::byte* from) {
-    if (finishes_first_) gl_.Finish();
+    if (gl_.racy) gl_.Finish();
     const gl::Texture& texture = texture_of(page);
     gl_.ActiveTexture(GL_TEXTURE0);
     gl_.BindTexture(GL_TEXTURE_2D, texture.object.id());

@@ -60,7 +60,6 @@ private:
     gl::Framebuffer& framebuffer_;
     TexturePool& pool_;
     bool staged_;
-    bool finishes_first_;
     Copier copier_;
     Ring up_{GL_MAP_WRITE_BIT, 8};
     Ring down_{GL_MAP_READ_BIT, 3};

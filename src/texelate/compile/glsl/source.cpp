@@ -46,6 +46,7 @@ void Source::append(std::string_view text, Origin origin) {
             append(shader_file(path), {"shaders/" + path, 1});
         } else if (line.starts_with("#line")) {
             origin = {std::string(line.size() > 6 ? line.substr(6) : "generated"), 0};
+            has_users_lines_ = true;
         } else {
             text_.append(line) += '\n';
             origins_.push_back(origin);

@@ -21,6 +21,7 @@ public:
     explicit Source(std::string_view outline);
 
     const std::string& text() const { return text_; }
+    bool has_users_lines() const { return has_users_lines_; }
     /// A compiler's log, with each line number turned into "file:line".
     std::string locate(std::string_view log) const;
 
@@ -35,6 +36,7 @@ private:
     std::string text_;
     std::vector<Origin> origins_;
     std::vector<std::string> included_;
+    bool has_users_lines_ = false;
 };
 
 /// The passes of a plan for people: their sizes, and each kernel's own GLSL or the whole text of its shader.
