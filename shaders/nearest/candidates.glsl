@@ -2,7 +2,9 @@
 // within twice that bound of the best is a candidate: it might be the true winner, and is measured directly.
 #include "nearest/distance.glsl"
 
-uniform uint chunk_nodes, chunks, padded_rows;
+uniform uint chunk_nodes, chunks;
+uniform uint row_step, chunk_step; // Between the places where the screen keeps its best two.
+uniform bool excludes, interpolated;
 
 // A match is the key of a distance, and the node at that distance.
 const uvec2 NO_MATCH = uvec2(FAR, 0xffffffffu);
@@ -11,18 +13,11 @@ uvec2 nearer(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ?
 
 uvec2 try_node(uvec2 match, uint row, uint node) {
     uint key = key_of(sums_to(row, node, 0u, 1u));
-#ifdef EXCLUDE
-    if (int(node) == exclude(row)) return match;
-#endif
+    if (excludes && float(node) == exclude(row)) return match;
     return key < FAR ? nearer(match, uvec2(key, node)) : match;
 }
 
-// Where the screen keeps the best two of a sample in a chunk.
-#ifdef INTERPOLATED
-uint slot_of(uint row, uint chunk) { return row * (chunks + 3u & ~3u) + chunk; }
-#else
-uint slot_of(uint row, uint chunk) { return chunk * padded_rows + row; }
-#endif
+uint slot_of(uint row, uint chunk) { return row * row_step + chunk * chunk_step; }
 
 const float UNIT = 5.97e-8; // The largest relative error of one rounding.
 
@@ -31,11 +26,8 @@ const float UNIT = 5.97e-8; // The largest relative error of one rounding.
 float score_size(float radius) { return reach(0u) + 2.0 * radius * sqrt(reach(0u)); }
 
 float score_error(float radius) {
-#ifdef INTERPOLATED
-    return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
-#else
+    if (interpolated) return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
     return float(4u * depth + 8u) * UNIT * score_size(radius);
-#endif
 }
 #endif
 

@@ -6,6 +6,7 @@
 
 uniform uint chunk_nodes, chunks;
 uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
+uniform bool excludes;
 
 // The scores that a sample starts from against the four nodes from `node`. Nodes that do not exist cannot win.
 vec4 first_scores(uint node) {
@@ -16,8 +17,9 @@ vec4 first_scores(uint node) {
 mat4 by_node(mat4 scores, uint row, uint node) {
     mat4 turned = transpose(scores);
 #ifdef EXCLUDE
-    ivec4 barred = exclude4(row >> 2) - int(node);
-    for (int i = 0; i < 4; ++i) turned[i] = mix(turned[i], vec4(infinity()), equal(barred, ivec4(i)));
+    if (!excludes) return turned;
+    vec4 barred = exclude4(row >> 2) - float(node);
+    for (int i = 0; i < 4; ++i) turned[i] = mix(turned[i], vec4(infinity()), equal(barred, vec4(i)));
 #endif
     return turned;
 }

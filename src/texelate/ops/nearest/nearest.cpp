@@ -73,8 +73,10 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
             plan::NearestJob job = jobs[i];
             job.samples = tile.node();
             job.screen_samples = screened.node();
-            if (options.exclude)
-                job.exclude = (detail::rows_of(reshape(*options.exclude, {count}), rows) - groups[i].first).node();
+            if (options.exclude) {
+                const auto barred = detail::rows_of(reshape(*options.exclude, {count}), rows) - groups[i].first;
+                job.exclude = barred.astype<float>().node(); // A group has fewer than 2^24 nodes.
+            }
             const plan::Nodes found = plan::nearest(target, job);
             const Nearest next{{samples.engine(), found[0]}, {samples.engine(), found[1]}};
             best = i == 0 ? next

@@ -55,9 +55,8 @@ struct Candidates {
 LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const NearestJob& job, const Candidates& c) {
     LaunchBuilder kernel(shader, size);
     kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
-    kernel.uniform("padded_rows", c.padded).uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks);
+    kernel.uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks).uniform("excludes", job.exclude != nullptr);
     kernel.define(std::string(job.pairing)).define(concat("GROUP ", c.group, 'u'));
-    if (job.exclude) kernel.define("EXCLUDE").stored("exclude", job.exclude, Access::both);
     kernel.launch.work = c.work;
     return kernel;
 }
@@ -80,6 +79,9 @@ Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
         kernel.define(target.limits.registers < 256 ? "QUADS 1u" : "QUADS 4u");
     }
     kernel.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
+    // These programs are slow to compile, so one serves with an input and without; any other page stands in for it.
+    kernel.stored("exclude", job.exclude ? job.exclude : job.reach, Access::texels).uniform("padded_rows", c.padded);
+    kernel.define("EXCLUDE", job.exclude || target.compute);
     for (int half = 0; half < (target.compute ? 1 : 2); ++half)
         kernel.launch.outputs.insert(kernel.launch.outputs.end(), {DType::float32, DType::float32, DType::int32});
     const Nodes scores = kernel.build();
@@ -87,16 +89,18 @@ Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
     return join_each(target, {{scores.begin(), scores.begin() + 3}, {scores.begin() + 3, scores.end()}}, c.chunks);
 }
 
-/// `drift` is given if the scores are interpolated.
+/// `grid` is given if the scores are interpolated.
 Nodes recheck(const Target& target, const NearestJob& job, const Candidates& c, const Nodes& scores,
-              const NodePtr& drift) {
+              const Interpolation* grid) {
     const bool together = rechecks_together(target, job);
     LaunchBuilder kernel = together ? search_kernel("nearest/recheck.comp.glsl", c.samples, job, c)
                                     : search_kernel("nearest/recheck.glsl", 4 * c.samples, job, c);
     kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
     kernel.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
-    if (drift) kernel.define("INTERPOLATED").stored("drift", drift, Access::elements);
+    kernel.stored("exclude", job.exclude ? job.exclude : grid ? grid->bias : job.bias, Access::elements);
+    kernel.stored("drift", grid ? grid->drift : job.centre, Access::elements).uniform("interpolated", grid != nullptr);
+    kernel.uniform("row_step", grid ? round_up(c.chunks, 4) : 1).uniform("chunk_step", grid ? 1 : c.padded);
     kernel.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
     const bool large = together && c.work >= target.limits.large_work;
     kernel.define(large ? "AT_ONCE 4u" : "AT_ONCE 1u");
@@ -152,7 +156,7 @@ Nodes nearest(const Target& target, const NearestJob& job, const Interpolation& 
     kernel.outputs({DType::float32, DType::float32, DType::int32});
     kernel.launch.work = candidates.samples * grid.rows * (term_rows + grid.columns) * term_columns;
     if (shares) kernel.launch.groups = ceil_div(candidates.samples * bands, 128);
-    return recheck(target, job, candidates, kernel.build(), grid.drift);
+    return recheck(target, job, candidates, kernel.build(), &grid);
 }
 
 } // namespace tx::plan

@@ -20,7 +20,7 @@ struct NearestJob {
     NodePtr bias{};
     /// The greatest squared length of a centred node.
     NodePtr reach{};
-    /// For each sample a node that may not win, or null.
+    /// For each sample a node that may not win, as a float; or null.
     NodePtr exclude{};
 };
 
