@@ -3,6 +3,7 @@
 
 #include <texelate/array/creation.hpp>
 #include <texelate/array/tracing.hpp>
+#include <texelate/compile/fold.hpp>
 #include <texelate/compile/views.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/runtime/engine.hpp>
@@ -20,7 +21,7 @@ const plan::Target& target_of(const AnyArray& x);
 
 /// A node as an array of x's context.
 inline AnyArray beside(const AnyArray& x, graph::NodePtr node) { return {x.engine(), std::move(node)}; }
-template <Element T> Array<T> beside(const AnyArray& x, const graph::NodePtr& node, const Shape& shape) {
+inline AnyArray beside(const AnyArray& x, const graph::NodePtr& node, const Shape& shape) {
     return {x.engine(), graph::alias(node, shape)};
 }
 

@@ -61,7 +61,7 @@ AnyArray reshape(const AnyArray& x, const Shape& shape) {
     if (std::any_of(lengths.begin(), lengths.end(), [](std::int64_t length) { return length < 0; }) ||
         Shape(lengths).size() != x.size())
         throw ShapeError(concat("reshape: cannot give shape ", shape, " to an array of shape ", x.shape()));
-    return detail::beside(x, graph::alias(x.node(), lengths));
+    return detail::beside(x, x.node(), lengths);
 }
 
 AnyArray broadcast_to(const AnyArray& x, const Shape& shape) {
@@ -235,7 +235,7 @@ AnyArray concatenate(const std::vector<AnyArray>& parts, int axis) {
     for (const AnyArray& part : parts)
         if (part.size() > 0) nodes.push_back(astype(part, dtype).node());
     const std::int64_t rows = std::accumulate(shape.begin(), shape.begin() + axis, std::int64_t{1}, std::multiplies{});
-    return detail::beside(first, graph::alias(plan::join(detail::target_of(first), nodes, rows), shape));
+    return detail::beside(first, plan::join(detail::target_of(first), nodes, rows), shape);
 }
 
 AnyArray stack(const std::vector<AnyArray>& parts, int axis) {

@@ -165,6 +165,21 @@ NodePtr page_of(const Target& target, const NodePtr& x, std::int64_t number) {
     return graph::make(graph::PageOf{number}, x->dtype, shape, {x});
 }
 
+Nodes pages_of(const Target& target, const NodePtr& x) {
+    Nodes pages;
+    for (std::int64_t page = 0; page * target.page() < x->size; ++page) pages.push_back(page_of(target, x, page));
+    return pages;
+}
+
+Nodes by_rows(const Target& target, const NodePtr& x, std::int64_t length,
+              const std::function<Nodes(const NodePtr&)>& function) {
+    target.expect_room(x->size);
+    std::vector<Nodes> results;
+    for (const Range& part : tiles(x->size, std::max(target.page() / length * length, length)))
+        results.push_back(function(range(target, x, part.first, part.count)));
+    return join_each(target, results);
+}
+
 NodePtr range(const Target& target, const NodePtr& x, std::int64_t first, std::int64_t count) {
     return view(target, x, {{{count, 1}}, first}, {count});
 }

@@ -4,6 +4,8 @@
 
 #include <texelate/compile/target.hpp>
 
+#include <functional>
+
 namespace tx::plan {
 
 /// A view of x with the given shape. `indices`, if given, has that shape too, and holds valid int32 indices.
@@ -11,6 +13,13 @@ NodePtr view(const Target& target, const NodePtr& x, graph::View how, const Shap
 
 /// Page `number` of x, as a 1-D array. This costs nothing.
 NodePtr page_of(const Target& target, const NodePtr& x, std::int64_t number);
+
+/// All the pages of x.
+Nodes pages_of(const Target& target, const NodePtr& x);
+
+/// Calls a function on as many whole rows of x as fit a page, or on one longer row at a time, and joins its results.
+Nodes by_rows(const Target& target, const NodePtr& x, std::int64_t length,
+              const std::function<Nodes(const NodePtr&)>& function);
 
 /// `count` elements from flat position `first`, as a 1-D array.
 NodePtr range(const Target& target, const NodePtr& x, std::int64_t first, std::int64_t count);

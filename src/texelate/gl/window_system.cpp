@@ -1,61 +1,33 @@
 #include <texelate/gl/window_system.hpp>
 
 #include <texelate/core/error.hpp>
+#include <texelate/gl/side_thread.hpp>
 
-#ifdef __APPLE__
-#include <dlfcn.h>
-#include <pthread.h>
-#else
-#include <future>
 #include <mutex>
-#include <semaphore>
-#include <thread>
-#include <utility>
+
 #ifdef _WIN32
 #define NOMINMAX
 #include <windows.h>
 #else
 #include <dlfcn.h>
-#endif
+#include <pthread.h>
 #endif
 
 namespace tx::gl {
 
-#ifdef __APPLE__
-
 void on_window_thread(const std::function<void()>& job) {
+#ifdef __APPLE__
     if (!pthread_main_np()) throw ContextError("on macOS a headless context must be made on the main thread");
     job();
-}
-
 #else
-
-// A window dies with the thread that made it, and only that thread may destroy it. So ours are all made by a thread
-// that lasts as long as the process.
-void on_window_thread(const std::function<void()>& job) {
-    struct Desk {
-        std::mutex turn;
-        std::binary_semaphore given{0};
-        std::packaged_task<void()> task;
-    };
-    static Desk* const desk = [] {
-        auto* made = new Desk;
-        std::thread([made] {
-            for (;;) {
-                made->given.acquire();
-                std::exchange(made->task, {})();
-            }
-        }).detach();
-        return made;
-    }();
-    const std::lock_guard lock(desk->turn);
-    desk->task = std::packaged_task<void()>(job);
-    std::future<void> done = desk->task.get_future();
-    desk->given.release();
-    done.get();
-}
-
+    // A window dies with the thread that made it, and only that thread may destroy it. So ours are all made by a thread
+    // that lasts as long as the process.
+    static auto* const turn = new std::mutex;
+    static auto* const thread = new SideThread;
+    const std::lock_guard lock(*turn);
+    thread->start(job).get();
 #endif
+}
 
 namespace {
 

@@ -108,7 +108,7 @@ void Transfers::upload_during(kernel::Page& page, const std::byte* data, const s
         pool_.allocate_for_upload(page, true);
         return send(page, data);
     }
-    if (!side_) side_ = gl::SideContext::open(platform_);
+    if (!side_) side_ = gl::SideThread::open(platform_);
     if (!*side_) {
         send(page, data);
         return work();

@@ -1,7 +1,7 @@
 // Moving pages between host memory and textures.
 #pragma once
 
-#include <texelate/gl/side_context.hpp>
+#include <texelate/gl/side_thread.hpp>
 #include <texelate/runtime/copier.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
@@ -66,7 +66,7 @@ private:
     /// Where the engine's commands stood as the pool's last two periods began, the later first.
     std::list<gl::Fence> periods_;
     /// Opened when it is first wanted; null if that failed.
-    std::optional<std::unique_ptr<gl::SideContext>> side_;
+    std::optional<std::unique_ptr<gl::SideThread>> side_;
     /// Valid while the side context has an upload.
     std::shared_future<void> sending_;
 };

@@ -1,9 +1,39 @@
+// A scan climbs a pyramid of block totals, and sweeps down it again.
 #include <texelate/ops/scan/scan.hpp>
 
 #include <texelate/ops/reduce/internal.hpp>
-#include <texelate/ops/scan/passes.hpp>
 
 namespace tx::dynamic {
+namespace {
+
+using namespace plan;
+
+struct Scanned {
+    Nodes results;
+    /// The scanned block totals; for a full page, the last of them is the state of everything so far.
+    Items blocks;
+};
+
+/// Scans rows that fit one page, continuing from the last of the states in `earlier` if there are any.
+Scanned scan_page(const Target& target, const Reducers& reducers, const Items& items, std::int64_t length,
+                  const Items& earlier, bool finish) {
+    const std::int64_t size = items.arrays[0]->size;
+    LaunchBuilder kernel("scan/sweep.glsl", size);
+    kernel.states("items", items, Access::texels).uniform("row_length", length).reduce(reducers, finish);
+    Items blocks;
+    if (length > block_length) {
+        const Items totals = fold_blocks(target, reducers, items, {size / length, length, 1});
+        blocks.arrays = scan_page(target, reducers, totals, length / block_length, earlier, false).results;
+        kernel.define("BLOCKS").states("blocks", blocks, Access::elements);
+    }
+    if (!earlier.arrays.empty())
+        kernel.define("EARLIER")
+            .states("earlier", earlier, Access::elements)
+            .uniform("last_earlier", earlier.arrays[0]->size - 1);
+    return {kernel.build(), blocks};
+}
+
+} // namespace
 
 AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
     axis = resolve_axis("scan", axis, x.rank());
@@ -11,8 +41,19 @@ AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
     if (reducer.file == "sum") reducer = reducers::running_sum();
     if (x.size() == 0) return x;
     const AnyArray rows = detail::move_axis(x, axis, x.rank() - 1);
-    const graph::NodePtr scanned = plan::scan(detail::target_of(x), reducer, rows.node(), x.shape()[axis]);
-    return detail::move_axis(detail::beside(x, graph::alias(scanned, rows.shape())), x.rank() - 1, axis);
+    const Target& target = detail::target_of(x);
+    const Reducers reducers{kernel::share(std::move(reducer))};
+    const std::int64_t length = x.shape()[axis];
+    const Nodes totals = by_rows(target, rows.node(), length, [&](const NodePtr& some) {
+        Nodes parts;
+        Scanned scanned;
+        for (const NodePtr& page : pages_of(target, some)) {
+            scanned = scan_page(target, reducers, {{page}, true}, std::min(length, page->size), scanned.blocks, true);
+            parts.push_back(scanned.results[0]);
+        }
+        return Nodes{join(target, parts)};
+    });
+    return detail::move_axis(detail::beside(x, totals[0], rows.shape()), x.rank() - 1, axis);
 }
 
 AnyArray exclusive_scan(const AnyArray& x, const AnyArray& init, const Binary& op) {

@@ -1,7 +1,6 @@
 #include <texelate/ops/scan/select.hpp>
 
 #include <texelate/ops/reduce/internal.hpp>
-#include <texelate/ops/scan/passes.hpp>
 #include <texelate/ops/scan/scan.hpp>
 #include <texelate/ops/sort/sort.hpp>
 
@@ -19,12 +18,14 @@ template <class Pick> AnyArray select_by_page(const AnyArray& mask, const AnyArr
 
 } // namespace
 
-// A fragment cannot scatter, so each output looks for its own: it
-// bisects the running counts to find its word of the packed mask, and then counts along that word's bits.
+// A fragment cannot scatter, so each output looks for its own: it bisects the running counts to find its word of the
+// packed mask, and then counts along that word's bits.
 Array<std::int32_t> detail::set_positions(const AnyArray& x, const graph::NodePtr& same) {
-    const Array<std::uint32_t> words(
-        x.engine(),
-        plan::pack_bits(detail::target_of(x), (same ? x : dynamic::astype(x, DType::boolean)).node(), same));
+    plan::LaunchBuilder kernel("scan/pack_bits.glsl", ceil_div(x.size(), 32));
+    kernel.fused(same ? "keys" : "mask", (same ? x : dynamic::astype(x, DType::boolean)).node(), plan::Access::texels);
+    if (same) kernel.define("STARTS").typed(x.dtype()).launch.function = same;
+    kernel.launch.width = ceil_div(target_of(x).width(x.size()), 32);
+    const Array<std::uint32_t> words(x.engine(), kernel.uniform("size", x.size()).outputs({DType::uint32}).build()[0]);
     auto bit_count = [](const Array<std::uint32_t>& some) {
         return Array<std::int32_t>(some.engine(), graph::call("bit_count", "bits", DType::int32, {some.node()}));
     };

@@ -1,21 +1,10 @@
 #include <texelate/ops/scatter/group.hpp>
 
 #include <texelate/ops/reduce/internal.hpp>
-#include <texelate/ops/scan/passes.hpp>
 #include <texelate/ops/sort/sort.hpp>
 
 namespace tx {
 namespace {
-
-AnyArray reduce_segments(const kernel::Reducer& reducer, const AnyArray& values, const Array<std::int32_t>& offsets,
-                         std::int64_t longest) {
-    const Shape shape = values.shape().with(0, offsets.size() - 1);
-    if (values.size() == 0 || shape.size() == 0) return dynamic::full(values.context(), shape, 0, values.dtype());
-    const std::int64_t width = values.size() / values.shape()[0];
-    return detail::beside(values, graph::alias(plan::fold_segments(detail::target_of(values), reducer, values.node(),
-                                                                   width, offsets.node(), longest),
-                                               shape));
-}
 
 Array<std::int32_t> lengths_between(const Array<std::int32_t>& offsets) {
     return slice(offsets, {{.start = 1}}) - slice(offsets, {{.stop = -1}});
@@ -31,7 +20,7 @@ AnyArray dynamic::segment_sum(const AnyArray& values, const Array<std::int32_t>&
                                 " and ", offsets.shape()));
     if (values.dtype() == DType::boolean) throw TypeError("segment_sum: is not defined for bool");
     detail::expect_int32_length("segment_sum", values.shape()[0]);
-    return reduce_segments(reducers::sum(values.dtype()), values, offsets, longest.value_or(values.shape()[0]));
+    return detail::reduce_segments(reducers::sum(values.dtype()), values, offsets, longest.value_or(values.shape()[0]));
 }
 
 std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const AnyArray& values, const Binary& same,
@@ -53,7 +42,7 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
         AnyArray first = take(own_keys, slice(offsets, {{.stop = -1}}), {.bounds = Bounds::clip});
         const std::int64_t longest = tx::max(lengths_between(offsets)).item();
         evaluate({first}); // The GPU has waited for the host; this gives it work while the rest is planned.
-        AnyArray total = reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
+        AnyArray total = detail::reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
         const auto offset = [&](std::int64_t run) { return page.first + tx::at(offsets, run).item(); };
         bool continues = false;
         if (page.first > 0) {

@@ -1,10 +1,94 @@
+// A fragment cannot scatter, so each output finds its own source by bisection.
 #include <texelate/ops/sort/sort.hpp>
 
 #include <texelate/ops/reduce/internal.hpp>
-#include <texelate/ops/sort/passes.hpp>
+
+#include <bit>
 
 namespace tx::dynamic {
 namespace {
+
+using namespace plan;
+
+/// The work of so many binary searches. Each step waits for a fetch, which costs as much as 128 multiply-adds.
+std::int64_t bisection_work(std::int64_t searches, std::int64_t length) {
+    return 128 * searches * static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(length)));
+}
+
+LaunchBuilder sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t length, const NodePtr& before) {
+    LaunchBuilder kernel(shader, keys->size);
+    kernel.stored("keys", keys, Access::elements).uniform("row_length", length).outputs({keys->dtype, DType::int32});
+    kernel.typed(keys->dtype).launch.function = before;
+    return kernel;
+}
+
+/// Merges neighbouring sorted runs. Ties go to the left run, or with `by_origin` to the key that came first.
+/// `tiled` is for one row, with runs that are a multiple of 1,024 long.
+Nodes merge(const Nodes& pairs, std::int64_t length, std::int64_t run, const NodePtr& before, bool by_origin,
+            bool tiled = false) {
+    LaunchBuilder kernel = sorting_kernel(tiled ? "sort/merge.comp.glsl" : "sort/merge.glsl", pairs[0], length, before);
+    if (tiled) kernel.launch.groups = ceil_div(length, 1024);
+    kernel.launch.work = bisection_work(pairs[0]->size, run);
+    return kernel.stored("origins", pairs[1], Access::elements)
+        .uniform("run", run)
+        .define("BY_ORIGIN", by_origin)
+        .build();
+}
+
+Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, std::int64_t first,
+                const NodePtr& before) {
+    // The two first passes leave sorted runs of these lengths.
+    const bool tiled = target.compute && length == keys->size && length > 2048;
+    const std::int64_t first_run = tiled ? 2048 : 8;
+    LaunchBuilder kernel = sorting_kernel(tiled ? "sort/tile.comp.glsl" : "sort/rank.glsl", keys, length, before);
+    if (tiled) {
+        kernel.launch.inputs[0].access = Access::texels;
+        kernel.launch.groups = ceil_div(length, first_run);
+    }
+    kernel.launch.work = bisection_work(keys->size, first_run) * (tiled ? 6 : 2);
+    Nodes pairs = kernel.uniform("first_origin", first).build();
+    for (std::int64_t run = first_run; run < length; run *= 2) pairs = merge(pairs, length, run, before, false, tiled);
+    return pairs;
+}
+
+/// Sorts half pages, and then runs Batcher's odd-even merge network over them; its comparator merges two and splits
+/// them.
+Nodes sort_long_row(const Target& target, const NodePtr& row, const NodePtr& before) {
+    const std::int64_t half = target.page() / 2;
+    std::vector<Nodes> blocks;
+    for (const Range& part : tiles(row->size, half))
+        blocks.push_back(sort_page(target, range(target, row, part.first, part.count), part.count, part.first, before));
+    auto exchange = [&](Nodes& low, Nodes& high) {
+        const std::int64_t rest = high[0]->size;
+        const Nodes merged = merge(join_each(target, {low, high}), half + rest, half, before, true);
+        for (int i = 0; i < 2; ++i) {
+            low[i] = range(target, merged[i], 0, half);
+            high[i] = range(target, merged[i], half, rest);
+        }
+    };
+    const std::size_t count = blocks.size();
+    for (std::size_t sorted = 1; sorted < count; sorted *= 2)
+        for (std::size_t gap = sorted; gap > 0; gap /= 2)
+            for (std::size_t i = gap % sorted; i + gap < count; ++i)
+                if ((i - gap % sorted) / gap % 2 == 0 && i / (2 * sorted) == (i + gap) / (2 * sorted))
+                    exchange(blocks[i], blocks[i + gap]);
+    return join_each(target, blocks);
+}
+
+/// For each value, the number of leading elements of the sorted pages for which the traced test(element, value) holds.
+NodePtr bisect(const Nodes& sorted, const NodePtr& values, const NodePtr& test) {
+    NodePtr total;
+    for (const NodePtr& page : sorted) {
+        LaunchBuilder kernel("sort/bisect.glsl", values->size);
+        kernel.stored("sorted", page, Access::elements).fused("values", values, Access::texels);
+        kernel.typed(values->dtype).uniform("size", page->size).outputs({DType::int32});
+        kernel.launch.function = test;
+        kernel.launch.work = bisection_work(values->size, page->size);
+        const NodePtr count = kernel.build()[0];
+        total = total ? graph::call("add", "arithmetic", DType::int32, {total, count}) : count;
+    }
+    return total;
+}
 
 /// numpy's order: ascending, with NaN last.
 AnyArray ascending(const AnyArray& a, const AnyArray& b) {
@@ -39,9 +123,11 @@ Ranked<AnyArray> sort(const AnyArray& x, const Binary& before) {
     detail::expect_int32_length("sort", length);
     const graph::NodePtr order = detail::trace(before ? before : ascending, x.dtype(), DType::boolean);
     if (x.size() == 0) return {x, zeros<std::int32_t>(x.context(), x.shape())};
-    const plan::Nodes sorted = plan::sort(detail::target_of(x), x.node(), length, order);
-    return {detail::beside(x, graph::alias(sorted[0], x.shape())),
-            detail::beside<std::int32_t>(x, sorted[1], x.shape())};
+    const Target& target = detail::target_of(x);
+    const Nodes sorted = by_rows(target, x.node(), length, [&](const NodePtr& keys) {
+        return length > target.page() ? sort_long_row(target, keys, order) : sort_page(target, keys, length, 0, order);
+    });
+    return {detail::beside(x, sorted[0], x.shape()), Array<std::int32_t>(detail::beside(x, sorted[1], x.shape()))};
 }
 
 Ranked<AnyArray> top_k(const AnyArray& x, std::int64_t k, bool largest) {
@@ -65,9 +151,13 @@ Array<std::int32_t> searchsorted(const AnyArray& sorted, const AnyArray& values,
     const Binary not_above = [](const AnyArray& a, const AnyArray& b) {
         return apply("logical_not", {descending(a, b)});
     };
-    return {wanted.engine(),
-            plan::bisect(detail::target_of(wanted), astype(sorted, dtype).node(), astype(values, dtype).node(),
-                         detail::trace(right ? not_above : ascending, dtype, DType::boolean))};
+    const NodePtr test = detail::trace(right ? not_above : ascending, dtype, DType::boolean);
+    const Target& target = detail::target_of(wanted);
+    const Nodes sorted_pages = pages_of(target, astype(sorted, dtype).node());
+    Nodes counts;
+    for (const NodePtr& page : pages_of(target, astype(values, dtype).node()))
+        counts.push_back(bisect(sorted_pages, page, test));
+    return Array<std::int32_t>(detail::beside(wanted, join(target, counts), values.shape()));
 }
 
 } // namespace tx::dynamic

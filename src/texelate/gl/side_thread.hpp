@@ -1,4 +1,4 @@
-// A second context that shares the engine's objects, on a thread of its own.
+// A thread for the calls that drivers tie to one, which may have a second context that shares the engine's objects.
 #pragma once
 
 #include <texelate/gl/platform.hpp>
@@ -9,19 +9,18 @@ namespace tx::gl {
 
 /// A GPU runs the commands of one context in turn, and NVIDIA's driver those of one thread. Commands that are given
 /// here can run beside the engine's; only fences order the two.
-class SideContext {
+class SideThread {
 public:
-    /// Null if the platform cannot share its objects.
-    static std::unique_ptr<SideContext> open(Platform& platform);
-    ~SideContext();
+    explicit SideThread(std::unique_ptr<Platform> platform = nullptr);
+    /// One with such a context, or null if the platform cannot share its objects.
+    static std::unique_ptr<SideThread> open(Platform& platform);
+    ~SideThread();
 
     /// Has the thread start a job. The one before it must have ended.
     std::future<void> start(std::function<void()> job);
 
 private:
     struct State;
-    explicit SideContext(std::unique_ptr<Platform> platform);
-
     std::unique_ptr<State> state_;
 };
 

@@ -1,4 +1,4 @@
-#include <texelate/gl/side_context.hpp>
+#include <texelate/gl/side_thread.hpp>
 
 #include <texelate/core/error.hpp>
 
@@ -8,7 +8,7 @@
 
 namespace tx::gl {
 
-struct SideContext::State {
+struct SideThread::State {
     /// An empty job ends the thread.
     void give(std::packaged_task<void()> next) {
         const std::lock_guard lock(mutex);
@@ -32,10 +32,10 @@ struct SideContext::State {
     std::thread thread{};
 };
 
-std::unique_ptr<SideContext> SideContext::open(Platform& platform) {
+std::unique_ptr<SideThread> SideThread::open(Platform& platform) {
     std::unique_ptr<Platform> sharing = platform.share();
     if (!sharing) return nullptr;
-    std::unique_ptr<SideContext> side(new SideContext(std::move(sharing)));
+    auto side = std::make_unique<SideThread>(std::move(sharing));
     try {
         side->start([&own = *side->state_->platform] { own.enter(); }).get();
         return side;
@@ -44,14 +44,14 @@ std::unique_ptr<SideContext> SideContext::open(Platform& platform) {
     }
 }
 
-SideContext::SideContext(std::unique_ptr<Platform> platform) : state_(new State{std::move(platform)}) {
+SideThread::SideThread(std::unique_ptr<Platform> platform) : state_(new State{std::move(platform)}) {
     state_->thread = std::thread([&state = *state_] {
         for (auto job = state.take(); job.valid(); job = state.take()) job();
-        state.platform->leave();
+        if (state.platform) state.platform->leave();
     });
 }
 
-SideContext::~SideContext() {
+SideThread::~SideThread() {
     if (!drivers_alive()) {
         // A forked child does not have the thread, and at exit it must not wake.
         [[maybe_unused]] const State* const left_alone = state_.release();
@@ -61,7 +61,7 @@ SideContext::~SideContext() {
     state_->thread.join();
 }
 
-std::future<void> SideContext::start(std::function<void()> job) {
+std::future<void> SideThread::start(std::function<void()> job) {
     std::packaged_task<void()> task(std::move(job));
     std::future<void> done = task.get_future();
     state_->give(std::move(task));
