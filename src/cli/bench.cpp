@@ -13,13 +13,6 @@
 namespace tx::cli {
 namespace {
 
-struct Measurement {
-    std::string job;
-    double seconds;
-    double rate;
-    const char* unit;
-};
-
 /// The median time of a call after one to warm up: of 3 to 25 runs, as many as fit in half a second.
 double median_seconds(const Context& gpu, const std::function<void()>& call) {
     std::vector<double> times;
@@ -35,7 +28,8 @@ double median_seconds(const Context& gpu, const std::function<void()>& call) {
     return times[(times.size() + 1) / 2];
 }
 
-std::vector<Measurement> measure_device(const Context& gpu) {
+/// Adds a row to `results` for each job, and prints it unless `quiet`.
+void measure_device(const Context& gpu, bool quiet, detail::Json& results) {
     const auto scope = gpu.scope();
     const std::int64_t size = std::int64_t{1} << (gpu.device().software ? 20 : 25);
     const std::int64_t rows = size / 256;
@@ -52,10 +46,14 @@ std::vector<Measurement> measure_device(const Context& gpu) {
     if (const float total = sum(a).item(); !(std::abs(total - exact) <= 1e-6 * exact))
         throw Error(concat("the ", gpu.backend(), " back end gave the sum ", total, " where ", exact, " is right"));
 
-    std::vector<Measurement> results;
-    auto add = [&](std::string job, std::int64_t amount, const char* unit, const std::function<void()>& call) {
-        const double seconds = median_seconds(gpu, call);
-        results.push_back({std::move(job), seconds, static_cast<double>(amount) / seconds * 1e-9, unit});
+    auto add = [&](const std::string& job, std::int64_t amount, const char* unit, const std::function<void()>& call) {
+        const std::string backend = to_text(gpu.backend());
+        const double seconds = median_seconds(gpu, call), rate = static_cast<double>(amount) / seconds * 1e-9;
+        results.push_back({{"backend", backend}, {"job", job}, {"seconds", seconds}, {"rate", rate}, {"unit", unit}});
+        std::array<char, 128> line{};
+        std::snprintf(line.data(), line.size(), "%-9s %-34s %10.3f ms %10.2f %s", backend.c_str(), job.c_str(),
+                      1000 * seconds, rate, unit);
+        if (!quiet) print(line.data());
     };
     add(concat("sum of ", size, " floats"), 4 * size, "GB/s", [&] { sum(a).item(); });
     add("sum of 1024 floats", 4096, "GB/s", [&] { sum(few).item(); });
@@ -64,32 +62,15 @@ std::vector<Measurement> measure_device(const Context& gpu) {
     add("upload", 4 * size, "GB/s", [&] { gpu.upload(host); });
     som::Trainer trainer(samples, {16, 16}, nodes);
     add(concat("SOM epoch, ", rows, " x 64, 16x16"), 2 * rows * 256 * 64, "GFLOP/s", [&] { trainer.epoch(1); });
-    return results;
 }
 
 void run_bench(const Common& common) {
     const Context chosen = Context::headless(common.context);
-    std::vector<Backend> backends{common.context.backend};
-    if (backends[0] == Backend::automatic) backends = {Backend::fragment, Backend::compute};
-    if (!chosen.device().compute) backends.resize(1);
     if (!common.json) print(chosen.device().renderer);
-    std::vector<detail::Json> rows;
-    for (Backend backend : backends) {
-        ContextOptions options = common.context;
-        options.backend = backend;
-        for (const Measurement& m : measure_device(Context::headless(options))) {
-            rows.push_back({{"backend", to_text(backend)},
-                            {"job", m.job},
-                            {"seconds", m.seconds},
-                            {"rate", m.rate},
-                            {"unit", m.unit}});
-            std::array<char, 128> line{};
-            std::snprintf(line.data(), line.size(), "%-9s %-34s %10.3f ms %10.2f %s", to_text(backend).c_str(),
-                          m.job.c_str(), 1000 * m.seconds, m.rate, m.unit);
-            if (!common.json) print(line.data());
-        }
-    }
-    if (common.json) print(detail::json_text({{"renderer", chosen.device().renderer}, {"results", rows}}));
+    detail::Json results;
+    for (const ContextOptions& options : each_backend(common, chosen.device()))
+        measure_device(Context::headless(options), common.json, results);
+    if (common.json) print(detail::json_text({{"renderer", chosen.device().renderer}, {"results", results}}));
 }
 
 } // namespace

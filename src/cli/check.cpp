@@ -25,24 +25,20 @@ std::vector<Check> all_checks() {
 }
 
 /// The checks of one back end share a context, and so its programs, until one of them fails and may have harmed it.
-class Checker {
-public:
-    Checker(const ContextOptions& options, Backend backend) : options_(options) { options_.backend = backend; }
+struct Checker {
+    ContextOptions options;
+    std::optional<Context> gpu{};
 
     Outcome run(const Check& check) {
         check_interrupt();
         try {
-            if (!gpu_) gpu_ = Context::headless(options_);
-            return {options_.backend, check.name, true, check.run(*gpu_)};
+            if (!gpu) gpu = Context::headless(options);
+            return {options.backend, check.name, true, check.run(*gpu)};
         } catch (const Error& error) {
-            gpu_.reset();
-            return {options_.backend, check.name, false, error.what()};
+            gpu.reset();
+            return {options.backend, check.name, false, error.what()};
         }
     }
-
-private:
-    ContextOptions options_;
-    std::optional<Context> gpu_;
 };
 
 std::string padded(std::string text, std::size_t width) {
@@ -89,11 +85,9 @@ void run_checks(Common common, const std::vector<std::string>& only) {
     const Context gpu = Context::headless(common.context);
     std::vector<Checker> checkers;
     std::string heading = padded("check", 14);
-    for (const Backend backend : {Backend::fragment, Backend::compute}) {
-        const bool asked = common.context.backend == backend || common.context.backend == Backend::automatic;
-        if (!asked || (backend == Backend::compute && !gpu.device().compute)) continue;
-        checkers.emplace_back(common.context, backend);
-        heading += padded(to_text(backend), 10);
+    for (const ContextOptions& options : each_backend(common, gpu.device())) {
+        checkers.push_back({options});
+        heading += padded(to_text(options.backend), 10);
     }
     if (!common.json) print(concat(gpu.device().renderer, "\n\n", heading, "detail"));
 

@@ -3,6 +3,8 @@
 
 #include <texelate/texelate.hpp>
 
+#include <cmath>
+
 namespace tx::cli {
 
 struct Check {
@@ -26,16 +28,38 @@ template <class T = double, class Value> std::vector<T> listed(std::int64_t coun
 }
 
 /// The same well-mixed bits for the same numbers on every machine.
-std::uint32_t scrambled(std::int64_t position, int seed);
+inline std::uint32_t scrambled(std::int64_t position, int seed) {
+    std::uint64_t bits = (static_cast<std::uint64_t>(seed) << 40) + position + 1;
+    for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
+    return static_cast<std::uint32_t>(bits >> 32);
+}
+
 /// Such values from -1 to 1.
-std::vector<float> noise(std::int64_t count, int seed);
+inline std::vector<float> noise(std::int64_t count, int seed) {
+    return listed<float>(count, [&](std::int64_t i) { return (scrambled(i, seed) >> 8) * 0x1p-23 - 1; });
+}
 
 /// Throws an Error that names the first element that is further than absolute + relative * |wanted| from what is
 /// wanted. NaN must meet NaN.
-void compare(std::string_view what, const AnyArray& found, const Numbers& wanted, double relative = 0,
-             double absolute = 0);
+template <Element T>
+void compare(std::string_view what, const Array<T>& found, const Numbers& wanted, double relative = 0,
+             double absolute = 0) {
+    const std::vector<T> elements = found.to_vector();
+    const Numbers values(elements.begin(), elements.end());
+    if (values.size() != wanted.size())
+        throw Error(concat(what, ": ", values.size(), " elements where ", wanted.size(), " are right"));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const bool same = values[i] == wanted[i] || (std::isnan(values[i]) && std::isnan(wanted[i]));
+        const double allowed = std::isfinite(wanted[i]) ? absolute + relative * std::abs(wanted[i]) : 0;
+        if (!same && !(std::abs(values[i] - wanted[i]) <= allowed))
+            throw Error(concat(what, ": element ", i, " is ", values[i], " where ", wanted[i], " is right"));
+    }
+}
 
 /// A new context like this one, but with other limits.
-Context with_limits(const Context& gpu, const Limits& limits);
+inline Context with_limits(const Context& gpu, const Limits& limits) {
+    return Context::headless(
+        {.backend = gpu.backend(), .device = gpu.device().index, .limits = limits, .self_test = false});
+}
 
 } // namespace tx::cli

@@ -33,29 +33,4 @@ std::int64_t parse_size(const std::string& text) {
     return static_cast<std::int64_t>(bytes);
 }
 
-Command& Command::command(const std::string& word, const std::string& about) {
-    return commands.emplace_back(Command{word, about});
-}
-
-Option& Command::option(const std::string& flag, const std::string& value, const std::string& about,
-                        std::function<void(const std::string&)> set) {
-    return options.emplace_back(Option{flag, value, about, std::move(set)});
-}
-
-Option& Command::toggle(const std::string& flag, bool& target, const std::string& about) {
-    return option(flag, "", about, [&target](const std::string&) { target = true; });
-}
-
-Option& Command::text(const std::string& flag, const std::string& value, std::string& target,
-                      const std::string& about) {
-    return option(flag, value, about, [&target](const std::string& given) { target = given; });
-}
-
-Option& Command::list(const std::string& flag, const std::string& value, std::vector<std::string>& target,
-                      const std::string& about) {
-    Option& added = option(flag, value, about, [&target](const std::string& given) { target.push_back(given); });
-    added.repeats = true;
-    return added;
-}
-
 } // namespace tx::cli

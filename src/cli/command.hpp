@@ -25,8 +25,8 @@ struct Option {
     std::string help;
     /// Takes each value given. An ArgumentError from it is reported with the option's name.
     std::function<void(const std::string&)> set;
+    std::string group;
     std::vector<std::string> choices{};
-    std::string group = "Options";
     bool required = false;
     bool repeats = false;
 };
@@ -40,17 +40,35 @@ struct Command {
     std::function<void()> action{};
     std::list<Option> options{};
     std::list<Command> commands{};
+    /// The heading in --help of the options that are added from now on.
+    std::string group = "Options";
 
-    Command& command(const std::string& word, const std::string& about);
+    Command& command(const std::string& word, const std::string& about) {
+        return commands.emplace_back(Command{word, about});
+    }
+
     /// An option whose value goes to a function.
     Option& option(const std::string& flag, const std::string& value, const std::string& about,
-                   std::function<void(const std::string&)> set);
+                   std::function<void(const std::string&)> set) {
+        return options.emplace_back(Option{flag, value, about, std::move(set), group});
+    }
+
     /// A switch.
-    Option& toggle(const std::string& flag, bool& target, const std::string& about);
-    Option& text(const std::string& flag, const std::string& value, std::string& target, const std::string& about);
+    Option& toggle(const std::string& flag, bool& target, const std::string& about) {
+        return option(flag, "", about, [&target](const std::string&) { target = true; });
+    }
+
+    Option& text(const std::string& flag, const std::string& value, std::string& target, const std::string& about) {
+        return option(flag, value, about, [&target](const std::string& given) { target = given; });
+    }
+
     /// An option that may be repeated.
     Option& list(const std::string& flag, const std::string& value, std::vector<std::string>& target,
-                 const std::string& about);
+                 const std::string& about) {
+        Option& added = option(flag, value, about, [&target](const std::string& given) { target.push_back(given); });
+        added.repeats = true;
+        return added;
+    }
 
     /// A whole number within bounds, for an integer or an optional one.
     template <class T>

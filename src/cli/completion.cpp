@@ -6,11 +6,7 @@
 namespace tx::cli {
 namespace {
 
-std::string spaced(const std::vector<std::string>& words) {
-    std::string text;
-    for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-    return text;
-}
+std::string spaced(const std::vector<std::string>& words) { return detail::joined(words, " "); }
 
 bool is_flag(const Option& option) { return option.name.starts_with('-'); }
 bool takes_path(const Option& option) {

@@ -12,10 +12,11 @@
 namespace tx::cli {
 namespace {
 
+using detail::joined;
+
 void take(const Option& option, const std::string& given) {
     if (!option.choices.empty() && std::count(option.choices.begin(), option.choices.end(), given) == 0)
-        throw ArgumentError(
-            concat(option.name, ": '", given, "' is not one of ", CLI::detail::join(option.choices, ", ")));
+        throw ArgumentError(concat(option.name, ": '", given, "' is not one of ", joined(option.choices, ", ")));
     try {
         option.set(given);
     } catch (const ArgumentError& error) {
@@ -29,8 +30,7 @@ void describe(CLI::App& app, const Option& option) {
         return true;
     };
     const bool named = option.name.starts_with('-');
-    const std::string help =
-        option.choices.empty() ? option.help : option.help + ": " + CLI::detail::join(option.choices, ", ");
+    const std::string help = option.choices.empty() ? option.help : option.help + ": " + joined(option.choices, ", ");
     if (named && option.value.empty()) {
         app.add_flag_callback(
                option.name, [&option] { take(option, ""); }, help)
@@ -52,6 +52,14 @@ void describe(CLI::App& app, const Command& command) {
     app.require_subcommand(0, 1);
 }
 
+/// The innermost command that the arguments named, and the words that lead to it.
+std::pair<const Command*, std::string> reached(const CLI::App& app, const Command& command, const std::string& words) {
+    if (app.get_subcommands().empty()) return {&command, words};
+    const CLI::App& inner = *app.get_subcommands().front();
+    const std::string& name = inner.get_name();
+    return reached(inner, *std::ranges::find(command.commands, name, &Command::name), concat(words, ' ', name));
+}
+
 } // namespace
 
 const Command* parse(const Command& program, int argc, const char* const* argv) {
@@ -59,16 +67,8 @@ const Command* parse(const Command& program, int argc, const char* const* argv) 
     app.set_version_flag("--version", concat(program.name, ' ', version()));
     app.get_formatter()->column_width(26);
     describe(app, program);
-
-    const Command* chosen = &program;
-    std::string path = program.name;
-    const auto follow = [&] {
-        for (const CLI::App* at = &app; !at->get_subcommands().empty();) {
-            at = at->get_subcommands().front();
-            chosen = &*std::find_if(chosen->commands.begin(), chosen->commands.end(),
-                                    [&](const Command& inner) { return inner.name == at->get_name(); });
-            path += ' ' + chosen->name;
-        }
+    const auto mistake = [&](const std::string& what) {
+        return ArgumentError(concat(what, "; see '", reached(app, program, program.name).second, " --help'"));
     };
     try {
         app.parse(argc, argv);
@@ -76,21 +76,15 @@ const Command* parse(const Command& program, int argc, const char* const* argv) 
         print(request.what());
         return nullptr;
     } catch (const CLI::Success&) {
-        follow();
-        const CLI::App* at = &app;
-        while (!at->get_subcommands().empty()) at = at->get_subcommands().front();
-        std::string help = at->help(path.substr(0, at == &app ? 0 : path.rfind(' ')));
+        std::string help = app.help();
         print(CLI::detail::rtrim(help));
         return nullptr;
     } catch (const CLI::Error& error) {
-        follow();
-        throw ArgumentError(concat(error.what(), "; see '", path, " --help'"));
+        throw mistake(error.what());
     }
-    follow();
+    const Command* const chosen = reached(app, program, program.name).first;
     if (chosen->action) return chosen;
-    const auto name_of = [](const Command& inner) { return inner.name; };
-    throw ArgumentError(concat("give one of the commands ", CLI::detail::join(chosen->commands, name_of, ", "),
-                               "; see '", path, " --help'"));
+    throw mistake("give one of the commands " + joined(chosen->commands, ", ", &Command::name));
 }
 
 } // namespace tx::cli

@@ -5,7 +5,6 @@
 #include <texelate/core/text.hpp>
 #include <texelate/io/write.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -41,18 +40,7 @@ void catch_signals() {
 }
 
 void say(std::string_view who, std::string_view what) {
-    std::string line = tx::detail::to_utf8(concat(who, ": ", what));
-    std::replace_if(
-        line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
-    std::fprintf(stderr, "%s\n", line.c_str());
-}
-
-/// Puts the options that `add` makes under a heading of their own in the help.
-template <class Add> void in_group(Command& command, const std::string& group, const Add& add) {
-    const auto before = std::ssize(command.options);
-    add();
-    std::for_each(std::next(command.options.begin(), before), command.options.end(),
-                  [&](Option& option) { option.group = group; });
+    std::fprintf(stderr, "%s\n", detail::one_line(concat(who, ": ", what)).c_str());
 }
 
 char parse_delimiter(const std::string& text) {
@@ -63,7 +51,34 @@ char parse_delimiter(const std::string& text) {
     return text[0];
 }
 
-void add_layout_flags(Command& command, io::ReadOptions& options) {
+} // namespace
+
+void add_common_flags(Command& command, Common& common) {
+    command.group = "Device and output";
+    command
+        .option("--backend", "WORD", "How passes run (or set TEXELATE_BACKEND)",
+                [&](const std::string& given) { common.context.backend = parse_backend(given); })
+        .choices = {"auto", "fragment", "compute"};
+    command.integer("--device", "N", common.context.device, 0, 1023,
+                    "A device that 'texelate info' lists (or set TEXELATE_DEVICE)");
+    command.toggle("--json", common.json, "Print the result as JSON");
+}
+
+void add_memory_flag(Command& command, Common& common) {
+    command.group = "Device and output";
+    command.option("--memory-limit", "SIZE", "The most GPU memory to use, such as 8M or 2G",
+                   [&](const std::string& given) { common.context.limits.memory_bytes = parse_size(given); });
+}
+
+void add_table_flags(Command& command, io::ReadOptions& options) {
+    options.poll = check_interrupt;
+    command.group = "Choosing columns (by name, or by position from 1; each may be repeated)";
+    command.list("--column", "COLUMN", options.columns, "Read only this number column");
+    command.list("--ignore", "COLUMN", options.ignore, "Leave this column out");
+    command.list("--text", "COLUMN", options.text, "This column is text, whatever it holds");
+    command.list("--numeric", "COLUMN", options.numeric, "This column is numbers, and a word in it is missing");
+
+    command.group = "Reading the file (worked out from it unless given)";
     command
         .option("--format", "WORD", "The file's format",
                 [&](const std::string& given) { options.format = io::parse_format(given); })
@@ -92,37 +107,12 @@ void add_layout_flags(Command& command, io::ReadOptions& options) {
     command.toggle("--keep-empty-rows", options.keep_empty_rows, "Keep a row of empty cells as missing values");
 }
 
-} // namespace
-
-void add_common_flags(Command& command, Common& common) {
-    in_group(command, "Device and output", [&] {
-        command
-            .option("--backend", "WORD", "How passes run (or set TEXELATE_BACKEND)",
-                    [&](const std::string& given) { common.context.backend = parse_backend(given); })
-            .choices = {"auto", "fragment", "compute"};
-        command.integer("--device", "N", common.context.device, 0, 1023,
-                        "A device that 'texelate info' lists (or set TEXELATE_DEVICE)");
-        command.toggle("--json", common.json, "Print the result as JSON");
-    });
-}
-
-void add_memory_flag(Command& command, Common& common) {
-    in_group(command, "Device and output", [&] {
-        command.option("--memory-limit", "SIZE", "The most GPU memory to use, such as 8M or 2G",
-                       [&](const std::string& given) { common.context.limits.memory_bytes = parse_size(given); });
-    });
-}
-
-void add_table_flags(Command& command, io::ReadOptions& options) {
-    options.poll = check_interrupt;
-    in_group(command, "Choosing columns (by name, or by position from 1; each may be repeated)", [&] {
-        command.list("--column", "COLUMN", options.columns, "Read only this number column");
-        command.list("--ignore", "COLUMN", options.ignore, "Leave this column out");
-        command.list("--text", "COLUMN", options.text, "This column is text, whatever it holds");
-        command.list("--numeric", "COLUMN", options.numeric, "This column is numbers, and a word in it is missing");
-    });
-    in_group(command, "Reading the file (worked out from it unless given)",
-             [&] { add_layout_flags(command, options); });
+std::vector<ContextOptions> each_backend(const Common& common, const DeviceInfo& device) {
+    if (common.context.backend != Backend::automatic) return {common.context};
+    std::vector<ContextOptions> each(device.compute ? 2 : 1, common.context);
+    each[0].backend = Backend::fragment;
+    if (device.compute) each[1].backend = Backend::compute;
+    return each;
 }
 
 void print(std::string_view line) {

@@ -21,6 +21,8 @@ void add_common_flags(Command& command, Common& common);
 void add_memory_flag(Command& command, Common& common);
 /// Adds the flags that say how to read a table (all but --label and --weight), and lets Ctrl-C stop the reading.
 void add_table_flags(Command& command, io::ReadOptions& options);
+/// The options for each back end that --backend leaves open and the device has.
+std::vector<ContextOptions> each_backend(const Common& common, const DeviceInfo& device);
 
 /// Writes a line of results to standard output as UTF-8; throws a FileError if that fails.
 void print(std::string_view line);

@@ -1,6 +1,7 @@
 // `texelate som train`.
 #include "som.hpp"
 
+#include <texelate/core/encoding.hpp>
 #include <texelate/core/json.hpp>
 #include <texelate/plot/charts.hpp>
 #include <texelate/som/settings.hpp>
@@ -47,11 +48,8 @@ som::Options options_from(const TrainArguments& given) {
 /// The features for a reader, who can then see an id or a total among them.
 std::string feature_list(const som::Model& model) {
     constexpr std::size_t most = 40;
-    std::string list = model.named ? "" : "columns ";
-    for (std::size_t i = 0; i < std::min(model.features.size(), most); ++i)
-        list += (i > 0 ? ", " : "") + model.features[i];
-    std::ranges::replace_if(
-        list, [](unsigned char c) { return c < ' '; }, ' ');
+    const auto first = std::span(model.features).first(std::min(model.features.size(), most));
+    const std::string list = (model.named ? "" : "columns ") + detail::joined(first, ", ", detail::one_line);
     return model.features.size() > most ? concat(list, " and ", model.features.size() - most, " more") : list;
 }
 
@@ -114,10 +112,7 @@ void run_train(TrainArguments& given, const JoinTeam& join) {
     }
     const Context gpu = Context::headless(given.common.context);
     ProgressBar bar(control.team.rank == 0);
-    control.progress = [&](const som::Progress& progress) {
-        bar.update(progress);
-        return true;
-    };
+    control.progress = std::ref(bar);
     control.note = [&](const std::string& line) {
         bar.clear();
         note(line);

@@ -34,8 +34,8 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
 
     bool shown() const { return shown_; }
-    /// Throws Cancelled after Ctrl-C.
-    void update(const som::Progress& progress);
+    /// Serves as som::Control::progress. Throws Cancelled after Ctrl-C.
+    bool operator()(const som::Progress& progress);
     void clear();
 
 private:

@@ -104,12 +104,7 @@ void run_map(MapArguments& given) {
     som::Control control;
     som::Mapping kept;
     control.poll = check_interrupt;
-    if (bar.shown()) {
-        control.progress = [&](const som::Progress& progress) {
-            bar.update(progress);
-            return true;
-        };
-    }
+    if (bar.shown()) control.progress = std::ref(bar);
     control.placed = [&](const som::Placed& placed) {
         check_interrupt();
         if (csv) csv->add(placed);

@@ -17,14 +17,14 @@ std::string duration_text(double seconds) {
 
 } // namespace
 
-void ProgressBar::update(const som::Progress& progress) {
+bool ProgressBar::operator()(const som::Progress& progress) {
     check_interrupt();
-    if (!shown_) return;
+    if (!shown_) return true;
     const Clock::time_point now = Clock::now();
     // Reading goes at another pace than training, and a resumed run jumps ahead after it.
     const bool reading = progress.stage == som::Stage::reading;
     if (!reading && done_since_ == 0) std::tie(since_, done_since_) = std::pair(now, progress.done);
-    if (drawn_ && now - drawn_at_ < std::chrono::milliseconds(100)) return;
+    if (drawn_ && now - drawn_at_ < std::chrono::milliseconds(100)) return true;
     const auto filled = static_cast<std::size_t>(24 * std::clamp(progress.done, 0.0, 1.0));
     std::string line = concat("\r[", std::string(filled, '#'), std::string(24 - filled, '.'), "] ",
                               static_cast<int>(100 * progress.done), "% ");
@@ -39,6 +39,7 @@ void ProgressBar::update(const som::Progress& progress) {
     std::fputs((line + "\x1b[K").c_str(), stderr);
     drawn_ = true;
     drawn_at_ = now;
+    return true;
 }
 
 void ProgressBar::clear() {

@@ -72,6 +72,13 @@ std::string to_utf8(std::string_view bytes) {
     return recode_all(western, bytes, replacement_character);
 }
 
+std::string one_line(std::string_view bytes) {
+    std::string text = to_utf8(bytes);
+    for (char& c : text)
+        if (static_cast<unsigned char>(c) < ' ') c = ' ';
+    return text;
+}
+
 std::u32string code_points(std::string_view utf8) {
     constexpr char32_t replacement = 0xFFFD;
     const std::string bytes = recode_all(utf8_decoder(), utf8, {reinterpret_cast<const char*>(&replacement), 4});

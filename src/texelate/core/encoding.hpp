@@ -29,6 +29,8 @@ inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 bool is_utf8(std::string_view bytes);
 /// The bytes themselves if they are UTF-8, and otherwise what they mean in Windows-1252.
 std::string to_utf8(std::string_view bytes);
+/// The same with a space for each control character, to be shown on one line.
+std::string one_line(std::string_view bytes);
 /// The characters of UTF-8 text, with U+FFFD for what is not valid.
 std::u32string code_points(std::string_view utf8);
 

@@ -22,11 +22,9 @@ std::string json_text(const Json& json) {
         return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
     }
     if (json.is_primitive()) return json.dump();
-    std::string items;
-    for (auto item = json.begin(); item != json.end(); ++item)
-        items +=
-            concat(items.empty() ? "" : ", ", json.is_object() ? json_text(item.key()) + ": " : "", json_text(*item));
-    return json.is_object() ? '{' + items + '}' : '[' + items + ']';
+    if (json.is_array()) return '[' + joined(json, ", ", json_text) + ']';
+    const auto member = [](const auto& item) { return json_text(item.key()) + ": " + json_text(item.value()); };
+    return '{' + joined(json.items(), ", ", member) + '}';
 }
 
 } // namespace tx::detail

@@ -41,9 +41,7 @@ Shape Shape::with(int axis, std::int64_t length) const {
 }
 
 std::string to_text(const Shape& shape) {
-    std::string text;
-    for (std::int64_t length : shape) text += concat(text.empty() ? "" : ", ", length);
-    return concat('(', text, shape.rank() == 1 ? ",)" : ")");
+    return concat('(', detail::joined(shape, ", "), shape.rank() == 1 ? ",)" : ")");
 }
 
 std::vector<int> Axes::resolve(std::string_view operation, int rank) const {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,14 @@ template <class T> void append(std::string& text, const T& piece) {
     } else {
         text += to_text(piece);
     }
+}
+
+/// The items, or what `piece` makes of each, with a separator between them.
+template <class Items, class Piece = std::identity>
+std::string joined(const Items& items, std::string_view separator, const Piece& piece = {}) {
+    std::string text;
+    for (const auto& item : items) append(text.append(separator), std::invoke(piece, item));
+    return text.erase(0, separator.size());
 }
 } // namespace detail
 

@@ -42,8 +42,8 @@ template <class T, class Visit> void each_stored(const char* bytes, std::int64_t
 
 class ArraySource final : public FileSource {
 public:
-    ArraySource(ArrayFile array, ReadOptions options) : array_(std::move(array)), options_(std::move(options)) {
-        array_.read_as_table(options_);
+    ArraySource(ArrayFile array, const ReadOptions& options) : array_(std::move(array)) {
+        array_.read_as_table(options);
         const Shape& shape = array_.shape();
         if (shape.size() == 0) array_.input().fail("the array of shape ", shape, " has no elements");
         rows_ = shape.rank() > 0 ? shape[0] : 1;
@@ -55,9 +55,7 @@ public:
     const Table& header() const override { return header_; }
     std::int64_t rows() override { return rows_; }
     void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows_); }
-    void check_only(std::vector<std::int64_t> positions) override {
-        array_.read_as_table(options_, std::move(positions));
-    }
+    void check_only(std::vector<std::int64_t> positions) override { array_.check_only(std::move(positions)); }
 
     bool read(std::int64_t count, Tile& tile) override {
         clear_tile(tile, 0);
@@ -70,7 +68,6 @@ public:
 
 private:
     ArrayFile array_;
-    ReadOptions options_;
     Table header_;
     std::int64_t rows_ = 0;
     std::int64_t row_ = 0;
@@ -222,9 +219,9 @@ template <class T> bool ArrayFile::is_marker(T value) const {
                        [=](double marker) { return static_cast<Stored>(marker) == static_cast<Stored>(value); });
 }
 
-void ArrayFile::read_as_table(const ReadOptions& options, std::vector<std::int64_t> positions) {
+void ArrayFile::read_as_table(const ReadOptions& options) {
     markers_ = missing_numbers(options.missing, {options.decimal.value_or('.')});
-    checks_.emplace(options).choose(std::move(positions));
+    checks_.emplace(options);
 }
 
 bool ArrayFile::has_missing() const {
@@ -286,12 +283,10 @@ void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) 
         for_each(first, count,
                  [&](std::int64_t i, auto value) { is_marker(value) ? convert(i, NAN) : convert(i, value); });
     }
-    if (rounded && !noted_rounded_)
+    if (rounded && !std::exchange(noted_rounded_, true))
         notes_.push_back(input_.name() + ": large integers are rounded to float32, which keeps about 7 digits");
-    if (tiny && !noted_tiny_)
+    if (tiny && !std::exchange(noted_tiny_, true))
         notes_.push_back(input_.name() + ": some values are too small for float32; those below 1.2e-38 count as 0");
-    noted_rounded_ |= rounded;
-    noted_tiny_ |= tiny;
 }
 
 void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vector<std::int64_t>& out) const {

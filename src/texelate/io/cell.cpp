@@ -120,13 +120,11 @@ std::string lowercase(std::string_view text) {
 }
 
 std::string shown(std::string_view text) {
-    std::string brief = to_utf8(text);
+    std::string brief = tx::detail::one_line(text);
     if (std::size_t end = 40; brief.size() > end) {
         while ((brief[end] & 0xC0) == 0x80) --end;
         brief = brief.substr(0, end) + "...";
     }
-    for (char& c : brief)
-        if (static_cast<unsigned char>(c) < ' ') c = ' ';
     return "'" + brief + "'";
 }
 

@@ -95,8 +95,7 @@ void write_rows(const std::string& path, const std::string& header, std::span<co
     file.write(header);
     const auto width = static_cast<std::size_t>(shape[-1]);
     for (std::size_t row = 0; row < values.size() / width; ++row) {
-        std::string line;
-        for (const float value : values.subspan(row * width, width)) line += concat(line.empty() ? "" : " ", value);
+        std::string line = tx::detail::joined(values.subspan(row * width, width), " ");
         if (row < labels.size() && !labels[row].empty()) line += ' ' + one_word(labels[row]);
         file.write(line + '\n');
     }

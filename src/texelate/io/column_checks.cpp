@@ -3,7 +3,6 @@
 #include <texelate/core/text.hpp>
 #include <texelate/io/detail/cell.hpp>
 
-#include <algorithm>
 #include <charconv>
 #include <numeric>
 
@@ -35,16 +34,7 @@ bool is_id_name(std::string_view name) {
     return (lowercase(words) + ' ').find(" id ") != std::string::npos;
 }
 
-} // namespace
-
-double Moments::variance() const { return std::max(0.0, squares / count - offsets / count * (offsets / count)); }
-
-bool Moments::loses_digits() const {
-    // Values that differ only as 0.1 + 0.2 does from 0.3 are meant to be equal.
-    const double deviation = std::sqrt(variance());
-    return count > 1 && deviation > 1e-15 * std::abs(origin) && rounding() > deviation / 1000;
-}
-
+/// Whether a column counts its rows, or is called an id and holds whole numbers.
 bool holds_ids(std::string_view name, const ColumnSummary& column) {
     const std::vector<double>& head = column.head;
     if (head.size() < 2 || std::any_of(head.begin(), head.end(), [](double x) { return x != std::floor(x); }))
@@ -61,6 +51,8 @@ bool holds_ids(std::string_view name, const ColumnSummary& column) {
     const double n = column.all.count;
     return n >= 12 && std::abs(12 * column.all.variance() / (n * n - 1) - 1) < 1e-9;
 }
+
+} // namespace
 
 ColumnChecks::ColumnChecks(const ReadOptions& options)
     : ids_(options.columns.empty()), totals_(options.skip_footer != 0),
@@ -118,7 +110,6 @@ std::string ColumnChecks::check_totals(bool footer) {
 
 void ColumnChecks::finish(const std::string& file, const std::vector<std::string>& names, bool footer,
                           std::vector<std::string>& notes) {
-    finished_ = true;
     const auto note = [&](const auto&... pieces) { notes.push_back(concat(file, ": ", pieces...)); };
     if (const std::string totals = check_totals(footer); !totals.empty()) note(totals);
 
@@ -145,7 +136,6 @@ void ColumnChecks::finish(const std::string& file, const std::vector<std::string
         note("digits are lost along the rows: rounding to float32 is large beside the differences within a row; ",
              "subtract an offset from each row first");
     }
-    columns_ = std::vector<ColumnSummary>();
 }
 
 } // namespace tx::io::detail

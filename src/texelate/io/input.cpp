@@ -57,7 +57,7 @@ Input Input::open(const std::string& path, const Poll& poll) {
         }
         input.append({block.data(), count});
     }
-    return input.finished().unpacked();
+    return input.unpacked();
 }
 
 Input Input::of(std::string_view bytes, const std::string& name, const Poll& poll) {
@@ -65,10 +65,6 @@ Input Input::of(std::string_view bytes, const std::string& name, const Poll& pol
     input.memory_->assign(bytes);
     input.size_ = static_cast<std::int64_t>(bytes.size());
     return input.unpacked();
-}
-
-void Input::poll() const {
-    if (poll_) poll_();
 }
 
 void Input::append(std::string_view bytes) {
@@ -80,12 +76,7 @@ void Input::append(std::string_view bytes) {
     if (!file_ || std::fwrite(memory_->data(), 1, memory_->size(), file_.get()) != memory_->size() ||
         std::fflush(file_.get()) != 0)
         fail("cannot copy it to the temporary folder (set TMPDIR to another): ", system_reason());
-    memory_->clear();
-}
-
-Input Input::finished() {
-    memory_->shrink_to_fit();
-    return *this;
+    memory_ = std::make_shared<std::string>(); // Unlike clear(), this frees the bytes.
 }
 
 void Input::copy(std::int64_t offset, std::int64_t bytes, char* out) const {
@@ -133,7 +124,7 @@ Input Input::unpacked() const {
         result.append({block.data(), block.size() - stream.avail_out});
         if (status != Z_STREAM_END) continue;
         // Another member may follow, or zeros that pad the file.
-        if (text(offset - stream.avail_in, 2).find_first_not_of('\0') == std::string::npos) return result.finished();
+        if (text(offset - stream.avail_in, 2).find_first_not_of('\0') == std::string::npos) return result;
         inflateReset(&stream);
     }
 }
@@ -159,7 +150,7 @@ Input Input::recoded(const std::string& encoding, std::size_t unit) const {
         offset += std::ssize(block) - std::ssize(rest);
         result.append(utf8);
     }
-    return result.finished();
+    return result;
 }
 
 Input Input::as_text(const std::string& encoding) const {

@@ -95,9 +95,8 @@ bool looks_like_libsvm(Lines lines) {
     return false;
 }
 
-std::unique_ptr<TileSource> open_libsvm(Lines lines, const ReadOptions& options) {
-    const Input input = lines.input();
-    return choose_columns(std::make_unique<LibsvmSource>(std::move(lines), options), options, input);
+std::unique_ptr<TileSource> open_libsvm(const Lines& lines, const ReadOptions& options) {
+    return choose_columns(std::make_unique<LibsvmSource>(lines, options), options, lines.input());
 }
 
 } // namespace tx::io::detail

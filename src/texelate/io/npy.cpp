@@ -34,10 +34,7 @@ HostArray read_npy(const std::string& path) {
 }
 
 std::string npy_header(std::string_view type, const Shape& shape) {
-    std::string lengths;
-    for (const std::int64_t length : shape) lengths += concat(lengths.empty() ? "" : ", ", length);
-    std::string header = concat("{'descr': '", type, "', 'fortran_order': False, 'shape': (", lengths,
-                                shape.rank() == 1 ? ",), }" : "), }");
+    std::string header = concat("{'descr': '", type, "', 'fortran_order': False, 'shape': ", shape, ", }");
     // The elements start at a multiple of 64 bytes.
     header.resize(round_up(std::ssize(header) + 11, 64) - 11, ' ');
     header += '\n';

@@ -29,10 +29,6 @@ std::int64_t Record::used() const {
            cells.begin();
 }
 
-std::int64_t Record::count(Cell::Is what) const {
-    return std::count_if(cells.begin(), cells.end(), [=](const Cell& cell) { return cell.is == what; });
-}
-
 bool Record::comment() const {
     const std::string& first = cells[0].text;
     if (cells[0].quoted) return false;
@@ -86,7 +82,7 @@ std::vector<Record> read_sample(Lines& lines, char delimiter, const ReadOptions&
 }
 
 std::int64_t usual_width(const std::vector<Record>& records) {
-    const bool numbers = std::any_of(records.begin(), records.end(), std::mem_fn(&Record::has_number));
+    const bool numbers = std::ranges::any_of(records, &Record::has_number);
     std::map<std::int64_t, int> votes;
     for (const Record& record : records)
         if (!numbers || record.has_number()) votes[record.size()] += 2;
@@ -103,7 +99,7 @@ bool lined_up_with_tabs(const std::vector<Record>& records) {
     const auto filled = [](const Record& record) {
         return std::count_if(record.cells.begin(), record.cells.end(), [](const Cell& c) { return !c.text.empty(); });
     };
-    auto first = std::find_if(records.begin(), records.end(), std::mem_fn(&Record::has_number));
+    auto first = std::ranges::find_if(records, &Record::has_number);
     if (first == records.end()) return false;
     // Were the empty cells missing values, some rows would have more values than others, or fewer than there are names.
     const std::int64_t values = filled(*first), width = usual_width(records);
@@ -131,7 +127,7 @@ void accept_bracketed_amounts(std::vector<Record>& records) {
     bool above = true;
     for (Record& record : records) {
         // Columns may be named (1), (2) and so on.
-        const auto one = std::find_if(record.cells.begin(), record.cells.end(), std::mem_fn(&Cell::bracketed));
+        const auto one = std::ranges::find_if(record.cells, &Cell::bracketed);
         above &= !record.has_number();
         if (record.size() < width || (above && one != record.cells.end() && one->text == "(1)")) continue;
         for (std::int64_t i = 0; i < width; ++i) {

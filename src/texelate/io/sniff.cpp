@@ -58,10 +58,9 @@ private:
     }
 
     /// Whether the test holds for the given column's cell in any row of the sample.
-    template <class Test> bool any_cell(std::int64_t column, const Test& test, std::size_t skip = 0) const {
-        const auto rows = body(skip);
-        return std::any_of(rows.begin(), rows.end(),
-                           [&](const Record& row) { return column < row.size() && test(row.cells[column]); });
+    template <class Test> bool any_cell(std::int64_t column, const Test& test) const {
+        return std::ranges::any_of(body(),
+                                   [&](const Record& row) { return column < row.size() && test(row.cells[column]); });
     }
 
     bool has_numbers(std::int64_t column) const {

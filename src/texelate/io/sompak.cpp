@@ -102,9 +102,8 @@ bool looks_like_sompak(Lines lines, bool named_dat) {
     return words.size() > 1;
 }
 
-std::unique_ptr<TileSource> open_sompak(Lines lines, const ReadOptions& options) {
-    const Input input = lines.input();
-    return choose_columns(std::make_unique<SompakSource>(std::move(lines), options), options, input);
+std::unique_ptr<TileSource> open_sompak(const Lines& lines, const ReadOptions& options) {
+    return choose_columns(std::make_unique<SompakSource>(lines, options), options, lines.input());
 }
 
 } // namespace tx::io::detail

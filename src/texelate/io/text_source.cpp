@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace tx::io::detail {
 
@@ -65,12 +66,12 @@ bool TextSource::read(std::int64_t count, Tile& tile) {
             break;
         }
         tile.storage.insert(tile.storage.end(), values_.begin(), values_.end());
-        if (row_ < checked_rows_ || checks_.finished()) continue;
-        checks_.add(values_);
+        if (row_ < checked_rows_ || !checks_) continue;
+        checks_->add(values_);
         ++checked_rows_;
     }
-    if (rows_ == checked_rows_ && !checks_.finished())
-        checks_.finish(lines_.input().name(), header_.names, true, header_.notes);
+    if (rows_ == checked_rows_ && checks_)
+        std::exchange(checks_, std::nullopt)->finish(lines_.input().name(), header_.names, true, header_.notes);
     tile.values = tile.storage;
     return tile.rows > 0;
 }
@@ -103,7 +104,7 @@ std::int64_t TextSource::rows() {
 }
 
 void TextSource::complete_notes() {
-    if (!checks_.finished()) read_through();
+    if (checks_) read_through();
 }
 
 std::int64_t TextSource::estimated_rows() {

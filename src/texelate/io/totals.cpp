@@ -3,8 +3,6 @@
 // close for chance.
 #include <texelate/io/detail/column_checks.hpp>
 
-#include <algorithm>
-
 namespace tx::io::detail {
 namespace {
 

@@ -20,10 +20,12 @@ public:
     const std::vector<std::string>& notes() const { return notes_; }
 
     /// From here on, numbers among the options' missing words are read as NaN, and the first read of floats adds notes
-    /// on the columns: the given ones, or else all.
-    void read_as_table(const ReadOptions& options, std::vector<std::int64_t> positions = {});
+    /// on the columns.
+    void read_as_table(const ReadOptions& options);
     /// Whether any element is one of those numbers. Unless there are none, this reads the array.
     bool has_missing() const;
+    /// Limits those notes to some of the columns.
+    void check_only(std::vector<std::int64_t> positions) { checks_->choose(std::move(positions)); }
 
     /// Points the tile's values at `count` elements. Throws if one is too large for float32.
     void read_floats(std::int64_t first, std::int64_t count, Tile& tile);

@@ -4,6 +4,7 @@
 
 #include <texelate/io/read.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -28,11 +29,15 @@ struct Moments {
     }
 
     double mean() const { return origin + offsets / count; }
-    double variance() const;
+    double variance() const { return std::max(0.0, squares / count - offsets / count * (offsets / count)); }
     /// The root mean square of what rounding to float32 changes.
     double rounding() const { return std::sqrt(rounding_squares / count); }
     /// Whether that is more than a thousandth of the standard deviation.
-    bool loses_digits() const;
+    bool loses_digits() const {
+        // Values that differ only as 0.1 + 0.2 does from 0.3 are meant to be equal.
+        const double deviation = std::sqrt(variance());
+        return count > 1 && deviation > 1e-15 * std::abs(origin) && rounding() > deviation / 1000;
+    }
 };
 
 /// What is kept of a column.
@@ -44,9 +49,6 @@ struct ColumnSummary {
 
 /// "sums", "means" or "sums and means" if a row holds those of the columns, and null if chance could explain it.
 const char* totals_in(std::span<const double> row, std::span<const ColumnSummary> columns);
-
-/// Whether a column counts its rows, or is called an id and holds whole numbers.
-bool holds_ids(std::string_view name, const ColumnSummary& column);
 
 class ColumnChecks {
 public:
@@ -68,7 +70,6 @@ public:
     /// --skip-footer applies to the file.
     void finish(const std::string& file, const std::vector<std::string>& names, bool footer,
                 std::vector<std::string>& notes);
-    bool finished() const { return finished_; }
 
 private:
     /// One of the last two rows, which are held back from the summaries in case they are totals.
@@ -80,7 +81,6 @@ private:
     bool ids_;
     bool totals_;
     std::int64_t skipped_footer_;
-    bool finished_ = false;
 
     std::vector<std::int64_t> positions_;
     std::vector<ColumnSummary> columns_;

@@ -35,7 +35,9 @@ public:
     /// The bytes in memory, with no copy where the system can map them.
     std::shared_ptr<const char> window(std::int64_t offset, std::int64_t bytes, bool prefetch) const;
     /// Lets the caller stop a long read.
-    void poll() const;
+    void poll() const {
+        if (poll_) poll_();
+    }
 
     template <class... Pieces> [[noreturn]] void fail(const Pieces&... pieces) const {
         throw FileError(concat(name_, ": ", pieces...));
@@ -44,7 +46,6 @@ public:
 private:
     Input(const std::string& name, Poll poll);
     void append(std::string_view bytes);
-    Input finished();
     Input unpacked() const;
     /// Each `unit` bytes that are not valid become U+FFFD; with a unit of 0 they are an error.
     Input recoded(const std::string& encoding, std::size_t unit) const;

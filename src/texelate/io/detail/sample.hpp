@@ -31,7 +31,7 @@ struct Record {
     std::int64_t size() const { return std::ssize(cells); }
     /// The size without the empty cells at the end.
     std::int64_t used() const;
-    std::int64_t count(Cell::Is what) const;
+    std::int64_t count(Cell::Is what) const { return std::ranges::count(cells, what, &Cell::is); }
     bool comment() const;
     /// Whether it has a number. "inf" beside words is a name.
     bool has_number() const;

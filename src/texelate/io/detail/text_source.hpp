@@ -36,7 +36,7 @@ public:
     void seek(std::int64_t row) override;
     bool read(std::int64_t count, Tile& tile) override;
     void complete_notes() override;
-    void check_only(std::vector<std::int64_t> positions) override { checks_.choose(std::move(positions)); }
+    void check_only(std::vector<std::int64_t> positions) override { checks_->choose(std::move(positions)); }
 
 protected:
     /// The rows start where `lines` stands.
@@ -62,7 +62,7 @@ private:
     void read_through();
 
     std::vector<double> values_;
-    ColumnChecks checks_;
+    std::optional<ColumnChecks> checks_; // Until they have been made.
     std::int64_t checked_rows_ = 0;
     std::int64_t row_ = 0;
     // A worker goes back to the start of its share once an epoch, so that place is remembered.
@@ -88,8 +88,8 @@ Layout sniff_layout(Lines& lines, const ReadOptions& options);
 // Each takes lines that stand at the start of the text.
 std::unique_ptr<TileSource> open_csv(Lines lines, const ReadOptions& options);
 std::unique_ptr<TileSource> open_lrn(Lines lines, const ReadOptions& options);
-std::unique_ptr<TileSource> open_libsvm(Lines lines, const ReadOptions& options);
-std::unique_ptr<TileSource> open_sompak(Lines lines, const ReadOptions& options);
+std::unique_ptr<TileSource> open_libsvm(const Lines& lines, const ReadOptions& options);
+std::unique_ptr<TileSource> open_sompak(const Lines& lines, const ReadOptions& options);
 bool looks_like_lrn(Lines lines);
 bool looks_like_libsvm(Lines lines);
 bool looks_like_sompak(Lines lines, bool named_dat);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <texelate/io/detail/array_file.hpp>
+#include <texelate/io/detail/columns.hpp>
 
 namespace tx::stream::detail {
 
@@ -20,14 +21,57 @@ public:
     static constexpr std::int64_t unknown = -1;
 
     /// The source must outlive this.
-    Elements(io::TileSource& source, std::string label);
-    Elements(const std::string& path, const io::ReadOptions& options);
+    Elements(io::TileSource& source, std::string label)
+        : name(std::move(label)), lengths{unknown, source.columns()}, source_(&source) {
+        if (source.columns() < 1) throw ShapeError(name + " has no columns");
+        source.rewind();
+    }
+
+    Elements(const std::string& path, const io::ReadOptions& options) {
+        const auto input = io::detail::Input::open(path, options.poll);
+        name = input.name();
+        auto array = io::detail::ArrayFile::open(input, options.format);
+        if (array && !io::detail::chooses_columns(options)) {
+            lengths = array->shape().lengths();
+            array->read_as_table(options);
+            integral = array->integral() && !array->has_missing(); // Only a float can be NaN.
+            array_ = std::move(array);
+            return;
+        }
+        owned_ = array ? io::detail::open_array(std::move(*array), options) : io::detail::open_text(input, options);
+        source_ = owned_.get();
+        lengths = {unknown, source_->columns()};
+    }
 
     /// Reads the next `count` elements, or fewer at the end.
-    void read(std::int64_t count, Chunk& chunk);
+    void read(std::int64_t count, Chunk& chunk) {
+        io::Tile& tile = chunk.tile;
+        if (array_) {
+            chunk.count = std::min(count, array_->shape().size() - position_);
+            integral ? read_integers(chunk) : array_->read_floats(position_, chunk.count, tile);
+            position_ += chunk.count;
+            return;
+        }
+        if (rest_.values.empty() && count % lengths[1] == 0) {
+            read_rows(count / lengths[1], tile);
+        } else {
+            tile.storage.clear();
+            for (std::int64_t wanted = count; wanted > 0; wanted = count - std::ssize(tile.storage)) {
+                if (rest_.values.empty() && !read_rows(ceil_div(wanted, lengths[1]), rest_)) break;
+                const auto part = rest_.values.first(std::min<std::size_t>(wanted, rest_.values.size()));
+                tile.storage.insert(tile.storage.end(), part.begin(), part.end());
+                rest_.values = rest_.values.subspan(part.size());
+            }
+            tile.values = tile.storage;
+        }
+        chunk.count = std::ssize(tile.values);
+    }
+
     const std::vector<std::string>& notes() const { return array_ ? array_->notes() : source_->header().notes; }
     /// The names of a table's columns, if it has any.
-    std::vector<std::string> column_names() const;
+    std::vector<std::string> column_names() const {
+        return source_ && source_->header().named ? source_->header().names : std::vector<std::string>{};
+    }
 
     std::string name;
     std::vector<std::int64_t> lengths;
@@ -35,8 +79,24 @@ public:
     bool integral = false;
 
 private:
-    void read_integers(Chunk& chunk);
-    bool read_rows(std::int64_t rows, io::Tile& tile);
+    void read_integers(Chunk& chunk) {
+        array_->read_integers(position_, chunk.count, integers_);
+        chunk.low.assign(integers_.begin(), integers_.end());
+        chunk.high.clear();
+        if (std::equal(integers_.begin(), integers_.end(), chunk.low.begin())) return;
+        for (const std::int64_t value : integers_) chunk.high.push_back(static_cast<std::int32_t>(value >> 32));
+    }
+
+    bool read_rows(std::int64_t rows, io::Tile& tile) {
+        if (!source_->read(rows, tile)) {
+            tile.values = {};
+            return false;
+        }
+        if (tile.rows < 1 || tile.rows > rows || std::ssize(tile.values) != tile.rows * lengths[1])
+            throw ShapeError(concat(name, " gave ", tile.values.size(), " values as ", tile.rows, " rows of ",
+                                    lengths[1], " when asked for ", rows));
+        return true;
+    }
 
     std::optional<io::detail::ArrayFile> array_;
     std::int64_t position_ = 0;
