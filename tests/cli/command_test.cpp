@@ -83,6 +83,7 @@ TEST_CASE("a bad file or flag is a one-line error that writes nothing") {
         {"reduce sum ok.csv --ord 1", "only for norm"},
         {"reduce norm ok.csv --ord nan", "--ord"},
         {"reduce dot ok.csv", "FILE2"},
+        {"reduce sum ok.csv --delimiter 2", "the delimiter cannot be"},
         {"reduce sum ok.csv --memory-limit lots", "such as 8M"},
         {"reduce sum ok.csv --backend cuda", "'cuda' is not one of auto"},
         {"reduce sum ok.csv > /dev/full", "standard output: cannot write it"},

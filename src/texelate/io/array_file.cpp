@@ -1,11 +1,7 @@
 #include <texelate/io/detail/array_file.hpp>
 
 #include <texelate/io/detail/cell.hpp>
-#include <texelate/io/detail/columns.hpp>
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <limits>
 #include <utility>
@@ -40,54 +36,20 @@ template <class T, class Visit> void each_stored(const char* bytes, std::int64_t
     }
 }
 
-class ArraySource final : public FileSource {
-public:
-    ArraySource(ArrayFile array, const ReadOptions& options) : array_(std::move(array)) {
-        array_.read_as_table(options);
-        const Shape& shape = array_.shape();
-        if (shape.size() == 0) array_.input().fail("the array of shape ", shape, " has no elements");
-        rows_ = shape.rank() > 0 ? shape[0] : 1;
-        if (shape.size() / rows_ > max_columns)
-            array_.input().fail("a table has at most ", max_columns, " columns, but the shape is ", shape);
-        header_.names = numbered_names(shape.size() / rows_);
-    }
-
-    const Table& header() const override { return header_; }
-    std::int64_t rows() override { return rows_; }
-    void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows_); }
-    void check_only(std::vector<std::int64_t> positions) override { array_.check_only(std::move(positions)); }
-
-    bool read(std::int64_t count, Tile& tile) override {
-        clear_tile(tile, 0);
-        tile.rows = std::min(count, rows_ - row_);
-        array_.read_floats(row_ * columns(), tile.rows * columns(), tile);
-        row_ += tile.rows;
-        if (header_.notes.size() != array_.notes().size()) header_.notes = array_.notes();
-        return tile.rows > 0;
-    }
-
-private:
-    ArrayFile array_;
-    Table header_;
-    std::int64_t rows_ = 0;
-    std::int64_t row_ = 0;
-};
-
 } // namespace
 
-std::optional<ArrayFile> ArrayFile::open(const Input& input, Format format) {
+std::unique_ptr<ArrayFile> ArrayFile::open(const Input& input, const ReadOptions& options) {
     const std::string head = input.text(0, 6);
     const bool npy = head == npy_magic;
     const bool idx = head.size() >= 4 && !head[0] && !head[1] && idx_types.find(head[2]) != std::string_view::npos;
-    if (format == Format::automatic && !npy && !idx && lowercase(input.name()).ends_with(".npy")) {
-        input.as_text(); // It may have something better to say.
-        format = Format::npy;
-    }
-    if (format == Format::npy && !npy) input.fail("this is not a .npy file");
-    if (format == Format::idx && !idx) input.fail("this is not an IDX file");
-    if (!npy && !idx) return std::nullopt;
-    ArrayFile array(input);
-    npy ? array.read_npy_header() : array.read_idx_header();
+    const bool named_npy = options.format == Format::automatic && !idx && lowercase(input.name()).ends_with(".npy");
+    if (named_npy && !npy) input.as_text(); // It may have something better to say.
+    if ((named_npy || options.format == Format::npy) && !npy) input.fail("this is not a .npy file");
+    if (options.format == Format::idx && !idx) input.fail("this is not an IDX file");
+    if (!npy && !idx) return nullptr;
+    std::unique_ptr<ArrayFile> array(new ArrayFile(input, options));
+    npy ? array->read_npy_header() : array->read_idx_header();
+    array->markers_ = missing_numbers(options.missing, {options.decimal.value_or('.')});
     return array;
 }
 
@@ -113,10 +75,9 @@ void ArrayFile::read_npy_header() {
     type = type.substr(1, type.find('\'', 1) - 1);
     big_endian_ = type.starts_with('>');
     const std::string_view code = type.substr(type.find_first_of("<>|=") == 0);
-    bool known = code == "f16" && sizeof(long double) == 16;
-    for (std::string_view usual : {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"})
-        known |= code == usual;
-    if (!known) input_.fail("the elements have type ", shown(type), "; save them as real numbers, integers or bools");
+    if (!one_of(code, {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"}) &&
+        !(code == "f16" && sizeof(long double) == 16))
+        input_.fail("the elements have type ", shown(type), "; save them as real numbers, integers or bools");
     kind_ = code[0];
     item_ = static_cast<int>(parse_count(code.substr(1)).value_or(1));
     fortran_ = value_of("fortran_order").starts_with("True");
@@ -157,7 +118,7 @@ void ArrayFile::check_size(const std::vector<std::int64_t>& lengths) {
         input_.fail("the header promises the shape ", shape_, ", which takes ", bytes_text(bytes),
                     ", but the file holds ", bytes_text(held), " of data");
     if (!empty && bytes < held)
-        notes_.push_back(concat(input_.name(), ": the ", bytes_text(held - bytes), " after the array are not read"));
+        header_.notes.push_back(input_.about("the ", bytes_text(held - bytes), " after the array are not read"));
     fortran_ &= lengths.size() > 1;
 }
 
@@ -219,11 +180,6 @@ template <class T> bool ArrayFile::is_marker(T value) const {
                        [=](double marker) { return static_cast<Stored>(marker) == static_cast<Stored>(value); });
 }
 
-void ArrayFile::read_as_table(const ReadOptions& options) {
-    markers_ = missing_numbers(options.missing, {options.decimal.value_or('.')});
-    checks_.emplace(options);
-}
-
 bool ArrayFile::has_missing() const {
     constexpr std::int64_t step = 1 << 20;
     bool found = false;
@@ -247,12 +203,11 @@ void ArrayFile::check_columns(ColumnChecks checks) {
     std::vector<double> values(length * width);
     for (std::int64_t run = 0; run < runs; ++run) {
         if (run > 0) checks.pass_over();
-        for_each((rows - length) / (most_runs - 1) * run * width, length * width, [&](std::int64_t i, auto value) {
-            values[i] = is_marker(value) ? std::numeric_limits<double>::quiet_NaN() : static_cast<double>(value);
-        });
+        for_each((rows - length) / (most_runs - 1) * run * width, length * width,
+                 [&](std::int64_t i, auto value) { values[i] = is_marker(value) ? NAN : static_cast<double>(value); });
         for (std::int64_t row = 0; row < length; ++row) checks.add(std::span(values).subspan(row * width, width));
     }
-    checks.finish(input_.name(), {}, false, notes_);
+    checks.finish(input_, header_, false);
 }
 
 void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) {
@@ -284,9 +239,9 @@ void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) 
                  [&](std::int64_t i, auto value) { is_marker(value) ? convert(i, NAN) : convert(i, value); });
     }
     if (rounded && !std::exchange(noted_rounded_, true))
-        notes_.push_back(input_.name() + ": large integers are rounded to float32, which keeps about 7 digits");
+        header_.notes.push_back(input_.about("large integers are rounded to float32, which keeps about 7 digits"));
     if (tiny && !std::exchange(noted_tiny_, true))
-        notes_.push_back(input_.name() + ": some values are too small for float32; those below 1.2e-38 count as 0");
+        header_.notes.push_back(input_.about("some values are too small for float32; those below 1.2e-38 count as 0"));
 }
 
 void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vector<std::int64_t>& out) const {
@@ -298,9 +253,30 @@ void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vecto
     });
 }
 
-std::unique_ptr<TileSource> open_array(ArrayFile array, const ReadOptions& options) {
-    const Input input = array.input();
-    return choose_columns(std::make_unique<ArraySource>(std::move(array), options), options, input);
+std::vector<float> ArrayFile::read_whole() {
+    if (shape_.size() > host_memory_bytes() / 4)
+        throw LimitError(input_.about("an array of shape ", shape_, " does not fit in memory"));
+    checks_.reset();
+    Tile tile;
+    read_floats(0, shape_.size(), tile);
+    if (tile.owner) tile.storage.assign(tile.values.begin(), tile.values.end());
+    return std::move(tile.storage);
+}
+
+void ArrayFile::make_table(const ReadOptions& options) {
+    if (shape_.size() == 0) input_.fail("the array of shape ", shape_, " has no elements");
+    if (shape_.size() / rows() > max_columns)
+        input_.fail("a table has at most ", max_columns, " columns, but the shape is ", shape_);
+    header_.names = numbered_names(shape_.size() / rows());
+    choose_columns(options);
+}
+
+bool ArrayFile::read_all(std::int64_t count, Tile& tile) {
+    clear_tile(tile, 0);
+    tile.rows = std::min(count, rows() - row_);
+    read_floats(row_ * all().columns(), tile.rows * all().columns(), tile);
+    row_ += tile.rows;
+    return tile.rows > 0;
 }
 
 } // namespace tx::io::detail

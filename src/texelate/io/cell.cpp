@@ -4,8 +4,8 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
 #include <charconv>
+#include <span>
 
 namespace tx::io::detail {
 namespace {
@@ -66,11 +66,8 @@ std::optional<std::int64_t> parse_count(std::string_view text) {
 
 bool is_missing(std::string_view text, const std::vector<std::string>& extra) {
     if (text.empty() || std::find(extra.begin(), extra.end(), text) != extra.end()) return true;
-    if (text.size() > 4) return false;
-    const std::string word = lowercase(text);
-    for (std::string_view usual : {"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "?", "\\n"})
-        if (word == usual) return true;
-    return false;
+    return text.size() <= 4 &&
+           one_of(lowercase(text), {"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "?", "\\n"});
 }
 
 std::vector<double> missing_numbers(const std::vector<std::string>& words, NumberStyle style) {
@@ -128,10 +125,8 @@ std::string shown(std::string_view text) {
     return "'" + brief + "'";
 }
 
-std::string name_list(const std::vector<std::string>& names) {
-    constexpr std::size_t most = 12;
-    std::string list;
-    for (std::size_t i = 0; i < names.size() && i < most; ++i) list += (i ? ", " : "") + shown(names[i]);
+std::string name_list(const std::vector<std::string>& names, std::size_t most, std::string (*show)(std::string_view)) {
+    const std::string list = tx::detail::joined(std::span(names).first(std::min(most, names.size())), ", ", show);
     return names.size() > most ? concat(list, " and ", names.size() - most, " more") : list;
 }
 

@@ -4,8 +4,6 @@
 #include <texelate/io/detail/text_source.hpp>
 #include <texelate/io/write.hpp>
 
-#include <algorithm>
-
 namespace tx::io {
 namespace {
 
@@ -32,7 +30,7 @@ std::optional<bool> stated_toroid(std::string_view stated) {
     return std::nullopt;
 }
 
-/// The first line of a .wts or .bm file.
+/// The first line of a .wts, .bm or .umx file.
 std::string map_line(std::int64_t rows, std::int64_t cols, bool toroid) {
     return concat('%', rows, ' ', cols, toroid ? " 1\n" : "\n");
 }
@@ -106,13 +104,11 @@ void write_rows(const std::string& path, const std::string& header, std::span<co
 
 Codebook read_codebook(const std::string& path) {
     const detail::Input input = detail::Input::open(path);
-    if (auto array = detail::ArrayFile::open(input, Format::automatic)) {
+    if (const auto array = detail::ArrayFile::open(input)) {
         const Shape& shape = array->shape();
         if (shape.rank() < 2 || shape.rank() > 3 || shape.size() == 0)
             input.fail("a codebook has the shape rows x cols x features, not ", shape);
-        Tile tile;
-        array->read_floats(0, shape.size(), tile);
-        return {shape.rank() == 3 ? shape[0] : 1, shape[-2], shape[-1], {tile.values.begin(), tile.values.end()}};
+        return {shape.rank() == 3 ? shape[0] : 1, shape[-2], shape[-1], array->read_whole()};
     }
     detail::Lines lines(input.as_text());
     std::vector<std::string_view> words;
@@ -129,11 +125,7 @@ void write_wts(const std::string& path, const Codebook& codebook) {
 void write_cod(const std::string& path, const Codebook& codebook) {
     std::string header = concat(codebook.features, codebook.hex == true ? " hexa " : " rect ", codebook.cols, ' ',
                                 codebook.rows, codebook.bubble == true ? " bubble\n" : " gaussian\n");
-    if (!codebook.names.empty()) {
-        header += "#n";
-        for (const std::string& name : codebook.names) header += ' ' + one_word(name);
-        header += '\n';
-    }
+    if (!codebook.names.empty()) header += "#n " + tx::detail::joined(codebook.names, " ", one_word) + '\n';
     write_rows(path, header, codebook.values, {codebook.rows, codebook.cols, codebook.features}, codebook.labels);
 }
 
@@ -156,7 +148,7 @@ void write_bm(const std::string& path, std::int64_t rows, std::int64_t cols, std
 }
 
 void write_umx(const std::string& path, std::int64_t rows, std::int64_t cols, std::span<const float> heights) {
-    write_rows(path, concat('%', rows, ' ', cols, '\n'), heights, {rows, cols});
+    write_rows(path, map_line(rows, cols, false), heights, {rows, cols});
 }
 
 } // namespace tx::io

@@ -1,8 +1,6 @@
 // Rows of delimited fields: CSV and its kin, and ESOM's .lrn, which states its own layout.
 #include <texelate/io/detail/plain_rows.hpp>
 
-#include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace tx::io::detail {
@@ -11,11 +9,11 @@ namespace {
 class DelimitedSource final : public TextSource {
 public:
     DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
-        : TextSource(std::move(lines), options), layout_(std::move(layout)), weighted_(!options.weight.empty()),
-          keep_empty_rows_(options.keep_empty_rows) {
+        : TextSource(std::move(lines), options), layout_(std::move(layout)), keep_empty_rows_(options.keep_empty_rows) {
         numbers_ = NumberReader(layout_.style, options.missing);
+        weighted_ = !options.weight.empty();
         rows_ = layout_.promised_rows;
-        header_ = assign_roles(layout_.columns, layout_.named, options, lines_.input());
+        header_ = assign_roles(layout_.columns, layout_.named, options, input_);
         header_.notes.insert(header_.notes.begin(), layout_.notes.begin(), layout_.notes.end());
         if (layout_.key) {
             const Column& key = layout_.columns[*layout_.key];
@@ -24,8 +22,6 @@ public:
         }
         plain_.emplace(layout_, header_, options);
     }
-
-    bool weighted() const override { return weighted_; }
 
 private:
     bool read_row(double* values, Tile& tile) override {
@@ -41,8 +37,8 @@ private:
         // Empty rows below the last values shift nothing, and spreadsheets often save some.
         if (first_empty > 0 && !std::exchange(noted_empty_, true))
             header_.notes.push_back(
-                concat(lines_.input().name(), ": rows of empty cells, the first on line ", first_empty,
-                       ", are left out, so later rows move up; --keep-empty-rows keeps them as missing values"));
+                input_.about("rows of empty cells, the first on line ", first_empty,
+                             ", are left out, so later rows move up; --keep-empty-rows keeps them as missing values"));
         if (plain_->take(lines_, line, values, tile, header_.notes)) return true;
 
         Fields fields(lines_, layout_.delimiter, line);
@@ -76,12 +72,12 @@ private:
         const std::string amount = bracketed_amount(text);
         if (const auto value = amount.empty() ? std::nullopt : numbers_.read(amount, lines_, i, header_.notes)) {
             if (!std::exchange(noted_brackets_, true))
-                header_.notes.push_back(concat(lines_.input().name(), ", line ", lines_.number(), place(i),
-                                               "amounts in brackets, such as ", shown(text), ", are read as negative"));
+                header_.notes.push_back(lines_.at(lines_.number(), place(i), "amounts in brackets, such as ",
+                                                  shown(text), ", are read as negative"));
             return *value;
         }
         const Column& column = layout_.columns[i];
-        if (column.lenient) return std::numeric_limits<double>::quiet_NaN();
+        if (column.lenient) return NAN;
         const std::string name = shown(column.name);
         std::string remedy = concat("give --missing ", shown(text), " if it means no value, --numeric ", name,
                                     " if every word there does, or --text ", name, " if the column is not data");
@@ -119,7 +115,7 @@ private:
     }
 
     bool empty_row(double* values, Tile& tile) const {
-        std::fill_n(values, columns(), std::numeric_limits<double>::quiet_NaN());
+        std::fill_n(values, columns(), NAN);
         if (weighted_) tile.weights.push_back(0);
         for (std::vector<std::string>& cells : tile.text) cells.emplace_back();
         return true;
@@ -137,7 +133,6 @@ private:
     }
 
     Layout layout_;
-    bool weighted_;
     bool keep_empty_rows_;
     bool noted_empty_ = false;
     bool noted_brackets_ = false;

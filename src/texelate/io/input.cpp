@@ -180,7 +180,7 @@ std::string Input::decode(std::string_view cell, std::vector<std::string>& notes
     if (is_utf8(cell)) return std::string(cell);
     constexpr std::string_view remedy = "; if that is garbled, give --encoding, such as --encoding windows-1251";
     if (std::none_of(notes.begin(), notes.end(), [&](const std::string& note) { return note.ends_with(remedy); }))
-        notes.push_back(concat(name_, ": the text is not UTF-8, and as Windows-1252 it reads ", shown(cell), remedy));
+        notes.push_back(about("the text is not UTF-8, and as Windows-1252 it reads ", shown(cell), remedy));
     return to_utf8(cell);
 }
 

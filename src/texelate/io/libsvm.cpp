@@ -1,7 +1,6 @@
 // libsvm's sparse rows: an optional label, then index:value pairs.
 #include <texelate/io/detail/text_source.hpp>
 
-#include <algorithm>
 #include <utility>
 
 namespace tx::io::detail {
@@ -42,14 +41,15 @@ public:
         }
         first_index_ = options.first_index.value_or(lowest);
         const std::int64_t needed = highest + 1 - first_index_, width = options.features.value_or(needed);
-        if (rows == 0 || width < 1) lines_.input().fail("there are no index:value pairs");
-        if (width < needed) lines_.input().fail("index ", highest, " lies beyond the ", width, " features expected");
+        if (rows == 0 || width < 1) input_.fail("there are no index:value pairs");
+        if (width < needed) input_.fail("index ", highest, " lies beyond the ", width, " features expected");
         rows_ = rows;
         header_.first_index = static_cast<int>(first_index_);
         header_.names = numbered_names(width);
         if (labels) header_.text.push_back({"label", {}});
         seen_.resize(width);
         lines_.seek(start_);
+        choose_columns(options);
     }
 
 private:
@@ -66,7 +66,7 @@ private:
         ++visit_;
         for (const std::string_view pair : words_) {
             const std::int64_t i = index(pair) - first_index_;
-            if (i < 0 || i >= columns()) lines_.fail("the file has changed since it was opened");
+            if (i < 0 || i >= all().columns()) lines_.fail("the file has changed since it was opened");
             if (std::exchange(seen_[i], visit_) == visit_) lines_.fail("the index of ", shown(pair), " occurs twice");
             values[i] = number(pair.substr(pair.find(':') + 1), i);
         }
@@ -96,7 +96,7 @@ bool looks_like_libsvm(Lines lines) {
 }
 
 std::unique_ptr<TileSource> open_libsvm(const Lines& lines, const ReadOptions& options) {
-    return choose_columns(std::make_unique<LibsvmSource>(lines, options), options, lines.input());
+    return std::make_unique<LibsvmSource>(lines, options);
 }
 
 } // namespace tx::io::detail

@@ -22,10 +22,10 @@ void Lines::end_at(std::int64_t offset) {
     seek(mark());
 }
 
-std::pair<std::string, std::int64_t> Lines::last_line() const {
+std::pair<std::string, std::int64_t> Lines::last_line(const char* filler) const {
     const std::int64_t start = std::max<std::int64_t>(0, end_ - (1 << 20));
     std::string tail = input_.text(start, end_ - start);
-    tail.erase(tail.find_last_not_of("\r\n\t ,;|") + 1);
+    tail.erase(tail.find_last_not_of(filler) + 1);
     const std::size_t line = tail.find_last_of("\r\n") + 1;
     return {tail.substr(line), start + static_cast<std::int64_t>(line)};
 }

@@ -44,7 +44,7 @@ private:
 
     std::string choice(std::size_t i, std::initializer_list<std::string_view> choices) const {
         std::string word = keyword(i);
-        if (std::ranges::count(choices, word) == 0)
+        if (!detail::one_of(word, choices))
             fail(detail::shown(word), " is not supported; the choices are ", tx::detail::joined(choices, ", "));
         return word;
     }

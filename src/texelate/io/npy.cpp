@@ -22,15 +22,9 @@ template <class T> void write_elements(const std::string& path, std::span<const 
 
 HostArray read_npy(const std::string& path) {
     const detail::Input input = detail::Input::open(path);
-    std::optional<detail::ArrayFile> array = detail::ArrayFile::open(input, Format::automatic);
+    const auto array = detail::ArrayFile::open(input);
     if (!array) input.fail("this is not a .npy file");
-    const std::int64_t count = array->shape().size();
-    if (count > host_memory_bytes() / 4)
-        throw LimitError(concat(input.name(), ": an array of shape ", array->shape(), " does not fit in memory"));
-    Tile tile;
-    array->read_floats(0, count, tile);
-    if (tile.owner) tile.storage.assign(tile.values.begin(), tile.values.end());
-    return {array->shape(), std::move(tile.storage)};
+    return {array->shape(), array->read_whole()};
 }
 
 std::string npy_header(std::string_view type, const Shape& shape) {

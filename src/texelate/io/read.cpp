@@ -4,8 +4,6 @@
 #include <texelate/io/detail/array_file.hpp>
 #include <texelate/io/detail/text_source.hpp>
 
-#include <algorithm>
-
 namespace tx::io {
 namespace {
 
@@ -35,12 +33,10 @@ std::unique_ptr<TileSource> detail::open_input(const Input& input, const ReadOpt
         throw ArgumentError("the first index must be 0 or 1");
     if (std::min({options.skip_lines.value_or(0), options.skip_units.value_or(0), options.skip_footer.value_or(0)}) < 0)
         throw ArgumentError("a number of lines to skip cannot be negative");
-    if (auto array = detail::ArrayFile::open(input, options.format))
-        return detail::open_array(std::move(*array), options);
-    return detail::open_text(input, options);
-}
-
-std::unique_ptr<TileSource> detail::open_text(const Input& input, const ReadOptions& options) {
+    if (auto array = ArrayFile::open(input, options)) {
+        array->make_table(options);
+        return array;
+    }
     Lines lines(input.as_text(options.encoding));
     const Format format = text_format(lines, options);
     for (std::int64_t i = 0; i < options.skip_footer.value_or(0) && lines.end() > 0; ++i)

@@ -2,19 +2,10 @@
 // and names the flag that chooses.
 #include <texelate/io/detail/sample.hpp>
 
-#include <algorithm>
-#include <cmath>
-
 namespace tx::io::detail {
 namespace {
 
 using Is = Cell::Is;
-
-/// Where the blank lines before `end` begin.
-std::int64_t end_of_text(const Input& input, std::int64_t end) {
-    const std::int64_t start = std::max<std::int64_t>(0, end - (1 << 20));
-    return start + static_cast<std::int64_t>(input.text(start, end - start).find_last_not_of("\r\n \x1A") + 1);
-}
 
 class Sniffer {
 public:
@@ -25,9 +16,7 @@ public:
         const Lines::Mark top = lines_.mark();
         take_sample();
         if (layout_.delimiter == '\t' && !delimiter_known_ && lined_up_with_tabs(records_)) {
-            layout_.notes.push_back(
-                lines_.input().name() +
-                ": several tabs in a row are read as one; give --delimiter tab if there are empty cells between them");
+            note("several tabs in a row are read as one; give --delimiter tab if there are empty cells between them");
             layout_.delimiter = tab_runs;
             lines_.seek(top);
             take_sample();
@@ -41,12 +30,17 @@ public:
         find_style();
         // Empty rows between the names and the first values are part of the table.
         const bool from_gap = names_ || (first_ == 0 && options_.keep_empty_rows);
-        if (options_.keep_empty_rows) lines_.end_at(end_of_text(lines_.input(), lines_.end()));
+        if (options_.keep_empty_rows) { // Blank lines at the end are not rows.
+            const auto [last, start] = lines_.last_line("\r\n \x1A");
+            lines_.end_at(start + std::ssize(last));
+        }
         lines_.seek(from_gap ? records_[first_].gap : records_[first_].mark);
         return std::move(layout_);
     }
 
 private:
+    void note(const auto&... pieces) { layout_.notes.push_back(lines_.input().about(pieces...)); }
+
     void take_sample() {
         records_ = read_sample(lines_, layout_.delimiter, options_, 1000, &comment_);
         if (records_.empty()) lines_.input().fail("there are no rows of data");
@@ -144,11 +138,10 @@ private:
         if (first_ == 0) return find_unusual_names();
 
         const Record& above = records_[first_ - 1];
-        if (above.size() == 1 && width_ == 2 && layout_.delimiter == ',' && !delimiter_known_) {
-            if (one_column_of_decimals())
-                lines_.fail_at(records_[first_].line(), ": the comma may be a decimal mark or may split two columns; ",
-                               "give --delimiter ';' for one column or --delimiter ',' for two");
-        }
+        if (above.size() == 1 && width_ == 2 && layout_.delimiter == ',' && !delimiter_known_ &&
+            one_column_of_decimals())
+            lines_.fail_at(records_[first_].line(), ": the comma may be a decimal mark or may split two columns; ",
+                           "give --delimiter ';' for one column or --delimiter ',' for two");
         const bool title = layout_.delimiter == ' ' ? above.size() != width_ && !lacks_index_name(above)
                                                     : above.used() == 1 && width_ > 1 + (above.size() > 1) &&
                                                           !(above.cells[0].quoted && lacks_index_name(above));
@@ -165,9 +158,8 @@ private:
     }
 
     void note_titles(std::size_t count) {
-        if (count == 0) return;
-        layout_.notes.push_back(concat(lines_.input().name(), ": skipped the text above line ", records_[count].line(),
-                                       ", from ", shown(records_[0].cells[0].text)));
+        if (count > 0)
+            note("skipped the text above line ", records_[count].line(), ", from ", shown(records_[0].cells[0].text));
     }
 
     /// R's write.table leaves the name of its column of row names out altogether.
@@ -247,9 +239,7 @@ private:
         const std::size_t from = std::min(line.find_first_not_of("\t ,;|\""), line.size());
         const std::string_view word =
             trimmed(std::string_view(line).substr(from, line.find_first_of("\t,;|\":0123456789", from) - from));
-        bool total = false;
-        for (std::string_view usual : {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"})
-            total |= word == usual;
+        bool total = one_of(word, {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"});
         for (const Record& row : body())
             if (row.mark.offset < end && lowercase(row.cells[0].text) == word) total = false; // It is just a label.
         if (!total || records_[first_].mark.offset >= end) return;
@@ -337,11 +327,12 @@ private:
                 commas += cell.by_comma && !cell.by_point;
                 const bool differs = cell.by_point && cell.by_comma && std::abs(*cell.by_point - *cell.by_comma) > 0;
                 if (differs && doubt.empty() && (layout_.delimiter == ';' || cell.text.find(',') != std::string::npos))
-                    doubt = concat(row.line(), ", column ", i + 1, ": ", shown(cell.text), " is ", *cell.by_point,
-                                   " with --decimal '.' and ", *cell.by_comma, " with --decimal ','; give one of them");
+                    doubt =
+                        lines_.at(row.line(), ", column ", i + 1, ": ", shown(cell.text), " is ", *cell.by_point,
+                                  " with --decimal '.' and ", *cell.by_comma, " with --decimal ','; give one of them");
             }
         }
-        if (points + commas == 0 && !doubt.empty()) throw FileError(concat(lines_.input().name(), ", line ", doubt));
+        if (points + commas == 0 && !doubt.empty()) throw FileError(doubt);
         layout_.style = {commas > points ? ',' : '.', points + commas > 0};
     }
 

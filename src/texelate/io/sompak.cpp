@@ -1,8 +1,6 @@
 // SOM_PAK's .dat and .cod: the number of features, then rows that may end in labels.
 #include <texelate/io/detail/text_source.hpp>
 
-#include <algorithm>
-
 namespace tx::io::detail {
 namespace {
 
@@ -10,7 +8,7 @@ class SompakSource final : public TextSource {
 public:
     SompakSource(Lines lines, const ReadOptions& options) : TextSource(std::move(lines), options) {
         const Lines::Mark top = lines_.mark();
-        if (!lines_.next_words(words_)) lines_.input().fail("there are no rows of data");
+        if (!lines_.next_words(words_)) input_.fail("there are no rows of data");
         width_ = parse_count(words_[0]).value_or(0);
         if (width_ < 1 || width_ > max_columns)
             lines_.fail("a SOM_PAK file starts with its number of features, from 1 to ", max_columns);
@@ -24,20 +22,19 @@ public:
                 labels |= is_label(word);
             }
         }
-        if (rows == 0) lines_.input().fail("there are no rows of data");
+        if (rows == 0) input_.fail("there are no rows of data");
         rows_ = rows;
         numbers_.add_missing_word("x");
         header_.names = numbered_names(width_);
-        if (options.format == Format::automatic && !lowercase(lines_.input().name()).ends_with(".dat"))
-            header_.notes.push_back(concat(lines_.input().name(), ": read as SOM_PAK, so line ", start_.line,
-                                           " is the number of features"));
+        if (options.format == Format::automatic && !lowercase(input_.name()).ends_with(".dat"))
+            header_.notes.push_back(
+                input_.about("read as SOM_PAK, so line ", start_.line, " is the number of features"));
         if (labels) header_.text.push_back({"label", {}});
         lines_.seek(top);
         read_names();
         lines_.seek(start_);
+        choose_columns(options);
     }
-
-    bool weighted() const override { return weighted_; }
 
 private:
     static bool is_label(std::string_view word) { return !word.starts_with("weight=") && !word.starts_with("fixed="); }
@@ -52,7 +49,7 @@ private:
             if (words_[0] != "#n" || std::ssize(words_) != width_ + 1) continue;
             std::vector<Column> columns(width_);
             for (std::int64_t i = 0; i < width_; ++i) columns[i].name = text(words_[i + 1]);
-            header_.names = assign_roles(columns, true, {}, lines_.input()).names;
+            header_.names = assign_roles(columns, true, {}, input_).names;
             header_.named = true;
         }
     }
@@ -80,7 +77,6 @@ private:
     }
 
     std::int64_t width_ = 0;
-    bool weighted_ = false;
     std::vector<std::string_view> words_;
 };
 
@@ -103,7 +99,7 @@ bool looks_like_sompak(Lines lines, bool named_dat) {
 }
 
 std::unique_ptr<TileSource> open_sompak(const Lines& lines, const ReadOptions& options) {
-    return choose_columns(std::make_unique<SompakSource>(lines, options), options, lines.input());
+    return std::make_unique<SompakSource>(lines, options);
 }
 
 } // namespace tx::io::detail

@@ -1,8 +1,5 @@
 #include <texelate/io/detail/system.hpp>
 
-#include <texelate/core/memory.hpp>
-#include <texelate/io/tiles.hpp>
-
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -18,8 +15,7 @@
 #include <unistd.h>
 #endif
 
-namespace tx::io {
-namespace detail {
+namespace tx::io::detail {
 
 File own_file(std::FILE* file) {
     return file ? File(file, [](std::FILE* open) { std::fclose(open); }) : nullptr;
@@ -87,8 +83,4 @@ bool process_ended(std::int64_t id) { return kill(static_cast<pid_t>(id), 0) != 
 
 #endif
 
-} // namespace detail
-
-std::int64_t host_memory_bytes() { return tx::detail::host_memory_bytes(); }
-
-} // namespace tx::io
+} // namespace tx::io::detail

@@ -2,8 +2,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -14,13 +12,12 @@ NumberReader::NumberReader(NumberStyle style, std::vector<std::string> missing)
 
 std::optional<double> NumberReader::read(std::string_view cell, const Lines& lines, std::int64_t column,
                                          std::vector<std::string>& notes) {
-    if (is_missing(cell, missing_)) return std::numeric_limits<double>::quiet_NaN();
+    if (is_missing(cell, missing_)) return NAN;
     const std::string plain = plain_number(cell, style_);
     double exact = 0;
     const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), exact);
     if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
-    if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end())
-        return std::numeric_limits<double>::quiet_NaN();
+    if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end()) return NAN;
     auto value = static_cast<float>(exact);
     if (between_floats(exact)) {
         fast_float::from_chars(plain.data(), end, value);
@@ -28,25 +25,26 @@ std::optional<double> NumberReader::read(std::string_view cell, const Lines& lin
     }
 
     const auto place = [&] { return concat(", column ", column + 1, ": ", shown(cell)); };
-    const auto note = [&](bool& noted, const char* what) {
-        notes.push_back(concat(lines.input().name(), ", line ", lines.number(), place(), what));
-        noted = true;
-    };
     const float size = std::abs(value);
     const auto has_digits = [&] { return plain.find_first_of("123456789") < plain.find_first_of("eE"); };
     if (std::isinf(value) && has_digits())
         lines.fail_at(lines.number(), place(), " is too large for float32, which ends at 3.4e38; rescale the column");
-    if (!noted_tiny_ && size < std::numeric_limits<float>::min() && has_digits())
-        note(noted_tiny_, " is too small for float32; values below 1.2e-38 count as 0");
+    if (!noted_tiny_ && size < std::numeric_limits<float>::min() && has_digits()) {
+        notes.push_back(
+            lines.at(lines.number(), place(), " is too small for float32; values below 1.2e-38 count as 0"));
+        noted_tiny_ = true;
+    }
     if (!noted_rounded_ && size >= 0x1p24f && plain.find_first_not_of("-0123456789") == std::string::npos &&
-        exact != value)
-        note(noted_rounded_, " is rounded to float32, which keeps about 7 digits");
+        exact != value) {
+        notes.push_back(lines.at(lines.number(), place(), " is rounded to float32, which keeps about 7 digits"));
+        noted_rounded_ = true;
+    }
     return exact;
 }
 
 TextSource::TextSource(Lines lines, const ReadOptions& options)
-    : lines_(std::move(lines)), start_(lines_.mark()),
-      numbers_({options.decimal.value_or('.'), options.decimal.has_value()}, options.missing), checks_(options) {}
+    : FileSource(lines.input(), options), lines_(std::move(lines)), start_(lines_.mark()),
+      numbers_({options.decimal.value_or('.'), options.decimal.has_value()}, options.missing) {}
 
 double TextSource::number(std::string_view cell, std::int64_t column) {
     const std::optional<double> value = numbers_.read(cell, lines_, column, header_.notes);
@@ -54,14 +52,14 @@ double TextSource::number(std::string_view cell, std::int64_t column) {
     return *value;
 }
 
-bool TextSource::read(std::int64_t count, Tile& tile) {
-    clear_tile(tile, header_.text.size());
-    const std::int64_t width = columns();
+bool TextSource::read_all(std::int64_t count, Tile& tile) {
+    clear_tile(tile, all().text.size());
+    const std::int64_t width = all().columns();
     for (; tile.rows < count; ++tile.rows, ++row_) {
         values_.assign(width, 0);
         if (!read_row(values_.data(), tile)) {
             if (rows_ && *rows_ != row_) lines_.fail("the file ends after ", row_, " rows, but should have ", *rows_);
-            if (row_ == 0) lines_.input().fail("there are no rows of data");
+            if (row_ == 0) input_.fail("there are no rows of data");
             rows_ = row_;
             break;
         }
@@ -70,15 +68,14 @@ bool TextSource::read(std::int64_t count, Tile& tile) {
         checks_->add(values_);
         ++checked_rows_;
     }
-    if (rows_ == checked_rows_ && checks_)
-        std::exchange(checks_, std::nullopt)->finish(lines_.input().name(), header_.names, true, header_.notes);
+    if (rows_ == checked_rows_ && checks_) std::exchange(checks_, std::nullopt)->finish(input_, header_, true);
     tile.values = tile.storage;
     return tile.rows > 0;
 }
 
 void TextSource::skip(std::int64_t count) {
-    const std::int64_t step = std::max<std::int64_t>(1, (1 << 14) / columns());
-    for (Tile tile; count > 0 && read(std::min(count, step), tile);) count -= tile.rows;
+    const std::int64_t step = std::max<std::int64_t>(1, (1 << 14) / all().columns());
+    for (Tile tile; count > 0 && read_all(std::min(count, step), tile);) count -= tile.rows;
 }
 
 void TextSource::seek(std::int64_t row) {

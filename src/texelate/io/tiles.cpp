@@ -1,8 +1,7 @@
 #include <texelate/io/tiles.hpp>
 
+#include <texelate/core/memory.hpp>
 #include <texelate/io/detail/columns.hpp>
-
-#include <algorithm>
 
 namespace tx::io {
 namespace {
@@ -96,6 +95,8 @@ Range share_of(std::int64_t rows, int part, int parts) {
 std::unique_ptr<TileSource> slice_tiles(std::unique_ptr<TileSource> source, const Range& rows) {
     return std::make_unique<SlicedSource>(std::move(source), rows);
 }
+
+std::int64_t host_memory_bytes() { return tx::detail::host_memory_bytes(); }
 
 Table read_table(TileSource& source) {
     const std::int64_t columns = source.columns(), memory = host_memory_bytes();

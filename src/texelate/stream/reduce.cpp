@@ -2,6 +2,7 @@
 // a tile is always a run of consecutive elements, so one loop serves every shape and axis.
 #include <texelate/stream/reduce.hpp>
 
+#include <texelate/stream/detail/elements.hpp>
 #include <texelate/stream/detail/overlap.hpp>
 #include <texelate/stream/detail/partial.hpp>
 #include <texelate/stream/tiles.hpp>
@@ -33,13 +34,13 @@ struct BlockData {
 
 class Job {
 public:
-    Job(const Context& gpu, Reduction reduction, std::vector<Elements> inputs, const Options& options)
-        : gpu_(gpu), inputs_(std::move(inputs)), merger_{reduction, options, !options.as_float} {
+    Job(const Context& gpu, Reduction reduction, std::span<Elements> inputs, const Options& options)
+        : gpu_(gpu), inputs_(inputs), reducer_{reduction, options, !options.as_float} {
         if (std::isnan(options.ord)) throw ArgumentError("norm: the order cannot be NaN");
-        if (reduction == Reduction::norm && options.ord == 0) merger_.reduction = Reduction::count_nonzero;
-        for (const Elements& input : inputs_) merger_.integral &= input.integral;
-        for (Elements& input : inputs_) input.integral = merger_.integral;
-        result_.integral = merger_.gives_integers();
+        if (reduction == Reduction::norm && options.ord == 0) reducer_.reduction = Reduction::count_nonzero;
+        for (const Elements& input : inputs_) reducer_.integral &= input.integral;
+        for (Elements& input : inputs_) input.integral = reducer_.integral;
+        result_.integral = reducer_.gives_integers();
         view(to_text(reduction));
         // Beside two tiles, there must be room for padding and for the stages of several reductions.
         const std::int64_t budget = memory_budget(gpu);
@@ -57,28 +58,28 @@ public:
             if (other.count > 0) mismatch();
             const std::int64_t count = Shape(kept_).size();
             if (count > io::host_memory_bytes() / 64) throw LimitError("the result does not fit in memory");
-            for (std::int64_t i = 0; i < count; ++i) merger_.finish(merger_.empty(), result_);
+            for (std::int64_t i = 0; i < count; ++i) reducer_.finish(reducer_.empty(), result_);
         } else {
             detail::overlap<BlockData>([&](BlockData& data) { return read(data); },
                                        [&](const BlockData& data) { launch(data); });
             collect();
             if (length_ == Elements::unknown) {
-                states_.resize(inner_, result_.tiles > 0 ? detail::State{} : merger_.empty());
+                states_.resize(inner_, result_.tiles > 0 ? detail::State{} : reducer_.empty());
                 finish_states();
             }
         }
         if (!kept_.empty() && kept_[0] == Elements::unknown)
             kept_[0] = std::ssize(result_.floats) + std::ssize(result_.integers);
         result_.shape = kept_;
-        result_.names = inputs_[0].column_names();
+        if (inputs_[0].header().named) result_.names = inputs_[0].header().names;
         for (const Elements& input : inputs_)
-            result_.notes.insert(result_.notes.end(), input.notes().begin(), input.notes().end());
+            std::ranges::copy(input.header().notes, std::back_inserter(result_.notes));
         return std::move(result_);
     }
 
 private:
     void view(const std::string& operation) {
-        if (!merger_.options.axis) return;
+        if (!reducer_.options.axis) return;
         kept_ = inputs_[0].lengths;
         if (inputs_.size() > 1) {
             std::vector<std::int64_t> other = inputs_[1].lengths;
@@ -86,7 +87,7 @@ private:
                 other[0] = kept_[0];
             if (other != kept_) mismatch();
         }
-        const int axis = resolve_axis(operation, *merger_.options.axis, static_cast<int>(kept_.size()));
+        const int axis = resolve_axis(operation, *reducer_.options.axis, static_cast<int>(kept_.size()));
         length_ = kept_[axis];
         for (std::size_t i = axis + 1; i < kept_.size(); ++i) inner_ *= kept_[i];
         kept_.erase(kept_.begin() + axis);
@@ -94,7 +95,7 @@ private:
 
     [[noreturn]] void mismatch() const {
         throw ShapeError(concat("dot: ", inputs_[0].name, " and ", inputs_[1].name,
-                                merger_.options.axis ? " differ in shape" : " differ in their number of elements"));
+                                reducer_.options.axis ? " differ in shape" : " differ in their number of elements"));
     }
 
     /// Runs on the reading thread.
@@ -124,13 +125,17 @@ private:
 
     void launch(const BlockData& data) {
         const Block& block = data.block;
-        std::vector<detail::Operand> operands;
-        for (std::size_t i = 0; i < inputs_.size(); ++i)
-            operands.emplace_back(gpu_, data.chunks[i], merger_.integral,
-                                  Shape{block.outer, block.length, block.inner});
+        const Shape shape{block.outer, block.length, block.inner};
+        std::vector<detail::Operand> operands(inputs_.size());
+        for (std::size_t i = 0; i < inputs_.size(); ++i) {
+            const detail::Chunk& chunk = data.chunks[i];
+            if (!reducer_.integral) operands[i].floats = gpu_.upload(chunk.tile.values, shape);
+            if (reducer_.integral) operands[i].low = gpu_.upload(chunk.low, shape);
+            if (!chunk.high.empty()) operands[i].high = gpu_.upload(chunk.high, shape);
+        }
         // Waiting for the tile before only now lets this upload overlap its passes.
         collect();
-        pending_.emplace(merger_.reduction, merger_.options, operands, block.start);
+        pending_.emplace(reducer_, std::move(operands));
         pending_block_ = block;
         ++result_.tiles;
     }
@@ -141,21 +146,22 @@ private:
         const Block& block = pending_block_;
         if (!block.whole) states_.resize(inner_);
         for (std::int64_t i = 0; i < block.outer * block.inner; ++i) {
-            const detail::State state = pending_->state(i);
-            block.whole ? merger_.finish(state, result_) : merger_.merge(states_[block.inner_start + i], state);
+            detail::State state = pending_->state(i);
+            state.position += block.start;
+            block.whole ? reducer_.finish(state, result_) : reducer_.merge(states_[block.inner_start + i], state);
         }
         if (block.last) finish_states();
         pending_.reset();
     }
 
     void finish_states() {
-        for (const detail::State& state : states_) merger_.finish(state, result_);
+        for (const detail::State& state : states_) reducer_.finish(state, result_);
         states_.clear();
     }
 
     const Context& gpu_;
-    std::vector<Elements> inputs_;
-    detail::Merger merger_;
+    std::span<Elements> inputs_;
+    detail::Reducer reducer_;
     std::vector<std::int64_t> kept_; // The lengths of the result.
     std::int64_t length_ = Elements::unknown, inner_ = 1;
     std::int64_t elements_ = 0, outputs_ = 0; // The most in one tile.
@@ -184,17 +190,14 @@ std::string to_text(Reduction reduction) {
 
 Result reduce(const Context& gpu, Reduction reduction, io::TileSource& source, const Options& options) {
     expect_inputs(reduction, 1);
-    std::vector<Elements> inputs;
-    inputs.emplace_back(source, "the source");
-    return Job(gpu, reduction, std::move(inputs), options).run();
+    Elements inputs[] = {{source, "the source"}};
+    return Job(gpu, reduction, inputs, options).run();
 }
 
 Result dot(const Context& gpu, io::TileSource& a, io::TileSource& b, const Options& options) {
     if (&a == &b) throw ArgumentError("dot: one source cannot be read as both operands; open it twice");
-    std::vector<Elements> inputs;
-    inputs.emplace_back(a, "the first source");
-    inputs.emplace_back(b, "the second");
-    return Job(gpu, Reduction::dot, std::move(inputs), options).run();
+    Elements inputs[] = {{a, "the first source"}, {b, "the second"}};
+    return Job(gpu, Reduction::dot, inputs, options).run();
 }
 
 Result reduce_files(const Context& gpu, Reduction reduction, const std::vector<std::string>& paths,
@@ -206,7 +209,7 @@ Result reduce_files(const Context& gpu, Reduction reduction, const std::vector<s
     std::vector<Elements> inputs;
     inputs.reserve(paths.size());
     for (const std::string& path : paths) inputs.emplace_back(path, numbers_only);
-    return Job(gpu, reduction, std::move(inputs), options).run();
+    return Job(gpu, reduction, inputs, options).run();
 }
 
 } // namespace tx::stream

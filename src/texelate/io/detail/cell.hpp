@@ -3,6 +3,7 @@
 
 #include <texelate/core/encoding.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -42,9 +43,13 @@ std::string_view trimmed(std::string_view text);
 /// Splits at runs of spaces and tabs.
 void split_words(std::string_view line, std::vector<std::string_view>& words);
 std::string lowercase(std::string_view text);
+inline bool one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
 /// Text in quotes for a message: short, and on one line.
 std::string shown(std::string_view text);
-/// The first few of some names, each as shown() gives it.
-std::string name_list(const std::vector<std::string>& names);
+/// The first few of some names, and how many more there are.
+std::string name_list(const std::vector<std::string>& names, std::size_t most = 12,
+                      std::string (*show)(std::string_view) = shown);
 
 } // namespace tx::io::detail

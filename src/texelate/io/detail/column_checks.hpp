@@ -2,6 +2,7 @@
 // digits that float32 drops, a column of ids, and last rows that hold totals.
 #pragma once
 
+#include <texelate/io/detail/input.hpp>
 #include <texelate/io/read.hpp>
 
 #include <algorithm>
@@ -47,9 +48,6 @@ struct ColumnSummary {
     std::vector<double> head;
 };
 
-/// "sums", "means" or "sums and means" if a row holds those of the columns, and null if chance could explain it.
-const char* totals_in(std::span<const double> row, std::span<const ColumnSummary> columns);
-
 class ColumnChecks {
 public:
     /// Later columns are not looked at.
@@ -66,10 +64,9 @@ public:
     /// Looks for nothing but lost digits.
     void only_rounding() { ids_ = totals_ = false; }
 
-    /// Appends the notes, after the last row. Without `names`, columns go by their positions. `footer` says whether
-    /// --skip-footer applies to the file.
-    void finish(const std::string& file, const std::vector<std::string>& names, bool footer,
-                std::vector<std::string>& notes);
+    /// Adds notes to the header of the columns that were looked at, after the last row. If it has no names, columns go
+    /// by their positions. `footer` says whether --skip-footer applies to the file.
+    void finish(const Input& input, Table& header, bool footer);
 
 private:
     /// One of the last two rows, which are held back from the summaries in case they are totals.

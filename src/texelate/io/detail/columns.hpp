@@ -2,7 +2,6 @@
 #pragma once
 
 #include <texelate/io/detail/column_checks.hpp>
-#include <texelate/io/detail/input.hpp>
 #include <texelate/io/tiles.hpp>
 
 namespace tx::io::detail {
@@ -26,16 +25,35 @@ struct Column {
 /// Makes the names UTF-8 and unique, gives each column its role, and returns the header of the resulting table.
 Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& options, const Input& input);
 
-/// The rows of a file, with notes on its columns.
+/// The rows of a file, with notes on its columns. A format supplies the header and read_all().
 class FileSource : public TileSource {
 public:
-    /// Limits those notes to some of the columns. Call it before reading.
-    virtual void check_only(std::vector<std::int64_t> positions) = 0;
-};
+    const Table& header() const override { return header_; }
+    bool weighted() const override { return weighted_ || chose_weights_; }
+    bool read(std::int64_t count, Tile& tile) final;
 
-/// Applies the options' choice of columns to a source that reads all of them.
-std::unique_ptr<TileSource> choose_columns(std::unique_ptr<FileSource> source, const ReadOptions& options,
-                                           const Input& input);
+protected:
+    FileSource(Input input, const ReadOptions& options) : input_(std::move(input)), checks_(options) {}
+
+    /// Applies the options' choice of columns to a format that reads all of them, once its header is complete.
+    void choose_columns(ReadOptions options);
+    /// The header as it was before that choice.
+    const Table& all() const { return roles_.empty() ? header_ : all_; }
+    /// Does what read() does, with those columns.
+    virtual bool read_all(std::int64_t count, Tile& tile) = 0;
+
+    Input input_;
+    Table header_;
+    bool weighted_ = false; // Whether read_all() gives weights.
+    std::int64_t row_ = 0;
+    std::optional<ColumnChecks> checks_; // Until they have been made.
+
+private:
+    Table all_;
+    std::vector<Column> roles_;
+    bool chose_weights_ = false;
+    Tile full_;
+};
 
 /// Whether the options ask for anything but all the columns.
 bool chooses_columns(const ReadOptions& options);

@@ -39,9 +39,9 @@ public:
         if (poll_) poll_();
     }
 
-    template <class... Pieces> [[noreturn]] void fail(const Pieces&... pieces) const {
-        throw FileError(concat(name_, ": ", pieces...));
-    }
+    /// A note or a message that starts with the name.
+    std::string about(const auto&... pieces) const { return concat(name_, ": ", pieces...); }
+    [[noreturn]] void fail(const auto&... pieces) const { throw FileError(about(pieces...)); }
 
 private:
     Input(const std::string& name, Poll poll);

@@ -30,16 +30,16 @@ public:
     /// Where the text ends; it can be moved earlier to hide a footer.
     std::int64_t end() const { return end_; }
     void end_at(std::int64_t offset);
-    /// The last line that has any cell, and where it starts.
-    std::pair<std::string, std::int64_t> last_line() const;
+    /// The last line that has anything but `filler`, without the filler at its end, and where it starts.
+    std::pair<std::string, std::int64_t> last_line(const char* filler = "\r\n\t ,;|") const;
     const Input& input() const { return input_; }
 
-    template <class... Pieces> [[noreturn]] void fail_at(std::int64_t line, const Pieces&... pieces) const {
-        throw FileError(concat(input_.name(), ", line ", line, pieces...));
+    /// A note or a message that starts with the name and a line's number.
+    std::string at(std::int64_t line, const auto&... pieces) const {
+        return concat(input_.name(), ", line ", line, pieces...);
     }
-    template <class... Pieces> [[noreturn]] void fail(const Pieces&... pieces) const {
-        fail_at(line_, ": ", pieces...);
-    }
+    [[noreturn]] void fail_at(std::int64_t line, const auto&... pieces) const { throw FileError(at(line, pieces...)); }
+    [[noreturn]] void fail(const auto&... pieces) const { fail_at(line_, ": ", pieces...); }
 
 private:
     bool refill();

@@ -6,9 +6,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
 #include <future>
 #include <limits>
 #include <thread>
@@ -124,7 +121,7 @@ private:
         }
         for (const double marker : markers_) {
             if (weighted_ && values[numbers_ - 1] == marker) return false;
-            std::replace(values, values + numbers_, marker, std::numeric_limits<double>::quiet_NaN());
+            std::replace(values, values + numbers_, marker, double{NAN});
         }
         return fields.at == fields.end;
     }
@@ -136,7 +133,7 @@ private:
         const auto [stop, error] = fast_float::from_chars_advanced(start, fields.end, value, format);
         if (error != std::errc{}) {
             // The field is empty or NA, or else the caller finds that it does not end here.
-            value = std::numeric_limits<double>::quiet_NaN();
+            value = NAN;
             if (std::string_view(start, fields.end - start).starts_with("NA")) fields.at += 2;
             return true;
         }

@@ -30,13 +30,10 @@ private:
 /// Rows parsed from lines. A format supplies the header and read_row().
 class TextSource : public FileSource {
 public:
-    const Table& header() const override { return header_; }
     std::int64_t rows() override;
     std::int64_t estimated_rows() override;
     void seek(std::int64_t row) override;
-    bool read(std::int64_t count, Tile& tile) override;
     void complete_notes() override;
-    void check_only(std::vector<std::int64_t> positions) override { checks_->choose(std::move(positions)); }
 
 protected:
     /// The rows start where `lines` stands.
@@ -47,24 +44,22 @@ protected:
     /// A cell of the current line that must be a number or missing.
     double number(std::string_view cell, std::int64_t column);
     /// A cell as UTF-8.
-    std::string text(std::string_view cell) { return lines_.input().decode(cell, header_.notes); }
+    std::string text(std::string_view cell) { return input_.decode(cell, header_.notes); }
 
     Lines lines_;
     Lines::Mark start_;
-    Table header_;
     NumberReader numbers_;
     /// The number of rows, once it is known. Finding another number is an error.
     std::optional<std::int64_t> rows_;
 
 private:
+    bool read_all(std::int64_t count, Tile& tile) override;
     void skip(std::int64_t count);
     /// Reads the remaining rows and comes back.
     void read_through();
 
     std::vector<double> values_;
-    std::optional<ColumnChecks> checks_; // Until they have been made.
     std::int64_t checked_rows_ = 0;
-    std::int64_t row_ = 0;
     // A worker goes back to the start of its share once an epoch, so that place is remembered.
     std::int64_t sought_row_ = 0;
     Lines::Mark sought_;

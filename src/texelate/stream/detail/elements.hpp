@@ -2,7 +2,7 @@
 #pragma once
 
 #include <texelate/io/detail/array_file.hpp>
-#include <texelate/io/detail/columns.hpp>
+#include <texelate/io/detail/text_source.hpp>
 
 namespace tx::stream::detail {
 
@@ -30,17 +30,11 @@ public:
     Elements(const std::string& path, const io::ReadOptions& options) {
         const auto input = io::detail::Input::open(path, options.poll);
         name = input.name();
-        auto array = io::detail::ArrayFile::open(input, options.format);
-        if (array && !io::detail::chooses_columns(options)) {
-            lengths = array->shape().lengths();
-            array->read_as_table(options);
-            integral = array->integral() && !array->has_missing(); // Only a float can be NaN.
-            array_ = std::move(array);
-            return;
-        }
-        owned_ = array ? io::detail::open_array(std::move(*array), options) : io::detail::open_text(input, options);
-        source_ = owned_.get();
-        lengths = {unknown, source_->columns()};
+        if (!io::detail::chooses_columns(options)) array_ = io::detail::ArrayFile::open(input, options);
+        if (!array_) table_ = io::detail::open_input(input, options);
+        source_ = array_ ? array_.get() : table_.get();
+        lengths = array_ ? array_->shape().lengths() : std::vector{unknown, source_->columns()};
+        integral = array_ && array_->integral() && !array_->has_missing(); // Only a float can be NaN.
     }
 
     /// Reads the next `count` elements, or fewer at the end.
@@ -67,11 +61,7 @@ public:
         chunk.count = std::ssize(tile.values);
     }
 
-    const std::vector<std::string>& notes() const { return array_ ? array_->notes() : source_->header().notes; }
-    /// The names of a table's columns, if it has any.
-    std::vector<std::string> column_names() const {
-        return source_ && source_->header().named ? source_->header().names : std::vector<std::string>{};
-    }
+    const Table& header() const { return source_->header(); }
 
     std::string name;
     std::vector<std::int64_t> lengths;
@@ -98,12 +88,12 @@ private:
         return true;
     }
 
-    std::optional<io::detail::ArrayFile> array_;
-    std::int64_t position_ = 0;
-    std::vector<std::int64_t> integers_;
-
-    std::unique_ptr<io::TileSource> owned_;
+    // A file is open as one of these two.
+    std::unique_ptr<io::detail::ArrayFile> array_;
+    std::unique_ptr<io::TileSource> table_;
     io::TileSource* source_ = nullptr;
+    std::int64_t position_ = 0; // In the array.
+    std::vector<std::int64_t> integers_;
     io::Tile rest_; // Rows that were cut; its values shrink as they are taken.
 };
 
