@@ -13,3 +13,11 @@ TEST_CASE("a Matrix Market file may hold unsigned integers, and start with one %
         CHECK(matrix.values == std::vector{4e9f});
     }
 }
+
+TEST_CASE("a Matrix Market value is the float nearest to its text") {
+    // The double nearest to this text lies halfway between 1 and the next float.
+    const test::Scratch scratch;
+    const std::string path =
+        scratch.file("m.mtx", "%%MatrixMarket matrix array real general\n1 1\n1.0000000596046448\n");
+    CHECK(tx::io::read_matrix_market(path).values == std::vector{1 + 0x1p-23f});
+}

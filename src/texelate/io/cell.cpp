@@ -5,6 +5,7 @@
 #include <fast_float/fast_float.h>
 
 #include <charconv>
+#include <cmath>
 #include <span>
 
 namespace tx::io::detail {
@@ -49,12 +50,18 @@ std::string plain_number(std::string_view text, NumberStyle style) {
     return plain += text;
 }
 
-std::optional<double> parse_real(std::string_view text, NumberStyle style) {
-    const std::string plain = plain_number(text, style);
+std::optional<double> parse_plain(std::string_view plain) {
     double value = 0;
     const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
     if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
     return value;
+}
+
+double toward_nearest_float(double value, std::string_view plain) {
+    if (!between_floats(value)) return value;
+    float nearest = 0;
+    fast_float::from_chars(plain.data(), plain.data() + plain.size(), nearest);
+    return nearest == static_cast<float>(value) ? value : std::nextafter(value, double{nearest});
 }
 
 std::optional<std::int64_t> parse_count(std::string_view text) {

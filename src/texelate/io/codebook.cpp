@@ -46,18 +46,13 @@ Codebook read_wts(detail::Lines& lines, std::vector<std::string_view>& words) {
     if (!lines.next_words(words) || !drop_percent(words)) words.clear();
     codebook.features = header_count(lines, words, 0);
     if (words.size() > 1 && !codebook.toroid) codebook.toroid = stated_toroid(words[1]); // Older files have it here.
-    detail::NumberReader numbers;
-    std::vector<std::string> notes;
     std::int64_t nodes = 0;
     while (lines.next_words(words)) {
         if (words[0][0] == '%') continue; // The ESOM tools add lines of column types and names.
         if (std::ssize(words) != codebook.features)
             lines.fail("the node has ", words.size(), " values where the header promises ", codebook.features);
-        for (std::int64_t i = 0; i < codebook.features; ++i) {
-            const std::optional<double> value = numbers.read(words[i], lines, i, notes);
-            if (!value) lines.fail(detail::shown(words[i]), " is not a number");
-            codebook.values.push_back(static_cast<float>(*value));
-        }
+        for (const std::string_view word : words)
+            codebook.values.push_back(detail::is_missing(word, {}) ? NAN : lines.real(word));
         ++nodes;
     }
     check_nodes(lines.input(), codebook, nodes);

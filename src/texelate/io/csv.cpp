@@ -9,8 +9,8 @@ namespace {
 class DelimitedSource final : public TextSource {
 public:
     DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
-        : TextSource(std::move(lines), options), layout_(std::move(layout)), keep_empty_rows_(options.keep_empty_rows) {
-        numbers_ = NumberReader(layout_.style, options.missing);
+        : TextSource(std::move(lines), options, layout.style), layout_(std::move(layout)),
+          keep_empty_rows_(options.keep_empty_rows) {
         weighted_ = !options.weight.empty();
         rows_ = layout_.promised_rows;
         header_ = assign_roles(layout_.columns, layout_.named, options, input_);
@@ -20,7 +20,7 @@ public:
             const bool as_data = key.role == Column::Role::number || key.role == Column::Role::weight;
             if (key.kind == Kind::index && !as_data) header_.key = key.name;
         }
-        plain_.emplace(layout_, header_, options);
+        plain_.emplace(layout_, header_, markers_, weighted_);
     }
 
 private:
@@ -68,9 +68,9 @@ private:
     }
 
     double cell(std::string_view text, std::int64_t i) {
-        if (const std::optional<double> value = numbers_.read(text, lines_, i, header_.notes)) return *value;
+        if (const std::optional<double> value = try_number(text, i)) return *value;
         const std::string amount = bracketed_amount(text);
-        if (const auto value = amount.empty() ? std::nullopt : numbers_.read(amount, lines_, i, header_.notes)) {
+        if (const auto value = amount.empty() ? std::nullopt : try_number(amount, i)) {
             if (!std::exchange(noted_brackets_, true))
                 header_.notes.push_back(lines_.at(lines_.number(), place(i), "amounts in brackets, such as ",
                                                   shown(text), ", are read as negative"));

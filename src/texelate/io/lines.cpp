@@ -2,7 +2,7 @@
 
 #include <texelate/io/read.hpp>
 
-#include <algorithm>
+#include <cmath>
 
 namespace tx::io::detail {
 
@@ -81,6 +81,16 @@ bool Lines::next_words(std::vector<std::string_view>& words) {
         if (!words.empty() && words[0][0] != '#') return true;
     }
     return false;
+}
+
+float Lines::real(std::string_view word) const {
+    const std::string plain = plain_number(word, {});
+    const std::optional<double> exact = parse_plain(plain);
+    if (!exact) fail(shown(word), " is not a number");
+    const auto value = static_cast<float>(toward_nearest_float(*exact, plain));
+    if (std::isinf(value) && word.find_first_of("iI") == std::string_view::npos)
+        fail(shown(word), " is too large for float32");
+    return value;
 }
 
 bool is_empty_row(std::string_view line, char delimiter) {

@@ -1,9 +1,6 @@
 #include <texelate/io/detail/lines.hpp>
 #include <texelate/io/matrix_market.hpp>
 
-#include <algorithm>
-#include <cmath>
-
 namespace tx::io {
 namespace {
 
@@ -56,15 +53,6 @@ private:
         return value;
     }
 
-    float real(std::size_t i) const {
-        const std::optional<double> parsed = detail::parse_real(words_[i]);
-        if (!parsed) fail(detail::shown(words_[i]), " is not a number");
-        const auto value = static_cast<float>(*parsed);
-        if (std::isinf(value) && words_[i].find_first_of("iI") == std::string_view::npos)
-            fail(detail::shown(words_[i]), " is too large for float32");
-        return value;
-    }
-
     void read_banner() {
         if (!advance() || (keyword(0) != "%%matrixmarket" && keyword(0) != "%matrixmarket"))
             fail("the file does not begin with %%MatrixMarket");
@@ -93,7 +81,7 @@ private:
             expect_words(pattern_ ? 2 : 3, pattern_ ? "a row and a column" : "a row, a column and a value");
             const std::int64_t row = integer(0, "the row", 1, matrix_.rows) - 1;
             const std::int64_t column = integer(1, "the column", 1, matrix_.columns) - 1;
-            const float value = pattern_ ? 1 : real(2);
+            const float value = pattern_ ? 1 : real(words_[2]);
             above |= row < column;
             below |= row > column;
             // Mirroring both halves would silently double the matrix.
@@ -109,7 +97,7 @@ private:
             for (std::int64_t row = first; row < matrix_.rows; ++row) {
                 if (!advance()) fail("the file ends before row ", row + 1, " of column ", column + 1);
                 expect_words(1, "one value");
-                if (const float value = real(0); value != 0) add(row, column, value, mirror_);
+                if (const float value = real(words_[0]); value != 0) add(row, column, value, mirror_);
             }
         }
     }

@@ -24,7 +24,7 @@ public:
         }
         if (rows == 0) input_.fail("there are no rows of data");
         rows_ = rows;
-        numbers_.add_missing_word("x");
+        missing_.emplace_back("x");
         header_.names = numbered_names(width_);
         if (options.format == Format::automatic && !lowercase(input_.name()).ends_with(".dat"))
             header_.notes.push_back(

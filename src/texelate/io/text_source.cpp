@@ -1,53 +1,42 @@
 #include <texelate/io/detail/text_source.hpp>
 
-#include <fast_float/fast_float.h>
-
 #include <limits>
 #include <utility>
 
 namespace tx::io::detail {
 
-NumberReader::NumberReader(NumberStyle style, std::vector<std::string> missing)
-    : style_(style), missing_(std::move(missing)), markers_(missing_numbers(missing_, style)) {}
+TextSource::TextSource(Lines lines, const ReadOptions& options, std::optional<NumberStyle> style)
+    : FileSource(lines.input(), options), lines_(std::move(lines)), start_(lines_.mark()),
+      style_(style.value_or(NumberStyle{options.decimal.value_or('.'), options.decimal.has_value()})),
+      missing_(options.missing), markers_(missing_numbers(missing_, style_)) {}
 
-std::optional<double> NumberReader::read(std::string_view cell, const Lines& lines, std::int64_t column,
-                                         std::vector<std::string>& notes) {
+std::optional<double> TextSource::try_number(std::string_view cell, std::int64_t column) {
     if (is_missing(cell, missing_)) return NAN;
     const std::string plain = plain_number(cell, style_);
-    double exact = 0;
-    const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), exact);
-    if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
-    if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end()) return NAN;
-    auto value = static_cast<float>(exact);
-    if (between_floats(exact)) {
-        fast_float::from_chars(plain.data(), end, value);
-        if (value != static_cast<float>(exact)) exact = std::nextafter(exact, double{value});
-    }
+    const std::optional<double> parsed = parse_plain(plain);
+    if (!parsed) return std::nullopt;
+    if (std::ranges::find(markers_, *parsed) != markers_.end()) return NAN;
+    const double exact = toward_nearest_float(*parsed, plain);
+    const float size = std::abs(static_cast<float>(exact));
 
-    const auto place = [&] { return concat(", column ", column + 1, ": ", shown(cell)); };
-    const float size = std::abs(value);
+    const auto about = [&](const char* what) {
+        return lines_.at(lines_.number(), ", column ", column + 1, ": ", shown(cell), what);
+    };
     const auto has_digits = [&] { return plain.find_first_of("123456789") < plain.find_first_of("eE"); };
-    if (std::isinf(value) && has_digits())
-        lines.fail_at(lines.number(), place(), " is too large for float32, which ends at 3.4e38; rescale the column");
-    if (!noted_tiny_ && size < std::numeric_limits<float>::min() && has_digits()) {
-        notes.push_back(
-            lines.at(lines.number(), place(), " is too small for float32; values below 1.2e-38 count as 0"));
-        noted_tiny_ = true;
-    }
-    if (!noted_rounded_ && size >= 0x1p24f && plain.find_first_not_of("-0123456789") == std::string::npos &&
-        exact != value) {
-        notes.push_back(lines.at(lines.number(), place(), " is rounded to float32, which keeps about 7 digits"));
+    const auto is_whole = [&] { return plain.find_first_not_of("-0123456789") == std::string::npos; };
+    if (std::isinf(size) && has_digits())
+        throw FileError(about(" is too large for float32, which ends at 3.4e38; rescale the column"));
+    if (size < std::numeric_limits<float>::min() && has_digits() && !std::exchange(noted_tiny_, true))
+        header_.notes.push_back(about(" is too small for float32; values below 1.2e-38 count as 0"));
+    if (!noted_rounded_ && size >= 0x1p24f && std::abs(exact) != size && is_whole()) {
+        header_.notes.push_back(about(" is rounded to float32, which keeps about 7 digits"));
         noted_rounded_ = true;
     }
     return exact;
 }
 
-TextSource::TextSource(Lines lines, const ReadOptions& options)
-    : FileSource(lines.input(), options), lines_(std::move(lines)), start_(lines_.mark()),
-      numbers_({options.decimal.value_or('.'), options.decimal.has_value()}, options.missing) {}
-
 double TextSource::number(std::string_view cell, std::int64_t column) {
-    const std::optional<double> value = numbers_.read(cell, lines_, column, header_.notes);
+    const std::optional<double> value = try_number(cell, column);
     if (!value) lines_.fail_at(lines_.number(), ", column ", column + 1, ": ", shown(cell), " is not a number");
     return *value;
 }

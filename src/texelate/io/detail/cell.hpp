@@ -23,10 +23,13 @@ struct NumberStyle {
     bool grouped = false;
 };
 
-/// A number in the given style, with nothing around it; "inf" and "nan" count.
-std::optional<double> parse_real(std::string_view text, NumberStyle style = {});
-/// The same text as C would write it: no grouping, a decimal point and a plain minus. It is empty if misgrouped.
+/// A number as C would write it: no grouping, a decimal point and a plain minus. It is empty if misgrouped.
 std::string plain_number(std::string_view text, NumberStyle style);
+/// The value of such text, with nothing around it; "inf" and "nan" count.
+std::optional<double> parse_plain(std::string_view plain);
+inline std::optional<double> parse_real(std::string_view text, NumberStyle style = {}) {
+    return parse_plain(plain_number(text, style));
+}
 /// A whole number that is not negative.
 std::optional<std::int64_t> parse_count(std::string_view text);
 /// Whether a cell is empty, or a usual or extra word for a missing value.
@@ -37,6 +40,8 @@ std::vector<double> missing_numbers(const std::vector<std::string>& words, Numbe
 std::string bracketed_amount(std::string_view text);
 /// Whether a double lies halfway between two floats, so that text read as a double may round to the wrong one.
 inline bool between_floats(double value) { return (std::bit_cast<std::uint64_t>(value) & 0x1FFF'FFFF) == 0x1000'0000; }
+/// The value of plain text, moved off such a place so that it rounds to the float nearest the text.
+double toward_nearest_float(double value, std::string_view plain);
 
 /// Without the spaces, tabs and no-break spaces at its ends.
 std::string_view trimmed(std::string_view text);

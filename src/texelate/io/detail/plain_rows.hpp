@@ -45,9 +45,9 @@ inline bool short_number(Fields& fields, char decimal, double& value) {
 class PlainRows {
 public:
     /// The layout's columns have their roles, and it must outlive this.
-    PlainRows(const Layout& layout, const Table& header, const ReadOptions& options)
-        : layout_(layout), markers_(missing_numbers(options.missing, layout.style)), weighted_(!options.weight.empty()),
-          numbers_(header.names.size() + weighted_), texts_(header.text.size()) {}
+    PlainRows(const Layout& layout, const Table& header, std::vector<double> markers, bool weighted)
+        : layout_(layout), markers_(std::move(markers)), weighted_(weighted), numbers_(header.names.size() + weighted_),
+          texts_(header.text.size()) {}
 
     /// Does what TextSource::read_row does for the line that `lines` has just given, or returns false if the line is
     /// not plain.

@@ -6,27 +6,6 @@
 
 namespace tx::io::detail {
 
-/// Turns the cells of a text into numbers, and says so when float32 changes one by more than its last digits.
-class NumberReader {
-public:
-    NumberReader() = default;
-    /// `missing` are the extra words for a missing value. One that is a number matches however it is written.
-    NumberReader(NumberStyle style, std::vector<std::string> missing);
-
-    /// The value of a cell, which rounds to the float nearest its text: NaN if it is missing, and nothing if it is a
-    /// word. Throws if float32 cannot hold it.
-    std::optional<double> read(std::string_view cell, const Lines& lines, std::int64_t column,
-                               std::vector<std::string>& notes);
-    void add_missing_word(const std::string& word) { missing_.push_back(word); }
-
-private:
-    NumberStyle style_;
-    std::vector<std::string> missing_;
-    std::vector<double> markers_;
-    bool noted_tiny_ = false;
-    bool noted_rounded_ = false;
-};
-
 /// Rows parsed from lines. A format supplies the header and read_row().
 class TextSource : public FileSource {
 public:
@@ -36,19 +15,25 @@ public:
     void complete_notes() override;
 
 protected:
-    /// The rows start where `lines` stands.
-    TextSource(Lines lines, const ReadOptions& options);
+    /// The rows start where `lines` stands. By default the options say how numbers are written.
+    TextSource(Lines lines, const ReadOptions& options, std::optional<NumberStyle> style = {});
 
     /// Fills `values`, which starts as zeros, and appends the row's weight and text to the tile; false at the end.
     virtual bool read_row(double* values, Tile& tile) = 0;
-    /// A cell of the current line that must be a number or missing.
+    /// The value of a cell of the current line, which rounds to the float nearest its text: NaN if it is missing, and
+    /// nothing if it is a word. Throws if float32 cannot hold it, and adds a note if more than its last digits change.
+    std::optional<double> try_number(std::string_view cell, std::int64_t column);
+    /// The same for a cell that cannot be a word.
     double number(std::string_view cell, std::int64_t column);
     /// A cell as UTF-8.
     std::string text(std::string_view cell) { return input_.decode(cell, header_.notes); }
 
     Lines lines_;
     Lines::Mark start_;
-    NumberReader numbers_;
+    NumberStyle style_;
+    /// The extra words for a missing value, and those that are numbers, which match however they are written.
+    std::vector<std::string> missing_;
+    std::vector<double> markers_;
     /// The number of rows, once it is known. Finding another number is an error.
     std::optional<std::int64_t> rows_;
 
@@ -59,6 +44,8 @@ private:
     void read_through();
 
     std::vector<double> values_;
+    bool noted_tiny_ = false;
+    bool noted_rounded_ = false;
     std::int64_t checked_rows_ = 0;
     // A worker goes back to the start of its share once an epoch, so that place is remembered.
     std::int64_t sought_row_ = 0;
