@@ -1,14 +1,13 @@
 // texelate bench: a short measurement of the user's own device on each back end that it has.
+#include "checks.hpp"
 #include "program.hpp"
 
 #include <texelate/core/json.hpp>
-#include <texelate/som/trainer.hpp>
-#include <texelate/texelate.hpp>
 
 #include <array>
 #include <chrono>
-#include <cmath>
 #include <cstdio>
+#include <numeric>
 
 namespace tx::cli {
 namespace {
@@ -41,10 +40,8 @@ void measure_device(const Context& gpu, bool quiet, detail::Json& results) {
     const std::vector<float> host = a.to_vector();
 
     // A quick wrong answer is worth nothing.
-    double exact = 0;
-    for (float value : host) exact += value;
-    if (const float total = sum(a).item(); !(std::abs(total - exact) <= 1e-6 * exact))
-        throw Error(concat("the ", gpu.backend(), " back end gave the sum ", total, " where ", exact, " is right"));
+    compare(concat("a sum on the ", gpu.backend(), " back end"), sum(a),
+            {std::accumulate(host.begin(), host.end(), 0.0)}, 1e-6);
 
     auto add = [&](const std::string& job, std::int64_t amount, const char* unit, const std::function<void()>& call) {
         const std::string backend = to_text(gpu.backend());

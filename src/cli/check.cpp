@@ -10,12 +10,9 @@ namespace tx::cli {
 namespace {
 
 struct Outcome {
-    Backend backend;
-    std::string check;
+    std::string name;
     bool passed;
     std::string detail;
-
-    std::string name() const { return concat(backend, '/', check); }
 };
 
 std::vector<Check> all_checks() {
@@ -31,12 +28,13 @@ struct Checker {
 
     Outcome run(const Check& check) {
         check_interrupt();
+        const std::string name = concat(options.backend, '/', check.name);
         try {
             if (!gpu) gpu = Context::headless(options);
-            return {options.backend, check.name, true, check.run(*gpu)};
+            return {name, true, check.run(*gpu)};
         } catch (const Error& error) {
             gpu.reset();
-            return {options.backend, check.name, false, error.what()};
+            return {name, false, error.what()};
         }
     }
 };
@@ -47,8 +45,8 @@ std::string padded(std::string text, std::size_t width) {
 }
 
 /// One line of the table: a check on each back end.
-std::string table_row(const std::vector<Outcome>& outcomes) {
-    std::string line = padded(outcomes[0].check, 14);
+std::string table_row(const Check& check, std::span<const Outcome> outcomes) {
+    std::string line = padded(check.name, 14);
     for (const Outcome& outcome : outcomes) line += padded(outcome.passed ? "ok" : "FAILED", 10);
     const auto failed = std::ranges::find(outcomes, false, &Outcome::passed);
     const std::string& detail = (failed == outcomes.end() ? outcomes[0] : *failed).detail;
@@ -65,14 +63,14 @@ void print_bug_report(const Context& gpu, const std::vector<Outcome>& outcomes) 
         "\nlimits: texture_side ", limits.texture_side, ", loop_iterations ", limits.loop_iterations, ", pass_work ",
         limits.pass_work, ", registers ", limits.registers));
     for (const Outcome& outcome : outcomes)
-        if (!outcome.passed) print(concat("FAILED ", outcome.name(), ": ", outcome.detail));
+        if (!outcome.passed) print(concat("FAILED ", outcome.name, ": ", outcome.detail));
     print(concat(std::ranges::count(outcomes, true, &Outcome::passed), " of ", outcomes.size(), " checks passed\n```"));
 }
 
 void print_check_json(const Context& gpu, const std::vector<Outcome>& outcomes) {
     detail::Json checks = detail::Json::array();
     for (const Outcome& outcome : outcomes)
-        checks.push_back({{"name", outcome.name()}, {"passed", outcome.passed}, {"detail", outcome.detail}});
+        checks.push_back({{"name", outcome.name}, {"passed", outcome.passed}, {"detail", outcome.detail}});
     print(detail::json_text({{"passed", std::ranges::all_of(outcomes, &Outcome::passed)},
                              {"checks", checks},
                              {"version", version()},
@@ -94,11 +92,8 @@ void run_checks(Common common, const std::vector<std::string>& only) {
     std::vector<Outcome> outcomes;
     for (const Check& check : all_checks()) {
         if (!only.empty() && std::ranges::find(only, check.name) == only.end()) continue;
-        std::vector<Outcome> row;
-        row.reserve(checkers.size());
-        for (Checker& checker : checkers) row.push_back(checker.run(check));
-        if (!common.json) print(table_row(row));
-        outcomes.insert(outcomes.end(), row.begin(), row.end());
+        for (Checker& checker : checkers) outcomes.push_back(checker.run(check));
+        if (!common.json) print(table_row(check, std::span(outcomes).last(checkers.size())));
     }
     (common.json ? print_check_json : print_bug_report)(gpu, outcomes);
     if (const auto failed = std::ranges::count(outcomes, false, &Outcome::passed); failed > 0)

@@ -1,10 +1,7 @@
 // Checks of the kernels that everything else is built on. The bounds are those of docs/numerics.md.
 #include "checks.hpp"
 
-#include <texelate/core/text.hpp>
-
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace tx::cli {

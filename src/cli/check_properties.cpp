@@ -1,11 +1,8 @@
 // Checks of what the engine assumes of a driver.
 #include "checks.hpp"
 
-#include <texelate/core/text.hpp>
-
 #include <array>
 #include <bit>
-#include <cmath>
 #include <limits>
 
 namespace tx::cli {

@@ -1,8 +1,6 @@
 // texelate completion: scripts for bash, zsh and fish, made from the same description as the parser and the help.
 #include "program.hpp"
 
-#include <texelate/core/text.hpp>
-
 namespace tx::cli {
 namespace {
 

@@ -1,8 +1,6 @@
 #include "program.hpp"
 
 #include <texelate/core/encoding.hpp>
-#include <texelate/core/error.hpp>
-#include <texelate/core/text.hpp>
 #include <texelate/io/write.hpp>
 
 #include <atomic>
@@ -53,7 +51,7 @@ char parse_delimiter(const std::string& text) {
 
 } // namespace
 
-void add_common_flags(Command& command, Common& common) {
+void add_common_flags(Command& command, Common& common, bool memory_limit) {
     command.group = "Device and output";
     command
         .option("--backend", "WORD", "How passes run (or set TEXELATE_BACKEND)",
@@ -62,10 +60,7 @@ void add_common_flags(Command& command, Common& common) {
     command.integer("--device", "N", common.context.device, 0, 1023,
                     "A device that 'texelate info' lists (or set TEXELATE_DEVICE)");
     command.toggle("--json", common.json, "Print the result as JSON");
-}
-
-void add_memory_flag(Command& command, Common& common) {
-    command.group = "Device and output";
+    if (!memory_limit) return;
     command.option("--memory-limit", "SIZE", "The most GPU memory to use, such as 8M or 2G",
                    [&](const std::string& given) { common.context.limits.memory_bytes = parse_size(given); });
 }
@@ -130,10 +125,8 @@ void notes(const std::vector<std::string>& lines) {
 
 bool on_terminal() { return isatty(2) != 0; }
 
-bool interrupted() { return stop_signal != 0; }
-
 void check_interrupt() {
-    if (interrupted()) throw Cancelled("interrupted");
+    if (stop_signal != 0) throw Cancelled("interrupted");
 }
 
 int run(const Command& program, int argc, const char* const* argv) {
@@ -146,7 +139,7 @@ int run(const Command& program, int argc, const char* const* argv) {
         return 0;
     } catch (const Cancelled& error) {
         say(program.name, error.what());
-        return 128 + (interrupted() ? stop_signal.load() : SIGINT);
+        return 128 + (stop_signal != 0 ? stop_signal.load() : SIGINT);
     } catch (const std::bad_alloc&) {
         say(program.name, "error: there is not enough memory");
     } catch (const std::exception& error) {

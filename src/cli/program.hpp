@@ -3,6 +3,8 @@
 
 #include "command.hpp"
 
+#include <texelate/core/error.hpp>
+#include <texelate/core/text.hpp>
 #include <texelate/io/read.hpp>
 #include <texelate/runtime/context.hpp>
 
@@ -15,10 +17,8 @@ struct Common {
     bool json = false;
 };
 
-/// Adds --backend, --device and --json.
-void add_common_flags(Command& command, Common& common);
-/// Adds --memory-limit, which sets common.context.limits.memory_bytes.
-void add_memory_flag(Command& command, Common& common);
+/// Adds --backend, --device and --json, and if asked --memory-limit.
+void add_common_flags(Command& command, Common& common, bool memory_limit = false);
 /// Adds the flags that say how to read a table (all but --label and --weight), and lets Ctrl-C stop the reading.
 void add_table_flags(Command& command, io::ReadOptions& options);
 /// The options for each back end that --backend leaves open and the device has.
@@ -32,9 +32,7 @@ void notes(const std::vector<std::string>& lines);
 /// Whether standard error is a terminal, where a progress bar belongs.
 bool on_terminal();
 
-/// Whether Ctrl-C or SIGTERM has arrived. A second one ends the process at once.
-bool interrupted();
-/// Throws Cancelled if so.
+/// Throws Cancelled if Ctrl-C or SIGTERM has arrived. A second one ends the process at once.
 void check_interrupt();
 
 // Each is defined in the file of its name, and called by main().

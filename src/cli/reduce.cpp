@@ -1,7 +1,6 @@
 // texelate reduce: one of numpy's reductions of a file, streamed through the GPU.
 #include "program.hpp"
 
-#include <texelate/core/error.hpp>
 #include <texelate/core/json.hpp>
 #include <texelate/io/write.hpp>
 #include <texelate/stream/reduce.hpp>
@@ -105,8 +104,7 @@ void add_reduce_command(Command& program) {
                   [given](const std::string& text) { given->ddof = parse_number(text); });
     reduce.toggle("--skip-nan", given->options.skip_nan, "Leave out NaN and missing values");
     reduce.toggle("--float", given->options.as_float, "Round an integer array to float32 instead of keeping it exact");
-    add_common_flags(reduce, given->common);
-    add_memory_flag(reduce, given->common);
+    add_common_flags(reduce, given->common, /*memory_limit=*/true);
     add_table_flags(reduce, given->read);
     reduce.action = [given] { run_reduce(*given); };
 }

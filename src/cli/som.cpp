@@ -1,8 +1,9 @@
 // `texelate som train`.
 #include "som.hpp"
+#include "progress_bar.hpp"
 
-#include <texelate/core/encoding.hpp>
 #include <texelate/core/json.hpp>
+#include <texelate/io/detail/cell.hpp>
 #include <texelate/plot/charts.hpp>
 #include <texelate/som/settings.hpp>
 #include <texelate/som/som.hpp>
@@ -45,14 +46,6 @@ som::Options options_from(const TrainArguments& given) {
     return options;
 }
 
-/// The features for a reader, who can then see an id or a total among them.
-std::string feature_list(const som::Model& model) {
-    constexpr std::size_t most = 40;
-    const auto first = std::span(model.features).first(std::min(model.features.size(), most));
-    const std::string list = (model.named ? "" : "columns ") + detail::joined(first, ", ", detail::one_line);
-    return model.features.size() > most ? concat(list, " and ", model.features.size() - most, " more") : list;
-}
-
 /// It lies beside the folder, which stays as it was until the new model is whole.
 std::string checkpoint_path(const std::string& folder) {
     std::filesystem::path path = std::filesystem::absolute(folder).lexically_normal();
@@ -83,7 +76,9 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
                                         {"feature_names", model.features}}));
     print(concat("data                ", counted(model.samples, "row"), " of ",
                  counted(model.features.size(), "feature")));
-    print(concat("features            ", feature_list(model)));
+    // A reader can then see an id or a total among them.
+    print(concat("features            ", model.named ? "" : "columns ",
+                 io::detail::name_list(model.features, 40, detail::one_line)));
     print(concat("map                 ", grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice),
                  grid.toroid ? " toroid" : ""));
     print(concat("training            ", counted(model.options.epochs, "epoch"), " in ",
@@ -176,8 +171,7 @@ void add_som_train(Command& parent, const JoinTeam& join) {
     train.text("--weight", "COLUMN", given->read.weight, "The column that weights the rows");
     train.toggle("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
     train.toggle("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
-    add_memory_flag(train, given->common);
-    add_common_flags(train, given->common);
+    add_common_flags(train, given->common, /*memory_limit=*/true);
     add_table_flags(train, given->read);
     train.action = [given, join] { run_train(*given, join); };
 }

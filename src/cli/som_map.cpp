@@ -1,4 +1,5 @@
 // `texelate som map` and `texelate som export`.
+#include "progress_bar.hpp"
 #include "som.hpp"
 
 #include <texelate/core/json.hpp>
@@ -20,59 +21,42 @@ struct MapArguments {
     std::vector<std::string> ids;
 };
 
-/// One line for each row, written as the rows are placed.
-class PlacesCsv {
-public:
-    /// The rows are known by the table's text columns, or by their numbers if it has none.
-    PlacesCsv(const std::string& path, const som::Model& model, const Table& header) : file_(path), model_(model) {
-        for (const TextColumn& id : header.text) heading_ += io::csv_field(id.name) + ',';
-        heading_ += concat(header.text.empty() ? "sample," : "", "bmu,row,col,distance",
-                           model.labels.empty() ? "" : ",label", ",cluster,known\n");
+/// Writes a line for each row. Rows are known by the columns `ids`, or by their numbers if there are none.
+void write_places(io::FileWriter& file, const som::Model& model, const std::vector<TextColumn>& ids,
+                  const som::Placed& rows) {
+    const bool labelled = !model.labels.empty();
+    std::string text;
+    if (rows.first_row == 0) {
+        for (const TextColumn& id : ids) text += io::csv_field(id.name) + ',';
+        text +=
+            concat(ids.empty() ? "sample," : "", "bmu,row,col,distance", labelled ? ",label" : "", ",cluster,known\n");
     }
-
-    void add(const som::Placed& rows) {
-        const bool labelled = !model_.labels.empty();
-        std::string text = std::exchange(heading_, {});
-        for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
-            const int node = rows.bmus[i];
-            if (rows.text_columns.empty()) text += concat(rows.first_row + i, ',');
-            for (const std::vector<std::string>& id : rows.text_columns) text += io::csv_field(id[i]) + ',';
-            text += node < 0 ? "-1,,,,"
-                             : concat(node, ',', node / model_.grid().cols, ',', node % model_.grid().cols, ',',
-                                      rows.distances[i], ',');
-            if (labelled) text += (model_.label_of(node).empty() ? "" : io::csv_field(model_.label_of(node))) + ',';
-            text += concat(node < 0 ? "" : concat(model_.clusters[node]), ',', rows.known[i], '\n');
-            if (text.size() > 1 << 20) file_.write(std::exchange(text, {}));
-        }
-        file_.write(text);
+    for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
+        const int node = rows.bmus[i], cols = model.grid().cols;
+        if (rows.text_columns.empty()) text += concat(rows.first_row + i, ',');
+        for (const std::vector<std::string>& id : rows.text_columns) text += io::csv_field(id[i]) + ',';
+        text += node < 0 ? "-1,,,," : concat(node, ',', node / cols, ',', node % cols, ',', rows.distances[i], ',');
+        if (labelled) text += io::csv_field(model.label_of(node)) + ',';
+        text += concat(node < 0 ? "" : concat(model.clusters[node]), ',', rows.known[i], '\n');
+        if (text.size() > 1 << 20) file.write(std::exchange(text, {}));
     }
+    file.write(text);
+}
 
-    void commit() { file_.commit(); }
-
-private:
-    io::FileWriter file_;
-    const som::Model& model_;
-    std::string heading_;
-};
-
-std::string places_json(const som::Model& model, const som::Mapping& mapping, const std::vector<TextColumn>& ids) {
-    detail::Json json{{"samples", mapping.samples},
-                      {"quantization_error", mapping.errors.quantization},
-                      {"topographic_error", mapping.errors.topographic},
-                      {"bmus", mapping.bmus}};
-    const auto add = [&](const char* key, const auto& of_node) {
-        detail::Json& list = json[key] = detail::Json::array();
-        for (const int node : mapping.bmus) list.push_back(of_node(node));
+/// Adds the same to lists in a JSON object.
+void list_places(detail::Json& json, const som::Model& model, const std::vector<TextColumn>& ids,
+                 const som::Placed& rows) {
+    const auto add = [](detail::Json& list, const auto& items, const auto& value) {
+        for (const auto& item : items) list.push_back(value(item));
     };
-    add("bmu_rows", [&](int node) { return node < 0 ? -1 : node / model.grid().cols; });
-    add("bmu_cols", [&](int node) { return node < 0 ? -1 : node % model.grid().cols; });
-    json["distances"] = mapping.distances;
-    add("clusters", [&](int node) { return node < 0 ? -1 : model.clusters[node]; });
-    if (!model.labels.empty()) add("labels", [&](int node) { return model.label_of(node); });
-    json["known"] = mapping.known;
-    json["notes"] = mapping.notes;
-    for (const TextColumn& id : ids) json["ids"][id.name] = id.values;
-    return detail::json_text(json);
+    add(json["bmus"], rows.bmus, std::identity{});
+    add(json["bmu_rows"], rows.bmus, [&](int node) { return node < 0 ? -1 : node / model.grid().cols; });
+    add(json["bmu_cols"], rows.bmus, [&](int node) { return node < 0 ? -1 : node % model.grid().cols; });
+    add(json["distances"], rows.distances, std::identity{});
+    add(json["clusters"], rows.bmus, [&](int node) { return node < 0 ? -1 : model.clusters[node]; });
+    if (!model.labels.empty()) add(json["labels"], rows.bmus, [&](int node) { return model.label_of(node); });
+    add(json["known"], rows.known, std::identity{});
+    for (std::size_t i = 0; i < ids.size(); ++i) add(json["ids"][ids[i].name], rows.text_columns[i], std::identity{});
 }
 
 /// The model in use may also keep a file elsewhere, by a link.
@@ -95,35 +79,33 @@ void run_map(MapArguments& given) {
     given.read.text = given.ids;
     std::erase(given.read.text, "");
     const std::unique_ptr<io::TileSource> rows = som::open_for(model, given.file, given.read);
-    std::vector<TextColumn> ids = rows->header().text;
-    std::optional<PlacesCsv> csv;
-    if (!out.empty()) csv.emplace(out, model, rows->header());
+    const std::vector<TextColumn> ids = rows->header().text;
+    std::optional<io::FileWriter> csv;
+    if (!out.empty()) csv.emplace(out);
 
     const Context gpu = Context::headless(given.common.context);
     ProgressBar bar(out != "-");
-    som::Control control;
-    som::Mapping kept;
-    control.poll = check_interrupt;
+    detail::Json result{{"samples", 0}, {"quantization_error", 0}, {"topographic_error", 0}}; // These come first.
+    som::Control control{.poll = check_interrupt};
     if (bar.shown()) control.progress = std::ref(bar);
     control.placed = [&](const som::Placed& placed) {
         check_interrupt();
-        if (csv) csv->add(placed);
-        if (!json) return;
-        kept.bmus.insert(kept.bmus.end(), placed.bmus.begin(), placed.bmus.end());
-        kept.distances.insert(kept.distances.end(), placed.distances.begin(), placed.distances.end());
-        kept.known.insert(kept.known.end(), placed.known.begin(), placed.known.end());
-        for (std::size_t i = 0; i < ids.size(); ++i)
-            std::ranges::copy(placed.text_columns[i], std::back_inserter(ids[i].values));
+        if (csv) write_places(*csv, model, ids, placed);
+        if (json) list_places(result, model, ids, placed);
     };
     const som::Mapping mapping = som::map(gpu, model, *rows, control);
     bar.clear();
     if (csv) csv->commit();
-    kept.notes = rows->header().notes;
-    kept.notes.insert(kept.notes.end(), mapping.notes.begin(), mapping.notes.end());
-    notes(kept.notes);
-    kept.samples = mapping.samples;
-    kept.errors = mapping.errors;
-    if (json) return print(places_json(model, kept, ids));
+    std::vector<std::string> remarks = rows->header().notes;
+    remarks.insert(remarks.end(), mapping.notes.begin(), mapping.notes.end());
+    notes(remarks);
+    if (json) {
+        result.update({{"samples", mapping.samples},
+                       {"quantization_error", mapping.errors.quantization},
+                       {"topographic_error", mapping.errors.topographic},
+                       {"notes", remarks}});
+        return print(detail::json_text(result));
+    }
     const std::string summary =
         concat(counted(mapping.samples, "row"), ", quantization error ", plot::rounded(mapping.errors.quantization, 5),
                ", topographic error ", plot::rounded(mapping.errors.topographic));
@@ -159,8 +141,7 @@ void add_som_map(Command& parent) {
     map.text("--out", "FILE", given->out, "The CSV file to write (default: standard output)");
     map.list("--id", "COLUMN", given->ids,
              "A column to copy to the result in place of the row's number; may be repeated");
-    add_memory_flag(map, given->common);
-    add_common_flags(map, given->common);
+    add_common_flags(map, given->common, /*memory_limit=*/true);
     add_table_flags(map, given->read);
     map.action = [given] { run_map(*given); };
     add_som_export(parent);

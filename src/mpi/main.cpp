@@ -1,7 +1,6 @@
 // texelate-mpi: `texelate som train`, with the rows shared among the ranks of an MPI job.
 // MPI's default error handler ends the job, so no return code is checked here.
 #include <cli/som.hpp>
-#include <texelate/core/error.hpp>
 
 #include <mpi.h>
 

@@ -1,0 +1,72 @@
+// Shows how far training or mapping has come.
+#pragma once
+
+#include "program.hpp"
+
+#include <texelate/som/options.hpp>
+
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+namespace tx::cli {
+
+inline std::string duration_text(double seconds) {
+    const auto whole = static_cast<std::int64_t>(std::ceil(seconds));
+    if (whole < 60) return concat(whole, " s");
+    return whole < 3600 ? concat(whole / 60, " min ", whole % 60, " s")
+                        : concat(whole / 3600, " h ", whole / 60 % 60, " min");
+}
+
+/// A line on the terminal with a bar and the time left. It draws nothing in a pipe, and clears itself.
+class ProgressBar {
+public:
+    explicit ProgressBar(bool wanted = true) : shown_(wanted && on_terminal()) {}
+    ~ProgressBar() { clear(); }
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+
+    bool shown() const { return shown_; }
+
+    /// Serves as som::Control::progress. Throws Cancelled after Ctrl-C.
+    bool operator()(const som::Progress& progress) {
+        check_interrupt();
+        if (!shown_) return true;
+        const Clock::time_point now = Clock::now();
+        // Reading goes at another pace than training, and a resumed run jumps ahead after it.
+        const bool reading = progress.stage == som::Stage::reading;
+        if (!reading && done_since_ == 0) std::tie(since_, done_since_) = std::pair(now, progress.done);
+        if (drawn_ && now - drawn_at_ < std::chrono::milliseconds(100)) return true;
+        const auto filled = static_cast<std::size_t>(24 * std::clamp(progress.done, 0.0, 1.0));
+        std::string line = concat("\r[", std::string(filled, '#'), std::string(24 - filled, '.'), "] ",
+                                  static_cast<int>(100 * progress.done), "% ");
+        if (progress.stage == som::Stage::training)
+            line += concat("epoch ", std::min(progress.epoch + 1, progress.epochs), " of ", progress.epochs);
+        else
+            line += reading ? "reading" : "placing rows";
+        if (!reading && progress.done > done_since_) {
+            const double pace = std::chrono::duration<double>(now - since_).count() / (progress.done - done_since_);
+            line += concat(", ", duration_text(pace * (1 - progress.done)), " left");
+        }
+        std::fputs((line + "\x1b[K").c_str(), stderr);
+        drawn_ = true;
+        drawn_at_ = now;
+        return true;
+    }
+
+    void clear() {
+        if (std::exchange(drawn_, false)) std::fputs("\r\x1b[K", stderr);
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool shown_;
+    bool drawn_ = false;
+    Clock::time_point drawn_at_{};
+    /// Where the estimate of the speed starts.
+    Clock::time_point since_ = Clock::now();
+    double done_since_ = 0;
+};
+
+} // namespace tx::cli
