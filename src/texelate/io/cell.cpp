@@ -50,11 +50,9 @@ std::string plain_number(std::string_view text, NumberStyle style) {
     return plain += text;
 }
 
-std::optional<double> parse_plain(std::string_view plain) {
-    double value = 0;
+bool parse_plain(std::string_view plain, double& value) {
     const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
-    if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
-    return value;
+    return error != std::errc::invalid_argument && end == plain.data() + plain.size();
 }
 
 double toward_nearest_float(double value, std::string_view plain) {

@@ -116,6 +116,7 @@ bool FileSource::read(std::int64_t count, Tile& tile) {
             if (weighted_ && !chose_weights_) tile.weights.push_back(full_.weights[row]);
             for (std::int64_t i = 0; i < std::ssize(roles_); ++i) {
                 const Column& column = roles_[i];
+                if (column.role == Role::skip) continue;
                 const float value = i < width ? full_.values[row * width + i] : 0;
                 if (column.role == Role::number) {
                     tile.storage[tile.rows * chosen + column.slot] = value;
@@ -123,7 +124,7 @@ bool FileSource::read(std::int64_t count, Tile& tile) {
                     tile.text[column.slot].push_back(i >= width          ? full_.text[i - width][row]
                                                      : std::isnan(value) ? ""
                                                                          : to_text(value));
-                } else if (column.role == Role::weight) {
+                } else {
                     if (!valid_weight(value))
                         input_.fail("row ", first_row + tile.rows + 1, ", column ", i + 1, ": ", weight_rule);
                     tile.weights.push_back(value);

@@ -66,7 +66,7 @@ private:
         ++visit_;
         for (const std::string_view pair : words_) {
             const std::int64_t i = index(pair) - first_index_;
-            if (i < 0 || i >= all().columns()) lines_.fail("the file has changed since it was opened");
+            if (i < 0 || i >= std::ssize(seen_)) lines_.fail("the file has changed since it was opened");
             if (std::exchange(seen_[i], visit_) == visit_) lines_.fail("the index of ", shown(pair), " occurs twice");
             values[i] = number(pair.substr(pair.find(':') + 1), i);
         }

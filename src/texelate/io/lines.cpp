@@ -85,9 +85,9 @@ bool Lines::next_words(std::vector<std::string_view>& words) {
 
 float Lines::real(std::string_view word) const {
     const std::string plain = plain_number(word, {});
-    const std::optional<double> exact = parse_plain(plain);
-    if (!exact) fail(shown(word), " is not a number");
-    const auto value = static_cast<float>(toward_nearest_float(*exact, plain));
+    double exact = 0;
+    if (!parse_plain(plain, exact)) fail(shown(word), " is not a number");
+    const auto value = static_cast<float>(toward_nearest_float(exact, plain));
     if (std::isinf(value) && word.find_first_of("iI") == std::string_view::npos)
         fail(shown(word), " is too large for float32");
     return value;

@@ -13,10 +13,10 @@ TextSource::TextSource(Lines lines, const ReadOptions& options, std::optional<Nu
 std::optional<double> TextSource::try_number(std::string_view cell, std::int64_t column) {
     if (is_missing(cell, missing_)) return NAN;
     const std::string plain = plain_number(cell, style_);
-    const std::optional<double> parsed = parse_plain(plain);
-    if (!parsed) return std::nullopt;
-    if (std::ranges::find(markers_, *parsed) != markers_.end()) return NAN;
-    const double exact = toward_nearest_float(*parsed, plain);
+    double exact = 0;
+    if (!parse_plain(plain, exact)) return std::nullopt;
+    if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end()) return NAN;
+    exact = toward_nearest_float(exact, plain);
     const float size = std::abs(static_cast<float>(exact));
 
     const auto about = [&](const char* what) {

@@ -25,10 +25,11 @@ struct NumberStyle {
 
 /// A number as C would write it: no grouping, a decimal point and a plain minus. It is empty if misgrouped.
 std::string plain_number(std::string_view text, NumberStyle style);
-/// The value of such text, with nothing around it; "inf" and "nan" count.
-std::optional<double> parse_plain(std::string_view plain);
+/// Reads such text, with nothing around it; "inf" and "nan" count.
+bool parse_plain(std::string_view plain, double& value);
 inline std::optional<double> parse_real(std::string_view text, NumberStyle style = {}) {
-    return parse_plain(plain_number(text, style));
+    double value = 0;
+    return parse_plain(plain_number(text, style), value) ? std::optional(value) : std::nullopt;
 }
 /// A whole number that is not negative.
 std::optional<std::int64_t> parse_count(std::string_view text);
