@@ -4,8 +4,9 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <span>
 
 namespace tx::io::detail {
 namespace {
@@ -49,12 +50,16 @@ std::string plain_number(std::string_view text, NumberStyle style) {
     return plain += text;
 }
 
-std::optional<double> parse_real(std::string_view text, NumberStyle style) {
-    const std::string plain = plain_number(text, style);
-    double value = 0;
+bool parse_plain(std::string_view plain, double& value) {
     const auto [end, error] = fast_float::from_chars(plain.data(), plain.data() + plain.size(), value);
-    if (error == std::errc::invalid_argument || end != plain.data() + plain.size()) return std::nullopt;
-    return value;
+    return error != std::errc::invalid_argument && end == plain.data() + plain.size();
+}
+
+double toward_nearest_float(double value, std::string_view plain) {
+    if (!between_floats(value)) return value;
+    float nearest = 0;
+    fast_float::from_chars(plain.data(), plain.data() + plain.size(), nearest);
+    return nearest == static_cast<float>(value) ? value : std::nextafter(value, double{nearest});
 }
 
 std::optional<std::int64_t> parse_count(std::string_view text) {
@@ -66,11 +71,8 @@ std::optional<std::int64_t> parse_count(std::string_view text) {
 
 bool is_missing(std::string_view text, const std::vector<std::string>& extra) {
     if (text.empty() || std::find(extra.begin(), extra.end(), text) != extra.end()) return true;
-    if (text.size() > 4) return false;
-    const std::string word = lowercase(text);
-    for (std::string_view usual : {"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "?", "\\n"})
-        if (word == usual) return true;
-    return false;
+    return text.size() <= 4 &&
+           one_of(lowercase(text), {"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "?", "\\n"});
 }
 
 std::vector<double> missing_numbers(const std::vector<std::string>& words, NumberStyle style) {
@@ -120,20 +122,16 @@ std::string lowercase(std::string_view text) {
 }
 
 std::string shown(std::string_view text) {
-    std::string brief = to_utf8(text);
+    std::string brief = tx::detail::one_line(text);
     if (std::size_t end = 40; brief.size() > end) {
         while ((brief[end] & 0xC0) == 0x80) --end;
         brief = brief.substr(0, end) + "...";
     }
-    for (char& c : brief)
-        if (static_cast<unsigned char>(c) < ' ') c = ' ';
     return "'" + brief + "'";
 }
 
-std::string name_list(const std::vector<std::string>& names) {
-    constexpr std::size_t most = 12;
-    std::string list;
-    for (std::size_t i = 0; i < names.size() && i < most; ++i) list += (i ? ", " : "") + shown(names[i]);
+std::string name_list(const std::vector<std::string>& names, std::size_t most, std::string (*show)(std::string_view)) {
+    const std::string list = tx::detail::joined(std::span(names).first(std::min(most, names.size())), ", ", show);
     return names.size() > most ? concat(list, " and ", names.size() - most, " more") : list;
 }
 

@@ -2,7 +2,7 @@
 
 #include <texelate/io/read.hpp>
 
-#include <algorithm>
+#include <cmath>
 
 namespace tx::io::detail {
 
@@ -22,10 +22,10 @@ void Lines::end_at(std::int64_t offset) {
     seek(mark());
 }
 
-std::pair<std::string, std::int64_t> Lines::last_line() const {
+std::pair<std::string, std::int64_t> Lines::last_line(const char* filler) const {
     const std::int64_t start = std::max<std::int64_t>(0, end_ - (1 << 20));
     std::string tail = input_.text(start, end_ - start);
-    tail.erase(tail.find_last_not_of("\r\n\t ,;|") + 1);
+    tail.erase(tail.find_last_not_of(filler) + 1);
     const std::size_t line = tail.find_last_of("\r\n") + 1;
     return {tail.substr(line), start + static_cast<std::int64_t>(line)};
 }
@@ -81,6 +81,16 @@ bool Lines::next_words(std::vector<std::string_view>& words) {
         if (!words.empty() && words[0][0] != '#') return true;
     }
     return false;
+}
+
+float Lines::real(std::string_view word) const {
+    const std::string plain = plain_number(word, {});
+    double exact = 0;
+    if (!parse_plain(plain, exact)) fail(shown(word), " is not a number");
+    const auto value = static_cast<float>(toward_nearest_float(exact, plain));
+    if (std::isinf(value) && word.find_first_of("iI") == std::string_view::npos)
+        fail(shown(word), " is too large for float32");
+    return value;
 }
 
 bool is_empty_row(std::string_view line, char delimiter) {

@@ -2,8 +2,10 @@
 // digits that float32 drops, a column of ids, and last rows that hold totals.
 #pragma once
 
+#include <texelate/io/detail/input.hpp>
 #include <texelate/io/read.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -28,11 +30,15 @@ struct Moments {
     }
 
     double mean() const { return origin + offsets / count; }
-    double variance() const;
+    double variance() const { return std::max(0.0, squares / count - offsets / count * (offsets / count)); }
     /// The root mean square of what rounding to float32 changes.
     double rounding() const { return std::sqrt(rounding_squares / count); }
     /// Whether that is more than a thousandth of the standard deviation.
-    bool loses_digits() const;
+    bool loses_digits() const {
+        // Values that differ only as 0.1 + 0.2 does from 0.3 are meant to be equal.
+        const double deviation = std::sqrt(variance());
+        return count > 1 && deviation > 1e-15 * std::abs(origin) && rounding() > deviation / 1000;
+    }
 };
 
 /// What is kept of a column.
@@ -41,12 +47,6 @@ struct ColumnSummary {
     /// The finite values among its first rows.
     std::vector<double> head;
 };
-
-/// "sums", "means" or "sums and means" if a row holds those of the columns, and null if chance could explain it.
-const char* totals_in(std::span<const double> row, std::span<const ColumnSummary> columns);
-
-/// Whether a column counts its rows, or is called an id and holds whole numbers.
-bool holds_ids(std::string_view name, const ColumnSummary& column);
 
 class ColumnChecks {
 public:
@@ -64,11 +64,9 @@ public:
     /// Looks for nothing but lost digits.
     void only_rounding() { ids_ = totals_ = false; }
 
-    /// Appends the notes, after the last row. Without `names`, columns go by their positions. `footer` says whether
-    /// --skip-footer applies to the file.
-    void finish(const std::string& file, const std::vector<std::string>& names, bool footer,
-                std::vector<std::string>& notes);
-    bool finished() const { return finished_; }
+    /// Adds notes to the header of the columns that were looked at, after the last row. If it has no names, columns go
+    /// by their positions. `footer` says whether --skip-footer applies to the file.
+    void finish(const Input& input, Table& header, bool footer);
 
 private:
     /// One of the last two rows, which are held back from the summaries in case they are totals.
@@ -80,7 +78,6 @@ private:
     bool ids_;
     bool totals_;
     std::int64_t skipped_footer_;
-    bool finished_ = false;
 
     std::vector<std::int64_t> positions_;
     std::vector<ColumnSummary> columns_;

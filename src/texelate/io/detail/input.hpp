@@ -35,16 +35,17 @@ public:
     /// The bytes in memory, with no copy where the system can map them.
     std::shared_ptr<const char> window(std::int64_t offset, std::int64_t bytes, bool prefetch) const;
     /// Lets the caller stop a long read.
-    void poll() const;
-
-    template <class... Pieces> [[noreturn]] void fail(const Pieces&... pieces) const {
-        throw FileError(concat(name_, ": ", pieces...));
+    void poll() const {
+        if (poll_) poll_();
     }
+
+    /// A note or a message that starts with the name.
+    std::string about(const auto&... pieces) const { return concat(name_, ": ", pieces...); }
+    [[noreturn]] void fail(const auto&... pieces) const { throw FileError(about(pieces...)); }
 
 private:
     Input(const std::string& name, Poll poll);
     void append(std::string_view bytes);
-    Input finished();
     Input unpacked() const;
     /// Each `unit` bytes that are not valid become U+FFFD; with a unit of 0 they are an error.
     Input recoded(const std::string& encoding, std::size_t unit) const;
