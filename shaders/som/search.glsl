@@ -5,7 +5,7 @@
 vec4 difference(int row, int node, int group) {
     vec4 value = x_vec4(row, group);
     precise vec4 gap = value - nodes_vec4(node, group);
-    return mix(gap, vec4(0.0), greaterThan(floatBitsToUint(value) << 1, uvec4(0xff000000u)));
+    return if_known(value, gap);
 }
 
 void kernel(int row, out int winner, out float nearness) {
@@ -18,7 +18,7 @@ void kernel(int row, out int winner, out float nearness) {
     for (int node = 0; node < nodes_shape.x; ++node) {
         vec4 most = vec4(0.0);
         for (int group = 0; group < nodes_shape.y; ++group) most = max(most, abs(difference(row, node, group)));
-        if (node != excluded) size = min(size, max(max(most.x, most.y), max(most.z, most.w)));
+        if (node != excluded) size = min(size, greatest(most));
     }
     vec2 unit = unit_of(size);
 

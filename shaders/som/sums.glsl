@@ -1,17 +1,15 @@
 // For small jobs: each node goes through all the rows of x, and sums them by their weights and the pull of their own
-// nodes. With a limit of 0 that is the sum of the node's own rows; with a row for each node, it is smoothing.
-// The first columns sum differences from the origin, and any after them the weights of the values that are known.
-// `weights` and `origin` may have one row for all, as an index beyond an edge reads the edge.
-float kernel(int node, int column) {
-    bool counting = column >= x_shape.y;
-    int feature = counting ? column - x_shape.y : column;
-    float start = origin(node, feature);
-    vec2 sum = vec2(0.0);
+// nodes, which smooths the sums as well. With a limit of 0 it sums only its own rows.
+// The first groups of four sum differences from the origin, and any after them the weights of the known values.
+#include "grid.glsl"
+
+vec4 kernel(int node, int place) {
+    int group = place % x_shape.y;
+    vec4 start = origin_vec4(node, group);
+    mat2x4 sum = mat2x4(0.0);
     for (int row = 0; row < x_shape.x; ++row) {
-        int own = labels(row);
-        float value = x(row, feature), share = pull(node, own, falloff, limit) * weights(row, 0);
-        precise float term = counting ? share : share * (value - start);
-        add_to(sum, own < 0 || share == 0.0 || tx_isnan(value) ? 0.0 : term);
+        float share = labels(row) < 0 ? 0.0 : pull(node, labels(row), falloff, limit) * weights(row, 0);
+        add_to(sum, term_of(x_vec4(row, group), start, share, place != group));
     }
-    return sum.x;
+    return sum[0];
 }

@@ -1,7 +1,6 @@
 // The kernels of shaders/som/, where whole runs do not show what they must do.
 #include "reference.hpp"
 
-#include <texelate/som/detail/kernels.hpp>
 #include <texelate/som/detail/survey.hpp>
 
 TEST_CASE("a small map takes few programs" * test::once_a_back_end()) {
@@ -32,10 +31,13 @@ TEST_CASE("the direct search finds what the tuned one does, at any scale") {
             rows[width + 1] = test::nan;
             rows[2 * width] = test::inf;
             const tx::Array<float> x = gpu.upload(rows, {40, width}), w = gpu.upload(nodes, {12, width});
-            REQUIRE(som::detail::is_small(gpu, 40, 12, width));
+            som::detail::Net net{{gpu, {3, 4}}};
+            net.nodes = w;
+            REQUIRE(net.is_small(40));
             tx::NearestOptions options;
             for (const int winner : {3, 7}) {
-                const tx::Nearest direct = som::detail::nearest_nodes(x, w, options), tuned = nearest(x, w, options);
+                const tx::Nearest direct = net.nearest(x, options.exclude.value_or(tx::Array<int>())),
+                                  tuned = nearest(x, w, options);
                 CHECK(direct.index.to_vector()[0] == winner);
                 CHECK(direct.index.to_vector() == tuned.index.to_vector());
                 test::check_close(direct.distance, tuned.distance.to_vector(), 1e-6);
@@ -53,7 +55,7 @@ TEST_CASE("the survey of many weighted rows agrees with float64") {
     for (int row = 0; row < 1100; ++row) values[3 * row + 2] = test::nan;
     weights[2000] = 0, values[3 * 2000] = -7;
     som::detail::Feed feed(test::gpu().upload(values, {rows, 3}), test::gpu().upload(weights));
-    const som::detail::Survey survey = som::detail::survey(feed, tx::numbered_names(3));
+    const som::detail::Survey survey = som::detail::survey({test::gpu(), {1, 1}}, feed, tx::numbered_names(3));
     CHECK(survey.gaps);
     for (int column = 0; column < 3; ++column) {
         som::detail::Moments expected;

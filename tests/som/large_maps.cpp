@@ -10,16 +10,16 @@ void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
     INFO(grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice), ", toroid ", grid.toroid, ", ",
          som::name_of(kernel), ", sigma ", sigma);
     const int nodes = grid.nodes();
-    std::vector<float> values(2 * nodes);
-    std::vector<double> expected(2 * nodes);
+    std::vector<float> values(4 * nodes);
+    std::vector<double> expected(4 * nodes);
     for (const int from : {0, nodes / 7, nodes / 3, nodes / 2 + 1, nodes - 1}) {
-        values[2 * from] = from == nodes / 3 ? 1e9f : 1 + from % 5; // It must not spoil sums that it is not in.
-        values[2 * from + 1] = from == 0;
+        values[4 * from] = from == nodes / 3 ? 1e9f : 1 + from % 5; // It must not spoil sums that it is not in.
+        values[4 * from + 1] = from == 0;
         for (int node = 0; node < nodes; ++node) {
             const double d = test::grid_distance(grid, node, from);
             double h = kernel == som::Kernel::bubble ? d <= sigma + 1e-9 : std::exp(-d * d / (2 * sigma * sigma));
             if (kernel == som::Kernel::cut_gaussian && d > 2 * sigma + 1e-9) h = 0;
-            for (const int i : {0, 1}) expected[2 * node + i] += h * values[2 * from + i];
+            for (const int i : {0, 1}) expected[4 * node + i] += h * values[4 * from + i];
         }
     }
     // With this much memory, no matrix of weights has more than 256 x 256 entries.
@@ -28,10 +28,9 @@ void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
         options.limits.memory_bytes = 1 << 22;
         return tx::Context::headless(options);
     }();
-    som::detail::Pacer unpaced;
-    test::check_close(
-        som::detail::Neighbourhood(gpu, grid).smooth(gpu.upload(values, {nodes, 2}), kernel, sigma, unpaced), expected,
-        3e-5, 1e-26);
+    som::detail::Net net{{gpu, grid}, 2, tx::Metric::euclidean, kernel};
+    test::check_close(som::detail::smooth(net, gpu.upload(values, {nodes, 4}), som::detail::reach_of(kernel, sigma)),
+                      expected, 3e-5, 1e-26);
 }
 
 /// The bytes that the passes of one epoch write, for 50 rows and the default first sigma.

@@ -1,7 +1,7 @@
 // The search that interpolates over a smooth map, and the other ways that only large jobs take.
 #include "reference.hpp"
 
-#include <texelate/som/detail/shortcut.hpp>
+#include <texelate/som/detail/batch.hpp>
 
 namespace {
 
@@ -42,7 +42,7 @@ TEST_CASE("interpolated scores find exact winners, however poor the terms") {
         return gpu.upload(test::uniform(shape.size(), seed, lowest, highest), shape);
     };
     const int rows = 7, columns = 13, features = 20;
-    const auto centre = random({features}, 1, 2, 3), terms = random({3, 8, features}, 2, -1, 1);
+    const auto centre = random({features}, 1, 2, 3), terms = random({3 * 8, features}, 2, -1, 1);
     // Some rows and columns of the grid are there twice, so that there are ties within chunks and between them.
     const auto twice = [&](int count, int distinct, const tx::Array<float>& x) {
         return tx::take(x, tx::arange(gpu, count) % distinct, {.axis = 0}).evaluate();
@@ -51,16 +51,19 @@ TEST_CASE("interpolated scores find exact winners, however poor the terms") {
     const auto scale =
         tx::reshape(1 + tx::abs(tx::pairwise(tx::slice(down, {{}, {0, 1}}), tx::slice(across, {{}, {0, 1}}))), {-1, 1})
             .evaluate();
-    const auto exact =
-        (centre + scale * tx::reshape(tx::detail::blend(down, across, terms), {-1, features})).evaluate();
+    const auto exact = (centre + scale * som::detail::blend(down, across, tx::transpose(terms))).evaluate();
+    som::detail::Net net{{gpu, {rows, columns}}};
+    net.centre = centre;
     const std::vector<float> samples = test::uniform(901 * features, 5, -1, 6);
     for (const float noise : {0.0f, 0.02f, 3.0f}) {
         INFO("noise ", noise);
-        const auto nodes = (exact + random(exact.shape(), 6, -noise, noise)).evaluate();
-        const tx::detail::SmoothNodes::Parts parts{nodes, centre, scale, down, across, terms};
-        const auto x = gpu.upload(samples, {901, features});
-        CHECK(tx::detail::SmoothNodes(parts, 2e-4).nearest(x).has_value() == (noise == 0));
-        check_winners(tx::detail::SmoothNodes(parts, 100).nearest(x).value(), samples, nodes);
+        net.nodes = (exact + random(exact.shape(), 6, -noise, noise)).evaluate();
+        const auto within = [&](double tolerance) {
+            return som::detail::as_blends(net, som::detail::padded(down), across, terms, 1 / scale, tolerance)
+                .nearest(gpu.upload(samples, {901, features}));
+        };
+        CHECK(within(2e-4).has_value() == (noise == 0));
+        check_winners(within(100).value(), samples, net.nodes);
     }
 }
 
@@ -72,12 +75,11 @@ TEST_CASE("a smooth map is searched by the shortcut, and a run that takes it res
                              start = test::uniform(grid.nodes() * features, 8);
     const auto samples = gpu.upload(data, {rows, features});
     som::detail::Feed feed(samples, {});
-    som::detail::Net net{.neighbourhood = {gpu, grid},
-                         .features = features,
-                         .gaps = false,
-                         .nodes = gpu.upload(start, {grid.nodes(), features}),
-                         .centre = gpu.upload(std::vector<float>(features, 0.5f)),
-                         .origin = gpu.upload(std::vector<float>(features, 0.0f))};
+    som::detail::Net net{{gpu, grid}, features};
+    net.gaps = false;
+    net.nodes = gpu.upload(start, {grid.nodes(), features});
+    net.centre = gpu.upload(std::vector<float>(features, 0.5f));
+    net.origin = gpu.upload(std::vector<float>(features, 0.0f));
     CHECK(!som::detail::shortcut(net, rows));
     check_winners(tx::nearest(samples, net.nodes), data, net.nodes);
     net.epoch(feed, 6);

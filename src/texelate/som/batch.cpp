@@ -3,191 +3,206 @@
 #include <texelate/array/creation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
-#include <texelate/ops/scatter/group.hpp>
-#include <texelate/som/detail/kernels.hpp>
-#include <texelate/som/detail/shortcut.hpp>
+#include <texelate/ops/sort/sort.hpp>
+#include <texelate/som/detail/team.hpp>
 
 #include <cmath>
 #include <limits>
-#include <utility>
 
 namespace tx::som::detail {
 namespace {
 
 constexpr float no_distance = std::numeric_limits<float>::quiet_NaN();
 
-/// Adds up arrays on the GPU. Runs of 32 are summed apart, which keeps thousands of blocks accurate.
-class RunningSum {
-public:
-    void add(const Array<float>& part) {
-        Array<float> carried = part;
-        for (Level& level : levels_) {
-            level.sum = (level.count == 0 ? carried : level.sum + carried).evaluate();
-            if (++level.count < 32) return;
-            carried = std::exchange(level, {}).sum;
-        }
-        levels_.push_back({carried.evaluate(), 1});
+/// The width of Net::sums.
+std::int64_t sums_width(const Net& net) { return net.nodes.shape()[1] + (net.gaps ? net.nodes.shape()[1] : 4); }
+
+/// The sums of errors.glsl over all the rows. Without `second`, there are no topographic errors.
+Array<float> error_sums(const Net& net, const Nearest& best, const Array<std::int32_t>& second = {}) {
+    Call call = net.call("errors").with("best", best.index).with("second", second).with("distances", best.distance);
+    call.with("adjacent", net.grid.adjacent_separation());
+    Array<float> sums;
+    for (std::int64_t count = best.index.size(); count > 1 || !sums.has_value(); count = sums.shape()[0]) {
+        const std::int64_t run = count <= 256 ? 256 : 32;
+        call.with_rows("earlier", sums).with("summed", sums.has_value()).with("count", count).with("run", run);
+        sums = call.run({ceil_div(count, run)}, 50 * run);
     }
-
-    /// A rank with no rows gives zeros.
-    Array<float> total(const Context& gpu, const Shape& shape) const {
-        Array<float> all;
-        for (const Level& level : levels_)
-            if (level.count > 0) all = all.has_value() ? all + level.sum : level.sum;
-        return all.has_value() ? all.evaluate() : zeros(gpu, shape);
-    }
-
-private:
-    struct Level {
-        Array<float> sum;
-        int count = 0;
-    };
-    std::vector<Level> levels_;
-};
-
-Array<float> team_sum(const Array<float>& part, const Team& team) {
-    if (team.size == 1) return part;
-    const std::vector<float> own = part.to_vector();
-    std::vector<double> all(own.begin(), own.end());
-    team.sum(all);
-    return part.context().upload(all, part.shape());
+    return reshape(sums, {4}).evaluate();
 }
 
-/// A block's results, while the GPU is still at work on them.
-struct Pending {
-    std::int64_t first = 0;
-    std::vector<std::vector<std::string>> text;
-    Array<float> weights;
-    Match match;
-    Array<float> distance;
-    Array<float> topographic_errors;
-    /// Counted only if some rows may have no node.
-    std::optional<Int64Array> rows;
-};
-
-void collect(Tally& total, const Pending& block, const TallyOptions& options) {
-    const Nearest& best = block.match.best;
-    const double distance = block.distance.item();
-    if (!std::isfinite(distance)) {
-        const std::int64_t row = block.first + argmax(isinf(best.distance)).item();
-        throw ArgumentError(
-            concat("row ", row + 1, " has a value that is infinite, or too far from the map for float32"));
-    }
-    total.distance += distance;
-    total.rows += block.rows ? block.rows->item() : best.index.size();
-    total.topographic_errors += block.topographic_errors.item();
-    if (!options.placed) return;
-    const auto fetch = [](const auto& x, bool wanted) {
-        return wanted && x.has_value() ? x.to_vector() : decltype(x.to_vector())();
-    };
-    options.placed({block.first, best.index.to_vector(), fetch(best.distance, options.distances),
-                    block.text.empty() ? std::span<const std::string>() : block.text[0],
-                    fetch(block.match.known, options.distances), block.text},
-                   fetch(block.weights, true));
+/// A rank with no rows gives zeros.
+Array<float> team_total(const Context& gpu, const Array<float>& own, const Shape& shape, const Team& team) {
+    if (team.size == 1) return own;
+    return gpu.upload(summed(team, own.has_value() ? own.to_vector() : std::vector<float>(shape.size())), shape);
 }
 
 } // namespace
 
-Array<float> node_sums(const Block& block, const Array<std::int32_t>& bmus, int nodes, const Array<float>& origin,
-                       float weight_unit, bool gaps) {
-    const std::int64_t width = block.values.shape()[1];
-    if (is_small(bmus.context(), block.rows(), nodes, width))
-        return direct_sums({1, nodes}, {}, bmus, block.values, block.shares(weight_unit), origin,
-                           gaps ? 2 * width : width + 1);
-    const Groups groups(bmus, nodes);
-    const bool weighted = block.weights.has_value();
-    const Array<float> weights = weighted ? block.shares(weight_unit) : block.weights;
-    const Array<float> gap = block.values - (origin.rank() == 1 ? origin : take(origin, bmus, {0, Bounds::clip}));
-    const Array<float> centred = weighted ? gap * weights : gap;
-    if (gaps) {
-        const Array<bool> missing = isnan(block.values);
-        const Array<float> known = weighted ? where(missing, 0.0f, weights) : where(missing, 0.0f, 1.0f);
-        return concatenate({groups.sum(where(missing, 0.0f, centred)), groups.sum(known)}, 1);
-    }
-    return concatenate(
-        {groups.sum(centred), weighted ? groups.sum(weights) : expand_dims(groups.sizes().astype<float>(), 1)}, 1);
-}
-
-Array<float> moved(const Array<float>& nodes, const Array<float>& origin, const Array<float>& sums) {
-    const std::int64_t width = nodes.shape()[1];
-    const Array<float> weight = slice(sums, {{}, {.start = width}});
-    return where(weight < 1e-20f, nodes, origin + slice(sums, {{}, {0, width}}) / weight).evaluate();
+void RunningSum::add(const Array<float>& part) {
+    const Array<float> before = total, corrected = excess.has_value() ? part - excess : part;
+    total = (before.has_value() ? before + corrected : part).evaluate();
+    if (before.has_value()) excess = ((total - before) - corrected).evaluate();
 }
 
 void Net::set_codebook(const Array<float>& codebook) {
-    nodes = scaler.apply(padded(codebook)).evaluate();
+    nodes = scaler.apply(padded(reshape(codebook, {grid.nodes(), features}))).evaluate();
     smoothing.reset();
 }
 
-Array<float> Net::codebook() const { return slice(scaler.undo(nodes), {{}, {0, features}}); }
+Array<float> Net::codebook() const {
+    return reshape(slice(scaler.undo(nodes), {{}, {0, features}}), {grid.rows, grid.cols, -1});
+}
 
-Match Net::search(const Block& block) {
-    const Nearest best = pacer.nearest(block.values, nodes, {.metric = metric}, gaps);
-    if (!gaps) return {best};
-    const auto known = count_nonzero(!isnan(slice(block.values, {{}, {0, features}})), {.axis = 1}).evaluate();
-    return {{where(known == 0, -1, best.index).evaluate(), where(known == 0, no_distance, best.distance).evaluate()},
-            known};
+Array<float> Net::umatrix() const {
+    constexpr int most = 8;
+    const std::int64_t width = nodes.shape()[1];
+    const int step = std::max<std::int64_t>(std::min(room(), gpu.limits().page_elements()) / (most * width), 1);
+    std::vector<Array<float>> parts;
+    for (int first = 0; first < grid.nodes(); first += step) {
+        std::vector<std::int32_t> around;
+        std::vector<float> shares;
+        for (int node = first; node < std::min(first + step, grid.nodes()); ++node) {
+            const std::vector<int> neighbours = grid.neighbours(node);
+            shares.push_back(neighbours.empty() ? 0 : 1.0 * unit / neighbours.size());
+            around.insert(around.end(), neighbours.begin(), neighbours.end());
+            around.resize(most * shares.size(), node); // A node stands in for those it lacks, which adds nothing.
+        }
+        Call measure = call("lengths").with_rows("x", take(nodes, gpu.upload(around), {0, Bounds::clip}));
+        measure.with_rows("from", slice(nodes, {{first, first + step}})).with("each", most);
+        const Array<float> lengths = reshape(measure.run({around.size()}, 10 * width), {shares.size(), -1});
+        Array<float> total = at(lengths, 0, 1);
+        for (int i = 1; i < most; ++i) total = total + at(lengths, 4 * i, 1);
+        parts.push_back((total * gpu.upload(shares)).evaluate());
+    }
+    return reshape(concatenate(parts), {grid.rows, grid.cols});
+}
+
+bool Net::is_small(std::int64_t rows) const {
+    const std::int64_t count = nodes.shape()[0], width = nodes.shape()[1];
+    // One invocation makes four calls, so these loops stay within the least Limits::loop_iterations.
+    const bool short_loops = rows <= 4096 && count * (width / 4 + 3) <= 2048;
+    return short_loops && std::max(rows, count) * width <= gpu.limits().page_elements() &&
+           rows * count * width <= gpu.limits().large_work / 16384;
+}
+
+Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude) {
+    // Rows with missing values take much longer than others. With many near ties, as on a large map, a pair costs about
+    // as much as 100 more features do.
+    const double row_work = (gaps ? 8.0 : 1.0) * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
+    const std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
+    std::vector<Array<std::int32_t>> indices;
+    std::vector<Array<float>> distances;
+    for (std::int64_t first = 0; first < rows.shape()[0]; first += step) {
+        const Array<float> x = slice(rows, {{first, first + step}});
+        const auto own = exclude.has_value() ? slice(exclude, {{first, first + step}}) : exclude;
+        before(row_work * static_cast<double>(x.shape()[0]));
+        Nearest part;
+        if (metric == Metric::euclidean && is_small(x.shape()[0])) {
+            const Call direct = call("search").with_rows("x", x).with_rows("nodes", nodes).with("exclude", own);
+            std::tie(part.index, part.distance) = direct.run<std::int32_t, float>({x.shape()[0]}, 4 * nodes.size());
+        } else {
+            part = tx::nearest(x, nodes, {metric, own.has_value() ? std::optional(own) : std::nullopt});
+        }
+        evaluate(indices.emplace_back(part.index), distances.emplace_back(part.distance));
+    }
+    return {concatenate(indices).evaluate(), concatenate(distances).evaluate()};
+}
+
+Nearest Net::search(const Array<float>& rows, Array<std::int32_t>* known) {
+    Nearest best = nearest(rows);
+    if (!gaps) return best;
+    const auto count = count_nonzero(!isnan(slice(rows, {{}, {0, features}})), {.axis = 1}).evaluate();
+    if (known != nullptr) *known = count;
+    return {where(count == 0, -1, best.index).evaluate(), where(count == 0, no_distance, best.distance).evaluate()};
+}
+
+Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach) const {
+    const std::int64_t count = nodes.shape()[0];
+    const bool small = is_small(block.rows());
+    Call sum = call(small ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
+    sum.with("weights", block.shares(weight_unit));
+    const auto for_each = [&](std::int64_t items, std::int64_t rows) {
+        return reshape(sum.run({items, sums_width(*this) / 4}, 100 * rows), {items, -1});
+    };
+    if (small) {
+        sum.with("labels", bmus).with("falloff", reach.falloff).with("limit", reach.limit);
+        return for_each(count, block.rows());
+    }
+
+    // With runs of about the cube root, the loops are short however the rows fall to the nodes.
+    const std::int64_t run = std::max<std::int64_t>(std::llround(std::cbrt(block.rows()) / 3), 16);
+    const auto sorted = dynamic::sort(bmus);
+    sum.with("labels", sorted.values).with("order", sorted.indices).with("run", run);
+    sum.with("starts", dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false));
+    const auto level = [&](int number, std::int64_t items) {
+        sum.with("level", number);
+        return items > 0 ? for_each(items, run) : Array<float>();
+    };
+    sum.with_rows("short_sums", level(0, block.rows() / run));
+    sum.with_rows("long_sums", level(1, block.rows() / run / run));
+    return level(2, count);
+}
+
+void Net::move(const Array<float>& totals) {
+    const std::int64_t width = nodes.shape()[1];
+    const Array<float> weight = slice(totals, {{}, {width, gaps ? 2 * width : width + 1}});
+    nodes = where(weight < 1e-20f, nodes, origin + slice(totals, {{}, {0, width}}) / weight).evaluate();
 }
 
 Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
-    const Context& gpu = feed.gpu();
-    const std::int64_t width = nodes.shape()[1];
-    RunningSum sums;
-    RunningSum distances;
-    RunningSum placed_rows; // Counted on the GPU only if some rows may have no node.
-    double all_rows = 0;
+    const Reach reach = reach_of(kernel, sigma);
+    // The ranks of a team might not agree on this.
+    const bool at_once = team.size == 1 && is_small(feed.rows());
+    RunningSum by_node, errors;
     feed.retrying([&] {
-        sums = distances = placed_rows = {};
-        all_rows = 0;
-        auto smooth = shortcut(*this, feed.rows());
+        by_node = errors = {};
+        auto blends = shortcut(*this, feed.rows());
+        smoothing.reset(); // Its weights are a part of the last epoch's sums, and would keep them in memory.
         feed.each([&](const Block& block) {
-            if (smooth) pacer.before(0.5 * block.rows() * nodes.size());
-            const std::optional<Nearest> quick = smooth ? smooth->nearest(block.values) : std::nullopt;
-            const Nearest best = quick ? *quick : search(block).best;
-            sums.add(node_sums(block, best.index, neighbourhood.grid().nodes(), origin, weight_unit, gaps));
-            distances.add(nansum(best.distance));
-            if (gaps) placed_rows.add(nansum((best.index >= 0).astype<float>().evaluate()));
-            all_rows += block.rows();
+            if (blends) before(0.5 * block.rows() * nodes.size());
+            const std::optional<Nearest> quick = blends ? blends->nearest(block.values) : std::nullopt;
+            const Nearest best = quick ? *quick : search(block.values);
+            by_node.add(sums(block, best.index, at_once ? reach : Reach{}));
+            errors.add(error_sums(*this, best));
         });
     });
-    Array<float> smoothed = team_sum(sums.total(gpu, {nodes.shape()[0], gaps ? 2 * width : width + 1}), team);
-    sums = {};
-    smoothed = neighbourhood.smooth(smoothed, kernel, sigma, pacer);
-    nodes = moved(nodes, origin, smoothed);
-    smoothing = {sigma, slice(smoothed, {{}, {width, width + 1}}).evaluate()};
-    const Array<float> rows = gaps ? placed_rows.total(gpu, {}) : full(gpu, {}, all_rows);
-    return team_sum(distances.total(gpu, {}), team) / team_sum(rows, team);
+    Array<float> totals = team_total(gpu, std::exchange(by_node, {}).total, {grid.nodes(), sums_width(*this)}, team);
+    if (!at_once) totals = smooth(*this, totals, reach);
+    move(totals);
+    smoothing = {sigma, slice(totals, {{}, {nodes.shape()[1], nodes.shape()[1] + 1}})};
+    return team_total(gpu, errors.total, {4}, team);
 }
 
-Errors Tally::errors() const {
-    return rows > 0 ? Errors{distance / rows, topographic_errors / rows} : Errors{no_distance, no_distance};
-}
-
-Tally tally(Net& net, Feed& feed, const TallyOptions& options) {
-    const std::int64_t nodes = net.nodes.shape()[0];
-    Tally total;
-    std::optional<Pending> pending;
+std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options) {
+    std::vector<double> total(4);
+    // Results are fetched one block late, so that the GPU works while the next is read.
+    std::function<void()> collect;
     feed.each([&](const Block& block) {
-        // Results are fetched one block late, so that the GPU works while the next is read.
-        if (pending) collect(total, *pending, options);
-        pending.reset();
-        const Match match = net.search(block);
-        const Nearest& best = match.best;
-        const Array<std::int32_t> second =
-            nodes == 1 ? best.index
-                       : net.pacer.nearest(block.values, net.nodes, {net.metric, best.index}, net.gaps).index;
-        std::optional<Int64Array> rows;
-        if (net.gaps) evaluate(rows.emplace(count_nonzero((best.index >= 0).evaluate())));
-        pending = Pending{block.first,
-                          options.placed ? block.text : decltype(block.text)(),
-                          block.weights,
-                          match,
-                          nansum(best.distance).evaluate(),
-                          nansum(net.neighbourhood.apart(best.index, second)).evaluate(),
-                          rows};
+        if (collect) std::exchange(collect, {})();
+        Array<std::int32_t> known;
+        const Nearest best = net.search(block.values, &known);
+        const Nearest second = net.grid.nodes() > 1 ? net.nearest(block.values, best.index) : Nearest{};
+        const Array<float> errors = error_sums(net, best, second.index);
+        collect = [=, &total, &options, first = block.first, weights = block.weights, text = block.text] {
+            const std::vector<float> sums = errors.to_vector();
+            if (!std::isfinite(sums[0]))
+                throw ArgumentError(concat("row ", first + argmax(isinf(best.distance)).item() + 1,
+                                           " has a value that is infinite, or too far from the map for float32"));
+            std::ranges::transform(total, sums, total.begin(), std::plus());
+            if (!options.placed) return;
+            const auto fetch = [](const auto& x, bool wanted) {
+                return wanted && x.has_value() ? x.to_vector() : decltype(x.to_vector())();
+            };
+            options.placed({first, best.index.to_vector(), fetch(best.distance, options.distances),
+                            text.empty() ? std::span<const std::string>() : text[0], fetch(known, options.distances),
+                            text},
+                           fetch(weights, true));
+        };
     });
-    if (pending) collect(total, *pending, options);
-    return total;
+    if (collect) collect();
+    total = summed(options.team, total);
+    const double rows = total[1] > 0 ? total[1] : no_distance;
+    return {{total[0] / rows, total[2] / rows}, std::llround(total[1])};
 }
 
 } // namespace tx::som::detail

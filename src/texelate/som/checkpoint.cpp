@@ -1,9 +1,11 @@
 // The file is a line of text; then as float32 the finished epochs, the errors, the nodes, their weights and the
-// features' means; then a CRC.
+// features' means; then a CRC. The nodes are as the GPU holds them, as the data's own units would round them.
 #include <texelate/som/detail/checkpoint.hpp>
 
+#include <texelate/array/elementwise.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/som/detail/folder.hpp>
+#include <texelate/som/detail/team.hpp>
 
 #include <cmath>
 #include <cstring>
@@ -13,9 +15,7 @@
 namespace tx::som::detail {
 namespace {
 
-template <class T> std::string crc_of(std::span<const T> values) {
-    return concat(10'000'000'000 + Checksum().add(bytes_of(values)).value);
-}
+std::string crc_of(std::span<const float> values) { return concat(10'000'000'000 + checksum(bytes_of(values))); }
 
 constexpr std::string_view checkpoint_tag = "texelate checkpoint ";
 
@@ -28,46 +28,51 @@ bool is_checkpoint(const std::string& path) {
 
 } // namespace
 
-void Checkpoint::remove(const std::string& path) {
-    if (is_checkpoint(path)) std::remove(path.c_str());
-}
-
-void Checkpoint::check_writable(const std::string& path) {
+Checkpoint::Checkpoint(const Control& control) : path_(control.team.rank == 0 ? control.checkpoint : "") {
+    if (control.resume && control.checkpoint.empty()) throw ArgumentError("resuming needs a checkpoint file");
+    if (path_.empty()) return;
     std::error_code ignored; // The writer's own error names the cause.
-    if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)) && !is_checkpoint(path))
-        throw FileError(path + ": this is not a checkpoint, and would be replaced; move it, or choose another name");
-    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
-    const io::FileWriter trial(path);
+    if (std::filesystem::exists(std::filesystem::symlink_status(path_, ignored)) && !is_checkpoint(path_))
+        throw FileError(path_ + ": this is not a checkpoint, and would be replaced; move it, or choose another name");
+    std::filesystem::create_directories(std::filesystem::path(path_).parent_path(), ignored);
+    const io::FileWriter trial(path_);
 }
 
-Checkpoint::Checkpoint(std::string path, const Model& model, const Survey& survey, std::span<const float> start)
-    : path_(std::move(path)), format_(model.origins.empty() ? 2 : 3), features_(survey.features),
-      epochs_(model.options.epochs), nodes_(model.grid().nodes()),
-      node_values_(nodes_ * (padded_width(std::ssize(features_)) + 1)) {
+void Checkpoint::remove() const {
+    if (is_checkpoint(path_)) std::remove(path_.c_str());
+}
+
+void Checkpoint::describe(const Model& model, const Survey& survey, std::span<const float> start) {
+    format_ = model.origins.empty() ? 2 : 3;
+    features_ = survey.features;
+    epochs_ = model.options.epochs;
+    length_ = 1 + epochs_ + model.grid().nodes() * (padded_width(std::ssize(features_)) + 1);
+    if (path_.empty()) return;
     std::vector<float> traits = start.empty() ? survey.picked : std::vector<float>();
     for (const Moments& m : features_)
         traits.insert(traits.end(), {static_cast<float>(m.lowest), static_cast<float>(m.highest)});
     // Summing over a team loses the sign of a zero, and may change the bits of a NaN.
     for (float& trait : traits) trait = std::isnan(trait) || trait == 0 ? 0 : trait;
     const Options& o = model.options;
-    heading_ = concat(": ", model.samples, " x ", features_.size(), " data ", crc_of<float>(traits), ", ", o.grid.rows,
-                      " x ", o.grid.cols, ' ', name_of(o.grid.lattice), o.grid.toroid ? " toroid, " : ", ", o.epochs,
+    heading_ = concat(": ", model.samples, " x ", features_.size(), " data ", crc_of(traits), ", ", o.grid.rows, " x ",
+                      o.grid.cols, ' ', name_of(o.grid.lattice), o.grid.toroid ? " toroid, " : ", ", o.epochs,
                       " epochs, sigma ", o.sigma(0), ':', o.sigma_end, ' ', name_of(o.cooling), ' ', name_of(o.kernel),
                       ' ', name_of(o.metric), ' ', name_of(o.scaling), ", start ", name_of(o.start), ' ', o.seed, ' ',
                       crc_of(start), '\n');
 }
 
-void Checkpoint::save(const State& state) const {
+void Checkpoint::save(const Model& model, const Net& net) const {
+    if (path_.empty()) return;
     std::vector<float> values(1 + epochs_);
-    values[0] = state.history.size();
-    std::copy(state.history.begin(), state.history.end(), values.begin() + 1);
-    values.insert(values.end(), state.nodes.begin(), state.nodes.end());
-    values.insert(values.end(), state.weights.begin(), state.weights.end());
+    values[0] = model.history.size();
+    std::ranges::copy(model.history, values.begin() + 1);
+    for (const Array<float>& part : {net.nodes, net.smoothing.value().weights})
+        std::ranges::copy(part.to_vector(), std::back_inserter(values));
     for (const Moments& m : features_) values.push_back(m.mean);
     io::FileWriter file(path_);
     file.write(concat(checkpoint_tag, format_, heading_));
     file.write(bytes_of<float>(values));
-    file.write(crc_of<float>(values));
+    file.write(crc_of(values));
     file.commit();
 }
 
@@ -80,35 +85,33 @@ std::vector<float> Checkpoint::read() const {
     const int format = bytes.starts_with(concat(checkpoint_tag, 2)) ? 2 : format_;
     const std::string heading = concat(checkpoint_tag, format, heading_);
     if (!bytes.starts_with(heading)) reject(foreign);
-    std::vector<float> values(1 + epochs_ + node_values_ + features_.size());
+    std::vector<float> values(length_ + features_.size());
     const std::size_t end = heading.size() + sizeof(float) * values.size();
     if (bytes.size() >= end) std::memcpy(values.data(), &bytes[heading.size()], sizeof(float) * values.size());
-    if (bytes.size() < end || bytes.substr(end) != crc_of<float>(values) || !(values[0] >= 1 && values[0] <= epochs_))
+    if (bytes.size() < end || bytes.substr(end) != crc_of(values) || !(values[0] >= 1 && values[0] <= epochs_))
         reject("this checkpoint is damaged");
     for (std::size_t i = 0; i < features_.size(); ++i) {
         const Moments& m = features_[i];
-        if (std::abs(values[1 + epochs_ + node_values_ + i] - m.mean) > 1e-5 * m.spread() + 1e-6 * std::abs(m.mean))
-            reject(foreign);
+        if (std::abs(values[length_ + i] - m.mean) > 1e-5 * m.spread() + 1e-6 * std::abs(m.mean)) reject(foreign);
     }
-    values.resize(1 + epochs_ + node_values_);
+    values.resize(length_);
     values.push_back(static_cast<float>(format));
     return values;
 }
 
-std::optional<Checkpoint::State> Checkpoint::load(const Team& team) const {
-    std::vector<double> values(2 + epochs_ + node_values_);
-    if (std::error_code ignored; team.rank == 0 && std::filesystem::exists(path_, ignored))
-        std::copy_n(read().begin(), values.size(), values.begin());
-    if (team.size > 1) team.sum(values);
-    if (values[0] == 0) return std::nullopt;
-    const bool from_offsets = values.back() != format_;
-    values.pop_back();
-    const auto errors = values.begin() + 1;
-    const auto weights = values.end() - nodes_;
-    return State{{errors, errors + static_cast<int>(values[0])},
-                 {errors + epochs_, weights},
-                 {weights, values.end()},
-                 from_offsets};
+bool Checkpoint::restore(Model& model, Net& net, const Team& team) const {
+    std::error_code ignored;
+    const auto values =
+        summed(team, std::filesystem::exists(path_, ignored) ? read() : std::vector<float>(length_ + 1));
+    const int done = static_cast<int>(values[0]), nodes = net.grid.nodes();
+    if (done == 0) return false;
+    model.history.assign(&values[1], &values[1 + done]);
+    net.nodes = net.gpu.upload(std::span(&values[1 + epochs_], &values[length_ - nodes]), {nodes, net.centre.size()});
+    if (values.back() != format_) // They are measured from the offsets, although the model has origins.
+        net.nodes = (net.nodes + net.scaler.apply(padded(net.gpu.upload(model.offsets, {1, net.features})))).evaluate();
+    net.smoothing = {model.options.sigma(done - 1),
+                     net.gpu.upload(std::span(&values[length_ - nodes], nodes), {nodes, 1})};
+    return true;
 }
 
 } // namespace tx::som::detail

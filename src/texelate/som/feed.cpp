@@ -43,10 +43,7 @@ Array<float> Scaler::undo(const Array<float>& rows) const {
     return scales_.has_value() ? rows * scales_ + offsets_ : rows;
 }
 
-Array<float> Block::shares(float unit) const {
-    if (!weights.has_value()) return values.context().upload(std::vector{1.0f}, {1, 1});
-    return unit == 1 ? weights : (weights / unit).evaluate();
-}
+Array<float> Block::shares(float unit) const { return unit == 1 || !weights.has_value() ? weights : weights / unit; }
 
 double map_bytes(std::int64_t nodes, std::int64_t features) {
     return 6.0 * sizeof(float) * nodes * (padded_width(features) + 1);
@@ -55,16 +52,13 @@ double map_bytes(std::int64_t nodes, std::int64_t features) {
 Feed::Feed(const Array<float>& samples, const std::optional<Array<float>>& weights) : gpu_(samples.context()) {
     if (samples.rank() != 2 || samples.size() == 0)
         throw ShapeError(concat("som: the samples must be a matrix that is not empty, not ", samples.shape()));
-    const std::int64_t rows = samples.shape()[0];
-    if (weights && weights->shape() != Shape{rows})
-        throw ShapeError(concat("som: ", rows, " samples cannot have weights of shape ", weights->shape()));
-    rows_ = rows;
+    rows_ = samples.shape()[0];
     features_ = samples.shape()[1];
+    if (weights && weights->shape() != Shape{rows_})
+        throw ShapeError(concat("som: ", rows_, " samples cannot have weights of shape ", weights->shape()));
     block_rows_ = page_rows(gpu_, features_);
-    for (std::int64_t first = 0; first < rows; first += block_rows_) {
-        const auto part = [&](const Array<float>& all) {
-            return rows <= block_rows_ ? all : slice(all, {{first, first + block_rows_}});
-        };
+    for (std::int64_t first = 0; first < rows_; first += block_rows_) {
+        const auto part = [&](const Array<float>& all) { return slice(all, {{first, first + block_rows_}}); };
         kept_.push_back({first,
                          padded(part(samples)).evaluate(),
                          weights ? expand_dims(part(*weights).evaluate(), 1) : Array<float>(),
@@ -85,14 +79,9 @@ Feed::Feed(Context gpu, io::TileSource& source, FeedPlan plan)
     const double most = std::min({room / (2 * row_bytes), 0x1p26 / std::max(width, source.columns()),
                                   std::max(work / (width * plan_.nodes), 4096.0)});
     block_rows_ = std::clamp<std::int64_t>(most, 1, page_rows(gpu_, features_));
-    if (plan_.keep) {
-        rows_ = source.rows();
-        const double rows = rows_;
-        const double stored = 1.15 * sizeof(float) * rows * (width + source.weighted()); // Textures are rounded up.
-        keep_ = stored + 1.5 * row_bytes * std::min<double>(rows, block_rows_) <= room;
-    } else {
-        keep_ = false;
-    }
+    rows_ = plan_.keep ? source.rows() : 0;
+    const double stored = 1.15 * sizeof(float) * rows_ * (width + source.weighted()); // Textures are rounded up.
+    keep_ = plan_.keep && stored + 1.5 * row_bytes * std::min(rows_, block_rows_) <= room;
 }
 
 void Feed::each(const std::function<void(const Block&)>& visit) {

@@ -44,9 +44,8 @@ void check_not_in_model(const std::string& path) {
 
 namespace detail {
 
-Checksum& Checksum::add(std::string_view bytes) {
-    if (!bytes.empty()) value = crc32_z(value, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-    return *this;
+std::uint32_t checksum(std::string_view bytes, std::uint32_t before) {
+    return bytes.empty() ? before : crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 void check_model_folder(const std::string& folder) {
@@ -57,19 +56,25 @@ void check_model_folder(const std::string& folder) {
         throw FileError(folder + ": its model.json is not a map's, and would be replaced; choose another folder");
 }
 
-void write_model_folder(const std::string& folder, const std::function<void(const std::string&)>& fill) {
+void write_model(const std::string& folder, std::int64_t bmus, const std::function<const Model&(const BmuSink&)>& make,
+                 const std::function<void()>& poll) {
     check_model_folder(folder);
-    io::write_folder(folder, model_layout(), fill);
-}
-
-void write_model_files(const Model& model, std::optional<Checksum> bmus, const std::string& draft,
-                       const std::function<void()>& poll) {
-    io::write_npy(draft + "/codebook.npy", std::span(model.codebook),
-                  {model.grid().rows, model.grid().cols, model.features.size()});
-    const std::vector<Picture> pictures = draw_all(model, poll);
-    for (const Picture& picture : pictures) io::write_file(draft + '/' + picture.name + ".png", picture.png);
-    io::write_file(draft + "/report.html", report_page(model, pictures));
-    io::write_file(draft + "/model.json", model_json(model, bmus));
+    io::write_folder(folder, model_layout(), [&](const std::string& draft) {
+        io::FileWriter file(draft + "/bmus.npy");
+        file.write(io::npy_header("<i4", {bmus}));
+        std::optional<std::uint32_t> bmus_crc;
+        const Model& model = make([&](std::span<const std::int32_t> part) {
+            if (!part.empty()) bmus_crc = checksum(bytes_of(part), bmus_crc.value_or(0));
+            file.write(bytes_of(part));
+        });
+        if (bmus > 0) file.commit();
+        io::write_npy(draft + "/codebook.npy", std::span(model.codebook),
+                      {model.grid().rows, model.grid().cols, model.features.size()});
+        const std::vector<Picture> pictures = draw_all(model, poll);
+        for (const Picture& picture : pictures) io::write_file(draft + '/' + picture.name + ".png", picture.png);
+        io::write_file(draft + "/report.html", report_page(model, pictures));
+        io::write_file(draft + "/model.json", model_json(model, bmus_crc));
+    });
 }
 
 } // namespace detail

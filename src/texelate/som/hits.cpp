@@ -2,12 +2,14 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/io/detail/cell.hpp>
+#include <texelate/som/detail/team.hpp>
 
 #include <fast_float/fast_float.h>
 
 #include <cmath>
-#include <cstring>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace tx::som::detail {
 namespace {
@@ -43,28 +45,10 @@ void HitTally::add(std::span<const std::int32_t> bmus, std::span<const float> we
 }
 
 void HitTally::gather(const Team& team) {
-    team.sum(hits_);
-    struct Entry {
-        std::int64_t node;
-        double weight;
-        /// The length of the label, which follows.
-        std::size_t length;
-    };
-    std::string own;
-    for (const auto& label : counts_) {
-        for (const auto& count : label.second) {
-            const Entry entry{count.first, count.second, label.first.size()};
-            own.append(reinterpret_cast<const char*>(&entry), sizeof entry).append(label.first);
-        }
-    }
-    counts_.clear();
-    for (const std::string& bytes : team.gather(own)) {
-        Entry entry{};
-        for (std::size_t at = 0; at < bytes.size(); at += sizeof entry + entry.length) {
-            std::memcpy(&entry, &bytes[at], sizeof entry);
-            counts_[bytes.substr(at + sizeof entry, entry.length)][entry.node] += entry.weight;
-        }
-    }
+    hits_ = summed(team, std::move(hits_));
+    for (const auto& counts : gathered(team, std::vector(1, std::exchange(counts_, {}))))
+        for (const auto& label : counts)
+            for (const auto& count : label.second) counts_[label.first][count.first] += count.second;
 }
 
 std::vector<std::string> HitTally::store(Model& model, std::optional<double> heaviest) const {
@@ -83,35 +67,30 @@ std::vector<std::string> HitTally::store(Model& model, std::optional<double> hea
 }
 
 void HitTally::store_labels(Model& model, double unit) const {
-    std::vector<std::pair<double, std::string_view>> sorted;
-    for (const auto& label : counts_)
-        if (!is_unlabelled(label.first, model)) sorted.push_back(label_order(label.first));
-    if (sorted.empty()) return;
-    std::sort(sorted.begin(), sorted.end());
-    std::vector<std::vector<std::pair<std::int32_t, double>>> heaviest(hits_.size());
-    for (std::int32_t label = 0; label < std::ssize(sorted); ++label) {
-        for (const auto& count : counts_.at(std::string(sorted[label].second))) {
+    // Negated, the weights sort with the heaviest first, and then in the labels' order.
+    using Label = std::pair<double, std::string_view>;
+    std::vector<std::set<std::pair<double, Label>>> heaviest(hits_.size());
+    for (const auto& label : counts_) {
+        if (is_unlabelled(label.first, model)) continue;
+        for (const auto& count : label.second) {
             auto& top = heaviest[count.first];
-            const auto lighter = [&](const auto& other) { return other.second < count.second; };
-            top.insert(std::find_if(top.begin(), top.end(), lighter), {label, count.second});
-            if (top.size() > 5) top.pop_back();
+            top.emplace(-count.second, label_order(label.first));
+            if (top.size() > 5) top.erase(std::prev(top.end()));
         }
+    }
+    // Only the labels that some node lists are kept, as a column of names may have one for every row.
+    std::map<Label, std::int32_t> numbers;
+    for (const auto& top : heaviest)
+        for (const auto& entry : top) numbers[entry.second] = 0;
+    if (numbers.empty()) return;
+    for (auto& [label, number] : numbers) {
+        number = model.labels.size();
+        model.labels.emplace_back(label.second);
     }
     for (const auto& top : heaviest) {
         std::vector<LabelCount>& counts = model.node_labels.emplace_back();
-        for (const auto& [label, weight] : top) counts.push_back({label, as_rows(weight / unit)});
+        for (const auto& [weight, label] : top) counts.push_back({numbers[label], as_rows(-weight / unit)});
     }
-    // Only the labels that some node lists are kept, as a column of names may have one for every row.
-    std::vector<std::int32_t> numbers(sorted.size(), -1);
-    for (const auto& top : model.node_labels)
-        for (const LabelCount& count : top) numbers[count.label] = 0;
-    for (std::size_t label = 0; label < sorted.size(); ++label) {
-        if (numbers[label] < 0) continue;
-        numbers[label] = model.labels.size();
-        model.labels.emplace_back(sorted[label].second);
-    }
-    for (auto& top : model.node_labels)
-        for (LabelCount& count : top) count.label = numbers[count.label];
 }
 
 } // namespace tx::som::detail

@@ -3,7 +3,6 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/plot/charts.hpp>
-#include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/setup.hpp>
 
 #include <numeric>
@@ -57,7 +56,7 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
     detail::Feed feed(gpu, rows, {nodes, match_columns(model, rows.header()), text, false});
     detail::Net net{{gpu, model.grid()}, features, model.options.metric};
     net.scaler = detail::Scaler(gpu, model);
-    net.set_codebook(gpu.upload(model.codebook, {nodes, features}));
+    net.set_codebook(gpu.upload(model.codebook));
     feed.scale(net.scaler);
 
     Mapping result;
@@ -65,7 +64,7 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
     const auto tell = [&] {
         if (control.progress) detail::tell(control, {.stage = Stage::mapping, .done = result.samples / total});
     };
-    if (control.poll || control.progress) net.pacer = {gpu, control.poll ? control.poll : tell};
+    if (control.poll || control.progress) net.poll = control.poll ? control.poll : tell;
     feed.advanced = [&](std::int64_t done) {
         result.samples = done;
         tell();
@@ -82,7 +81,7 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
         result.distances.insert(result.distances.end(), part.distances.begin(), part.distances.end());
         result.known.insert(result.known.end(), part.known.begin(), part.known.end());
     };
-    result.errors = detail::tally(net, feed, {.distances = true, .placed = placed}).errors();
+    result.errors = detail::tally(net, feed, {.distances = true, .placed = placed}).first;
     if (incomplete > 0)
         result.notes.push_back(
             concat(incomplete, incomplete == 1 ? " row has" : " rows have", " missing values, with as few as ", fewest,

@@ -9,24 +9,6 @@
 #include <filesystem>
 
 namespace tx::som {
-namespace {
-
-std::optional<detail::Checksum> bmus_checksum(const Model& model) {
-    if (model.bmus.empty()) return std::nullopt;
-    return detail::Checksum().add(detail::bytes_of<std::int32_t>(model.bmus));
-}
-
-void verify(const Model& model, const detail::Checksums& expected) {
-    const auto damaged = [](std::string_view part) {
-        throw ArgumentError(
-            concat(part, ".npy is damaged: its values do not match the checksum \"", part, "_crc32\" in model.json"));
-    };
-    if (expected.codebook && expected.codebook != detail::Checksum().add(detail::bytes_of<float>(model.codebook)).value)
-        damaged("codebook");
-    if (const auto bmus = bmus_checksum(model); bmus && expected.bmus && expected.bmus != bmus->value) damaged("bmus");
-}
-
-} // namespace
 
 std::string_view Model::label_of(int node) const {
     if (node < 0 || node >= std::ssize(node_labels) || node_labels[node].empty()) return {};
@@ -66,18 +48,16 @@ void Model::check() const {
 
 void save(const Model& model, const std::string& folder) {
     model.check();
-    detail::write_model_folder(folder, [&](const std::string& draft) {
-        if (!model.bmus.empty()) io::write_npy(draft + "/bmus.npy", std::span(model.bmus), {model.bmus.size()});
-        detail::write_model_files(model, bmus_checksum(model), draft);
+    detail::write_model(folder, std::ssize(model.bmus), [&](const detail::BmuSink& sink) -> const Model& {
+        sink(model.bmus);
+        return model;
     });
 }
 
 Model load(const std::string& folder, bool with_bmus) {
     const auto path = [&](const char* name) { return (std::filesystem::path(folder) / name).string(); };
     std::string culprit = path("model.json");
-    try {
-        detail::Checksums checksums;
-        Model model = detail::parse_model_json(io::read_file(culprit), checksums);
+    const auto add_arrays = [&](Model& model) {
         culprit = folder;
         io::HostArray codebook = io::read_npy(path("codebook.npy"));
         const Shape shape{model.grid().rows, model.grid().cols, model.features.size()};
@@ -87,9 +67,9 @@ Model load(const std::string& folder, bool with_bmus) {
         if (with_bmus && std::filesystem::exists(path("bmus.npy")))
             for (const float bmu : io::read_npy(path("bmus.npy")).values)
                 model.bmus.push_back(std::abs(bmu) < 1e9f ? static_cast<std::int32_t>(bmu) : -2);
-        verify(model, checksums);
-        model.check();
-        return model;
+    };
+    try {
+        return detail::parse_model_json(io::read_file(culprit), add_arrays);
     } catch (const FileError&) {
         throw;
     } catch (const Error& error) {
@@ -100,28 +80,25 @@ Model load(const std::string& folder, bool with_bmus) {
 // The bytes are model.json, a zero, the codebook and the BMUs.
 std::string serialize(const Model& model) {
     model.check();
-    return concat(detail::model_json(model, bmus_checksum(model)), '\0', detail::bytes_of<float>(model.codebook),
+    return concat(detail::model_json(model), '\0', detail::bytes_of<float>(model.codebook),
                   detail::bytes_of<std::int32_t>(model.bmus));
 }
 
 Model deserialize(std::string_view bytes) {
     const std::size_t end = bytes.find('\0');
     if (end == std::string_view::npos) throw ArgumentError("these bytes are not a serialized model");
-    detail::Checksums checksums;
-    Model model = detail::parse_model_json(bytes.substr(0, end), checksums);
-    model.grid().check();
-    bytes.remove_prefix(end + 1);
+    std::string_view rest = bytes.substr(end + 1);
     const auto fill = [&](auto& values, std::size_t count) {
-        if (bytes.size() < 4 * count) throw ArgumentError("the serialized model is cut short");
+        if (rest.size() < 4 * count) throw ArgumentError("the serialized model is cut short");
         values.resize(count);
-        if (count > 0) std::memcpy(values.data(), bytes.data(), 4 * count);
-        bytes.remove_prefix(4 * count);
+        if (count > 0) std::memcpy(values.data(), rest.data(), 4 * count);
+        rest.remove_prefix(4 * count);
     };
-    fill(model.codebook, model.grid().nodes() * model.features.size());
-    fill(model.bmus, (bytes.size() + 3) / 4);
-    model.check();
-    verify(model, checksums);
-    return model;
+    return detail::parse_model_json(bytes.substr(0, end), [&](Model& model) {
+        model.grid().check();
+        fill(model.codebook, model.grid().nodes() * model.features.size());
+        fill(model.bmus, (rest.size() + 3) / 4);
+    });
 }
 
 void export_file(const Model& model, const std::string& path) {

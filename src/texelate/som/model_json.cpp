@@ -10,6 +10,16 @@ namespace {
 
 using tx::detail::Json;
 
+/// What the arrays beside model.json must come to. Either may be absent.
+struct Checksums {
+    std::optional<std::uint32_t> codebook, bmus;
+};
+
+Checksums checksums_of(const Model& model, std::optional<std::uint32_t> bmus_crc) {
+    return {checksum(bytes_of<float>(model.codebook)),
+            model.bmus.empty() ? bmus_crc : checksum(bytes_of<std::int32_t>(model.bmus))};
+}
+
 /// Takes each member in turn, to write it or to read it, so that the two cannot drift apart.
 template <class M, class Visit> void each_member(M& model, const Visit& visit) {
     auto& options = model.options;
@@ -101,22 +111,21 @@ template <class T> void read_json(const Json& json, T& value) {
 
 } // namespace
 
-std::string model_json(const Model& model, std::optional<Checksum> bmus) {
+std::string model_json(const Model& model, std::optional<std::uint32_t> bmus_crc) {
     std::string text =
         concat("{\n  \"format_version\": ", format_version, ",\n  \"features\": ", model.features.size());
     const auto write = [&](const char* key, const auto& value) {
         text += concat(",\n  \"", key, "\": ", tx::detail::json_text(as_json(value)));
     };
     each_member(model, write);
-    Checksums checksums{Checksum().add(bytes_of<float>(model.codebook)).value};
-    if (bmus) checksums.bmus = bmus->value;
+    const Checksums checksums = checksums_of(model, bmus_crc);
     each_optional_member(model, checksums, [&]<class T>(const char* key, const T& value) {
         if (value != T{}) write(key, value);
     });
     return text + "\n}\n";
 }
 
-Model parse_model_json(std::string_view text, Checksums& checksums) {
+Model parse_model_json(std::string_view text, const std::function<void(Model&)>& add_arrays) {
     const Json json = Json::parse(text, nullptr, false);
     if (!json.is_object()) throw ArgumentError("it is not a JSON object");
     const auto read = [&](const char* key, auto& value) {
@@ -132,10 +141,19 @@ Model parse_model_json(std::string_view text, Checksums& checksums) {
     if (version != format_version)
         throw ArgumentError(concat("its format_version is ", version, ", and this Texelate reads ", format_version));
     Model model;
+    Checksums expected;
     each_member(model, read);
-    each_optional_member(model, checksums, [&](const char* key, auto& value) {
+    each_optional_member(model, expected, [&](const char* key, auto& value) {
         if (json.contains(key)) read(key, value);
     });
+    add_arrays(model);
+    const Checksums found = checksums_of(model, expected.bmus);
+    const bool codebook_differs = expected.codebook && expected.codebook != found.codebook;
+    if (const char* part = codebook_differs ? "codebook" : "bmus";
+        codebook_differs || (expected.bmus && expected.bmus != found.bmus))
+        throw ArgumentError(
+            concat(part, ".npy is damaged: its values do not match the checksum \"", part, "_crc32\" in model.json"));
+    model.check();
     return model;
 }
 

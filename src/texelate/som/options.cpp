@@ -1,52 +1,8 @@
 #include <texelate/som/options.hpp>
 
-#include <texelate/core/text.hpp>
-
 #include <cmath>
 
 namespace tx::som {
-namespace {
-
-// The names are in the order of the values.
-std::vector<std::string> names_in(Lattice) { return {"rect", "hex"}; }
-std::vector<std::string> names_in(Kernel) { return {"gaussian", "cut-gaussian", "bubble"}; }
-std::vector<std::string> names_in(Metric) { return {"euclidean", "cosine", "manhattan", "chebyshev"}; }
-std::vector<std::string> names_in(Cooling) { return {"linear", "exponential"}; }
-std::vector<std::string> names_in(Scaling) { return {"none", "zscore", "minmax"}; }
-std::vector<std::string> names_in(Start) { return {"pca", "sample", "codebook"}; }
-
-} // namespace
-
-template <class Enum> const std::vector<std::pair<std::string, Enum>>& choices() {
-    static const auto list = [] {
-        std::vector<std::pair<std::string, Enum>> pairs;
-        for (const std::string& name : names_in(Enum{})) pairs.emplace_back(name, static_cast<Enum>(pairs.size()));
-        return pairs;
-    }();
-    return list;
-}
-
-template <class Enum> Enum parse(std::string_view name) {
-    std::string known;
-    for (const auto& choice : choices<Enum>()) {
-        if (choice.first == name) return choice.second;
-        known += (known.empty() ? "" : ", ") + choice.first;
-    }
-    throw ArgumentError(concat("'", name, "' is not one of ", known));
-}
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define TEXELATE_NAMED(Enum)                                                                                           \
-    template const std::vector<std::pair<std::string, Enum>>& choices<Enum>();                                         \
-    template Enum parse<Enum>(std::string_view);
-// NOLINTEND(bugprone-macro-parentheses)
-TEXELATE_NAMED(Lattice)
-TEXELATE_NAMED(Kernel)
-TEXELATE_NAMED(Metric)
-TEXELATE_NAMED(Cooling)
-TEXELATE_NAMED(Scaling)
-TEXELATE_NAMED(Start)
-#undef TEXELATE_NAMED
 
 void Options::check() const {
     Grid{grid.rows == 0 ? 2 : grid.rows, grid.cols == 0 ? 1 : grid.cols, grid.lattice, grid.toroid}.check();

@@ -1,6 +1,7 @@
 // What map to train, and how to watch, stop, share and resume the work. docs/som.md gives the maths.
 #pragma once
 
+#include <texelate/core/text.hpp>
 #include <texelate/io/codebook.hpp>
 #include <texelate/io/read.hpp>
 #include <texelate/som/trainer.hpp>
@@ -16,14 +17,39 @@ enum class Scaling { none, zscore, minmax };
 /// Where the nodes start: on the plane of the first two principal components, at random rows, or at Options::codebook.
 enum class Start { pca, sample, codebook };
 
+namespace detail {
+// The names are in the order of the values.
+inline std::vector<std::string> names_in(Lattice) { return {"rect", "hex"}; }
+inline std::vector<std::string> names_in(Kernel) { return {"gaussian", "cut-gaussian", "bubble"}; }
+inline std::vector<std::string> names_in(Metric) { return {"euclidean", "cosine", "manhattan", "chebyshev"}; }
+inline std::vector<std::string> names_in(Cooling) { return {"linear", "exponential"}; }
+inline std::vector<std::string> names_in(Scaling) { return {"none", "zscore", "minmax"}; }
+inline std::vector<std::string> names_in(Start) { return {"pca", "sample", "codebook"}; }
+} // namespace detail
+
 /// Each value of Lattice, Kernel, Metric, Cooling, Scaling or Start, with its name in flags and in model.json.
-template <class Enum> const std::vector<std::pair<std::string, Enum>>& choices();
+template <class Enum> const std::vector<std::pair<std::string, Enum>>& choices() {
+    static const auto list = [] {
+        std::vector<std::pair<std::string, Enum>> pairs;
+        for (const std::string& name : detail::names_in(Enum{}))
+            pairs.emplace_back(name, static_cast<Enum>(pairs.size()));
+        return pairs;
+    }();
+    return list;
+}
 /// The name of such a value.
 template <class Enum> const std::string& name_of(Enum value) {
     return choices<Enum>().at(static_cast<int>(value)).first;
 }
 /// The value with the given name; throws an ArgumentError that lists the names.
-template <class Enum> Enum parse(std::string_view name);
+template <class Enum> Enum parse(std::string_view name) {
+    std::string known;
+    for (const auto& choice : choices<Enum>()) {
+        if (choice.first == name) return choice.second;
+        known += (known.empty() ? "" : ", ") + choice.first;
+    }
+    throw ArgumentError(concat("'", name, "' is not one of ", known));
+}
 
 /// How a training file was read, so that open_for can read new files alike.
 struct Reading {

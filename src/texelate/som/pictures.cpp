@@ -87,8 +87,7 @@ std::vector<std::size_t> shown_features(const Model& model) {
         for (const float value : values) squares += (value - mean) * (value - mean);
         variation.push_back(squares / model.scales[feature] / model.scales[feature]);
     }
-    std::sort(order.begin(), order.end(),
-              [&](std::size_t a, std::size_t b) { return std::pair(variation[a], b) > std::pair(variation[b], a); });
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t feature) { return variation[feature]; });
     order.resize(most);
     return order;
 }

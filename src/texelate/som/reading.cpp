@@ -16,7 +16,7 @@ using io::detail::open_input;
 std::string fingerprint_of(const Input& input) {
     constexpr std::int64_t part = 1 << 16;
     const std::string ends = input.text(0, part) + input.text(std::max<std::int64_t>(input.size() - part, 0), part);
-    return concat(input.size(), '-', detail::Checksum().add(ends).value);
+    return concat(input.size(), '-', detail::checksum(ends));
 }
 
 /// The source, or null if the file cannot be read that way.

@@ -8,6 +8,37 @@
 #include <cmath>
 
 namespace tx::som::detail {
+namespace {
+
+/// The point nearest to `wanted` that can be subtracted from every value in a range and make none of them larger. So
+/// the differences shed an offset that the values share, and an outlier costs the others none of their digits.
+float harmless_origin(double wanted, const Moments& range) {
+    return static_cast<float>(std::clamp(wanted, std::min(2 * range.highest, 0.0), std::max(2 * range.lowest, 0.0)));
+}
+
+/// Why distances between such features would overflow or vanish in float32, or "" if they would not.
+std::string size_fault(const std::vector<Moments>& features, const std::vector<std::string>& names) {
+    double widest = 0;
+    for (std::size_t i = 0; i < features.size(); ++i) {
+        const Moments& m = features[i];
+        widest = std::max(widest, m.highest - m.lowest);
+        if (widest * std::sqrt(features.size()) > 1e18)
+            return concat("column '", names[i], "' runs from ", static_cast<float>(m.lowest), " to ",
+                          static_cast<float>(m.highest), ", too far");
+    }
+    if (widest == 0 || widest >= 1e-14) return "";
+    return concat("no column spans more than ", static_cast<float>(widest), ", too little");
+}
+
+/// The power of two by which to divide features that have such a fault, if the metric sees no scale.
+float direction_unit(const std::vector<Moments>& features) {
+    double largest = 0;
+    for (const Moments& m : features) largest = std::max({largest, -m.lowest, m.highest});
+    // The largest value ends up near the top of what is allowed, which leaves the most room for short rows.
+    return std::ldexp(1.0f, std::max(std::ilogb(largest) - 46, -100));
+}
+
+} // namespace
 
 Grid choose_grid(const Options& options, std::int64_t rows, std::int64_t features) {
     Grid grid = options.grid;
@@ -48,26 +79,34 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features) {
 
 void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
     const Scaling scaling = model.options.scaling;
-    for (const Moments& m : survey.features) {
-        const float offset = scaling == Scaling::zscore ? m.mean : scaling == Scaling::minmax ? m.lowest : 0;
+    if (scaling == Scaling::none && net.metric == Metric::cosine &&
+        !size_fault(survey.features, model.features).empty())
+        net.unit = direction_unit(survey.features);
+    std::vector<Moments> scaled;
+    std::vector<float> centre(padded_width(net.features)), origin = centre;
+    for (std::size_t i = 0; i < survey.features.size(); ++i) {
+        const Moments& m = survey.features[i];
+        float offset = scaling == Scaling::zscore ? m.mean : scaling == Scaling::minmax ? m.lowest : 0;
         float scale = scaling == Scaling::zscore ? m.spread() : scaling == Scaling::minmax ? m.highest - m.lowest : 1;
         if (!std::isnormal(scale)) scale = 1; // A constant column stays constant.
         model.offsets.push_back(offset);
         model.scales.push_back(scale);
         // Only the cosine depends on where zero lies.
-        if (scaling != Scaling::none && model.options.metric != Metric::cosine)
-            model.origins.push_back(harmless_origin(offset, m.lowest, m.highest));
+        if (scaling != Scaling::none && net.metric != Metric::cosine)
+            offset = model.origins.emplace_back(harmless_origin(offset, m));
+        const auto to = [&](double value) { return (value - offset) / scale / net.unit; };
+        scaled.push_back({.lowest = to(m.lowest), .highest = to(m.highest)});
+        centre[i] = to(m.mean);
+        origin[i] = harmless_origin(to(m.mean), scaled[i]);
     }
-    if (scaling == Scaling::none) net.unit = direction_unit(survey, net.metric);
-    const std::vector<float> scales = net.unit == 1 ? model.scales : std::vector(net.features, net.unit);
-    const Survey scaled = rescaled(survey, model.origins.empty() ? model.offsets : model.origins, scales);
-    check_magnitudes(scaled, model.features);
-    net.scaler = Scaler(feed.gpu(), model, net.unit);
+    if (const std::string fault = size_fault(scaled, model.features); !fault.empty())
+        throw ArgumentError(fault + " for float32 distances; scale the data");
+    net.scaler = Scaler(net.gpu, model, net.unit);
     feed.scale(net.scaler);
     net.gaps = survey.gaps;
-    net.centre = means(feed.gpu(), scaled);
-    net.origin = origins(feed.gpu(), scaled);
-    net.weight_unit = survey.weights.unit();
+    net.centre = net.gpu.upload(centre);
+    net.origin = net.gpu.upload(origin);
+    net.weight_unit = weight_unit(survey.weights);
 }
 
 std::vector<std::string> remarks(const Model& model, const Survey& survey) {
@@ -82,7 +121,7 @@ std::vector<std::string> remarks(const Model& model, const Survey& survey) {
         found.push_back(concat("column '", empty[0],
                                empty.size() > 1 ? concat("' and ", empty.size() - 1, " more have") : "' has",
                                " no values, so the map learns nothing there"));
-    if (const auto outlier = find_outlier(survey))
+    if (const auto& outlier = survey.outlier)
         found.push_back(concat("column '", model.features[outlier->feature], "' reaches ", outlier->value,
                                ", while half of its values lie between about ", plot::rounded(outlier->low, 3), " and ",
                                plot::rounded(outlier->high, 3),

@@ -1,8 +1,7 @@
 // The nodes that training starts from.
 #include <texelate/som/detail/survey.hpp>
 
-#include <texelate/array/manipulation.hpp>
-#include <texelate/som/detail/kernels.hpp>
+#include <texelate/array/elementwise.hpp>
 
 #include <Eigen/Eigenvalues>
 
@@ -14,12 +13,10 @@
 namespace tx::som::detail {
 namespace {
 
-using Doubles = std::vector<double>;
-
-/// The two greatest eigenvalues of a symmetric matrix, with their vectors. Lanczos's method seeks them in a space of 64
-/// dimensions, which is the whole space for a matrix that small.
-std::array<std::pair<double, Eigen::VectorXd>, 2> leading_pairs(const Doubles& values, std::int64_t side) {
-    const Eigen::Map<const Eigen::MatrixXd> matrix(values.data(), side, side);
+/// The two greatest eigenvalues of a symmetric matrix, of which the upper half is given, and their vectors. Lanczos's
+/// method seeks them in a space of 64 dimensions, which is the whole space for a matrix that small.
+std::pair<Eigen::Vector2d, Eigen::MatrixXd> leading_pairs(const Eigen::MatrixXd& matrix) {
+    const std::int64_t side = matrix.rows();
     const std::int64_t size = std::min<std::int64_t>(side, 64);
     std::mt19937 random(1);
     // In this basis the matrix has only a diagonal and the entries beside it.
@@ -34,7 +31,7 @@ std::array<std::pair<double, Eigen::VectorXd>, 2> leading_pairs(const Doubles& v
             continue;
         }
         basis.col(k) = next / next.norm();
-        next = matrix * basis.col(k);
+        next = matrix.selfadjointView<Eigen::Upper>() * basis.col(k);
         if (k > 0) beside[k - 1] = next.dot(basis.col(k - 1));
         diagonal[k] = next.dot(basis.col(k));
         ++k;
@@ -42,136 +39,93 @@ std::array<std::pair<double, Eigen::VectorXd>, 2> leading_pairs(const Doubles& v
     const double unit = std::max(diagonal.maxCoeff(), 1e-300); // The solver's tolerance suits entries of about 1.
     Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
     solver.computeFromTridiagonal(diagonal / unit, beside / unit);
-    const auto pair = [&](std::int64_t i) -> std::pair<double, Eigen::VectorXd> {
-        if (i < 0) return {0, Eigen::VectorXd::Zero(side)};
-        return {std::max(solver.eigenvalues()[i] * unit, 0.0), basis * solver.eigenvectors().col(i)};
-    };
-    return {pair(size - 1), pair(size - 2)};
+    Eigen::Vector2d values = Eigen::Vector2d::Zero();
+    Eigen::MatrixXd vectors = Eigen::MatrixXd::Zero(side, 2);
+    for (std::int64_t i = 0; i < std::min<std::int64_t>(size, 2); ++i) {
+        values[i] = std::max(solver.eigenvalues()[size - 1 - i] * unit, 0.0);
+        vectors.col(i) = basis * solver.eigenvectors().col(size - 1 - i);
+    }
+    return {values, vectors};
 }
 
-/// The picked rows in parts that any memory limit allows, weighted so that their outer products sum to the covariance.
-class Deviations {
-public:
-    Deviations(const Survey& survey, const Scaler& scaler, const Array<float>& centre, Pacer& pacer)
-        : rows(std::ssize(survey.picked_weights)), width(centre.size()),
-          room(centre.context().limits().memory_bytes / 64),
-          step(std::max<std::int64_t>(
-              std::min({room, 4 * centre.context().limits().page_elements(), std::int64_t{1} << 16}) / width, 1)),
-          survey_(survey), scaler_(scaler), centre_(centre), pacer_(pacer),
-          total_(std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0)) {}
-
-    /// Up to `step` rows, as columns. Columns of zeros make their number a multiple of `multiple`.
-    Array<float> columns(std::int64_t first, std::int64_t multiple = 1) const {
-        const Context gpu = centre_.context();
+/// The first two principal axes of the picked rows, as columns, each as long as the standard deviation along it.
+Eigen::MatrixXd principal_axes(Net& net, const Survey& survey) {
+    const std::int64_t rows = std::ssize(survey.picked_weights), width = net.centre.size();
+    const double total = std::accumulate(survey.picked_weights.begin(), survey.picked_weights.end(), 0.0);
+    const std::int64_t step =
+        std::max<std::int64_t>(std::min(net.room(), 4 * net.gpu.limits().page_elements()) / width, 1);
+    // Up to `step` rows as columns, weighted so that their outer products sum to the covariance. A missing value stands
+    // at the centre. Columns of zeros make their number a multiple of `multiple`.
+    const auto deviations = [&](std::int64_t first, std::int64_t multiple = 1) {
         const std::int64_t count = std::min(step, rows - first);
-        const Array<float> x =
-            gpu.upload(std::span(survey_.picked).subspan(first * width, count * width), {count, width});
-        std::vector<double> shares(&survey_.picked_weights[first], &survey_.picked_weights[first] + count);
-        for (double& share : shares) share = share > 0 ? std::sqrt(share / total_) : 0;
-        // Each part is multiplied by as many rows or features as it has, or by all, and the products come to the host.
-        pacer_.before(1.0 * width * std::min(rows, width) * (count + 64));
-        const auto deviations = som_kernel<float>("deviations", 10, Edge::zero);
-        return deviations({width, round_up(count, multiple)},
-                          {{"x", scaler_.apply(x)}, {"centre", centre_}, {"shares", gpu.upload(shares)}})
-            .evaluate();
+        const auto x = net.gpu.upload(std::span(survey.picked).subspan(first * width, count * width), {count, width});
+        std::vector<double> shares(&survey.picked_weights[first], &survey.picked_weights[first] + count);
+        for (double& share : shares) share = share > 0 ? std::sqrt(share / total) : 0;
+        Call call = net.call("columns").with("x", net.scaler.apply(x)).with("centre", net.centre).with("gaps", true);
+        return call.with("weights", net.gpu.upload(shares, {count, 1})).run({width, round_up(count, multiple)});
+    };
+    // Adds a[i] . b[j] to sums(j, i), a strip at a time.
+    const auto add_products = [&](Eigen::Ref<Eigen::MatrixXd> sums, const Array<float>& a, const Array<float>& b) {
+        const std::int64_t strip = std::max<std::int64_t>(net.room() / sums.rows(), 1);
+        evaluate(a, b);
+        for (std::int64_t first = 0; first < sums.cols(); first += strip) {
+            const std::int64_t count = std::min<std::int64_t>(strip, sums.cols() - first);
+            net.before(1.0 * count * sums.rows() * (a.shape()[1] + 64));
+            const std::vector<float> products = pairwise(slice(a, {{first, first + count}}), b).to_vector();
+            sums.middleCols(first, count) += Eigen::MatrixXf::Map(products.data(), sums.rows(), count).cast<double>();
+        }
+    };
+
+    if (width <= std::max<std::int64_t>(rows, 64)) {
+        Eigen::MatrixXd covariance = Eigen::MatrixXd::Zero(width, width);
+        for (std::int64_t first = 0; first < rows; first += step) {
+            const Array<float> columns = deviations(first, 4); // Whole texels spare the product a copy.
+            add_products(covariance, columns, columns);
+        }
+        const auto [variances, directions] = leading_pairs(covariance);
+        return directions * variances.cwiseSqrt().asDiagonal();
     }
 
-    Array<float> part(std::int64_t first) const { return transpose(columns(first)).evaluate(); }
-
-    const std::int64_t rows;
-    const std::int64_t width;
-    /// The elements that one array may have.
-    const std::int64_t room;
-    const std::int64_t step;
-
-private:
-    const Survey& survey_;
-    const Scaler& scaler_;
-    const Array<float>& centre_;
-    Pacer& pacer_;
-    double total_;
-};
-
-/// Adds the products of the rows of a and b to a block of a host matrix, which starts at `corner`.
-void add_products(double* corner, std::int64_t stride, const Array<float>& a, const Array<float>& b,
-                  std::int64_t room) {
-    const std::int64_t columns = b.shape()[0];
-    const std::int64_t step = std::clamp<std::int64_t>(room / columns, 1, a.shape()[0]);
-    for (std::int64_t first = 0; first < a.shape()[0]; first += step) {
-        const std::vector<float> strip = pairwise(slice(a, {{first, first + step}}), b).to_vector();
-        for (std::int64_t i = 0; i * columns < std::ssize(strip); ++i)
-            for (std::int64_t j = 0; j < columns; ++j) corner[(first + i) * stride + j] += strip[i * columns + j];
+    // With fewer rows than features, the rows' own products make the smaller matrix. Its eigenvectors say how much of
+    // each row goes into an axis.
+    Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(rows, rows), axes = Eigen::MatrixXd::Zero(width, 2);
+    for (std::int64_t i = 0; i < rows; i += step) {
+        const Array<float> a = transpose(deviations(i));
+        for (std::int64_t j = 0; j <= i; j += step) {
+            const Array<float> b = j == i ? a : transpose(deviations(j));
+            add_products(gram.block(j, i, b.shape()[0], a.shape()[0]), a, b);
+        }
     }
-}
-
-Doubles axes_by_covariance(const Deviations& z) {
-    Doubles covariance(z.width * z.width);
-    for (std::int64_t first = 0; first < z.rows; first += z.step) {
-        const Array<float> columns = z.columns(first, 4); // Whole texels spare the product a copy.
-        add_products(covariance.data(), z.width, columns, columns, z.room);
-    }
-    Doubles axes;
-    for (const auto& pair : leading_pairs(covariance, z.width))
-        for (const double value : pair.second) axes.push_back(value * std::sqrt(pair.first));
-    return axes;
-}
-
-/// With fewer rows than features, the rows' own products make the smaller matrix. Its eigenvectors say how much of
-/// each row goes into an axis.
-Doubles axes_by_rows(const Deviations& z) {
-    Doubles gram(z.rows * z.rows);
-    for (std::int64_t i = 0; i < z.rows; i += z.step) {
-        const Array<float> rows = z.part(i);
-        for (std::int64_t j = 0; j <= i; j += z.step)
-            add_products(&gram[i * z.rows + j], z.rows, rows, z.part(j), z.room);
-    }
-    for (std::int64_t i = 0; i < z.rows; ++i)
-        for (std::int64_t j = 0; j < i; ++j) gram[j * z.rows + i] = gram[i * z.rows + j];
-    const auto pairs = leading_pairs(gram, z.rows);
-    Doubles axes(2 * z.width);
-    for (std::int64_t first = 0; first < z.rows; first += z.step) {
-        const Array<float> columns = z.columns(first);
-        const std::int64_t count = columns.shape()[1];
-        Doubles shares;
-        for (const auto& pair : pairs) std::copy_n(pair.second.data() + first, count, std::back_inserter(shares));
-        add_products(axes.data(), z.width, columns.context().upload(shares, {2, count}), columns, z.room);
+    const Eigen::MatrixXd vectors = leading_pairs(gram).second;
+    for (std::int64_t first = 0; first < rows; first += step) {
+        const Eigen::MatrixXd shares = vectors.middleRows(first, std::min(step, rows - first));
+        add_products(axes, upload_columns(net.gpu, shares), deviations(first));
     }
     return axes;
 }
 
-/// The first two principal axes of the picked rows, each as long as the standard deviation along it.
-Doubles principal_axes(const Survey& survey, const Scaler& scaler, const Array<float>& centre, Pacer& pacer) {
-    const Deviations z(survey, scaler, centre, pacer);
-    const std::int64_t width = z.width;
-    Doubles axes = width <= std::max<std::int64_t>(z.rows, 64) ? axes_by_covariance(z) : axes_by_rows(z);
-    const std::optional<Outlier> outlier = find_outlier(survey);
-    for (const std::span<double> axis : {std::span(axes).first(width), std::span(axes).last(width)}) {
+Array<float> principal_plane(Net& net, const Survey& survey) {
+    const Grid& grid = net.grid;
+    const std::optional<Outlier>& outlier = survey.outlier;
+    Eigen::MatrixXd axes = principal_axes(net, survey);
+    for (auto axis : axes.colwise()) {
         // The sign is arbitrary, so fix it by the first large entry: with the largest, rounding would break a tie.
-        const double largest = std::abs(std::ranges::max(axis, {}, [](double v) { return std::abs(v); }));
-        double sign = *std::ranges::find_if(axis, [&](double v) { return !(std::abs(v) < 0.9 * largest); });
+        const double largest = axis.cwiseAbs().maxCoeff();
+        double sign = *std::find_if(axis.begin(), axis.end(), [&](double v) { return !(std::abs(v) < 0.9 * largest); });
         // The nodes around equal outliers round to one value, and the lowest wins the tie. So the outliers start at the
         // first node: from any other they would wander over the map, and crowd out the other rows.
-        if (outlier && axis[outlier->feature] != 0) sign = axis[outlier->feature] * (outlier->low - outlier->value);
-        for (double& value : axis) value = sign < 0 ? -value : value;
-        std::fill(axis.begin() + std::ssize(survey.features), axis.end(), 0.0);
+        if (outlier && axis(outlier->feature) != 0) sign = axis(outlier->feature) * (outlier->low - outlier->value);
+        if (sign < 0) axis = -axis;
     }
-    return axes;
-}
-
-Array<float> principal_plane(const Context& gpu, const Grid& grid, const Survey& survey, const Scaler& scaler,
-                             const Array<float>& centre, Pacer& pacer) {
-    const std::int64_t width = centre.size();
-    Doubles axes = principal_axes(survey, scaler, centre, pacer);
+    axes.bottomRows(axes.rows() - net.features).setZero();
     // Data on a line would start whole rows of the map at one point, and equal nodes never part.
-    const auto squared_length = [&](const double* axis) { return std::inner_product(axis, axis + width, axis, 0.0); };
-    if (squared_length(&axes[width]) < 1e-6 * squared_length(&axes[0]))
-        for (std::int64_t i = 0; i < width; ++i) axes[width + i] = axes[i] / std::max(grid.rows, grid.cols);
+    if (axes.col(1).norm() < 1e-3 * axes.col(0).norm()) axes.col(1) = axes.col(0) / std::max(grid.rows, grid.cols);
 
     // The first axis goes along the longer side.
     if (grid.position(grid.nodes() - 1)[1] > grid.position(std::min(2, grid.rows) * grid.cols - 1)[0])
-        std::rotate(axes.begin(), axes.begin() + width, axes.end());
-    return on_grid(gpu, grid, "plane", 40, {grid.nodes(), width},
-                   {{"centre", centre}, {"axes", gpu.upload(axes, {2, width})}});
+        axes.col(0).swap(axes.col(1));
+    const Call plane = net.call("plane").with("centre", net.centre).with("axes", upload_columns(net.gpu, axes));
+    return plane.run({grid.nodes(), axes.rows()}, 40);
 }
 
 } // namespace
@@ -202,12 +156,13 @@ std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::in
     return wanted;
 }
 
-Array<float> start_nodes(const Array<float>& centre, Start start, const Grid& grid, const Survey& survey,
-                         const Scaler& scaler, Pacer& pacer) {
-    const Context gpu = centre.context();
-    if (start == Start::pca) return principal_plane(gpu, grid, survey, scaler, centre, pacer).evaluate();
-    const Array<float> rows = gpu.upload(survey.picked, {grid.nodes(), centre.size()});
-    return where(isnan(rows), centre, scaler.apply(rows)).evaluate();
+void start_nodes(Net& net, Start start, const Survey& survey) {
+    if (start == Start::pca) {
+        net.nodes = principal_plane(net, survey).evaluate();
+    } else {
+        const Array<float> rows = net.gpu.upload(survey.picked, {net.grid.nodes(), net.centre.size()});
+        net.nodes = where(isnan(rows), net.centre, net.scaler.apply(rows)).evaluate();
+    }
 }
 
 } // namespace tx::som::detail

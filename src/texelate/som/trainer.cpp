@@ -1,6 +1,5 @@
 #include <texelate/som/trainer.hpp>
 
-#include <texelate/array/manipulation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/som/detail/setup.hpp>
@@ -8,17 +7,23 @@
 namespace tx::som {
 namespace {
 
+/// A net that is ready for the feed's samples. It has nodes if a start is given.
+detail::Net net_for(const Context& gpu, detail::Feed& feed, const Grid& grid, const TrainerOptions& options,
+                    std::optional<Start> start = {}, std::uint64_t seed = 0) {
+    const auto scope = gpu.scope();
+    detail::Net net{{gpu, grid}, feed.features(), options.metric, options.kernel};
+    Model unscaled{.features = numbered_names(net.features)};
+    std::vector<std::int64_t> wanted;
+    if (start) wanted = detail::rows_for_start(*start, feed.rows(), net.features, grid.nodes(), seed);
+    const detail::Survey survey = detail::survey(net, feed, unscaled.features, wanted);
+    detail::prepare(net, feed, unscaled, survey);
+    if (start) detail::start_nodes(net, *start, survey);
+    return net;
+}
+
 Array<float> start_from(const Array<float>& samples, const Grid& grid, Start start, std::uint64_t seed) {
-    grid.check();
-    const auto scope = samples.context().scope();
     detail::Feed feed(samples, {});
-    const std::vector<std::string> names = numbered_names(feed.features());
-    const detail::Survey survey = detail::survey(
-        feed, names, detail::rows_for_start(start, samples.shape()[0], feed.features(), grid.nodes(), seed));
-    detail::check_magnitudes(survey, names);
-    detail::Pacer unpaced;
-    const Array<float> nodes = detail::start_nodes(detail::means(feed.gpu(), survey), start, grid, survey, {}, unpaced);
-    return reshape(slice(nodes, {{}, {0, feed.features()}}), {grid.rows, grid.cols, -1});
+    return net_for(samples.context(), feed, grid, {}, start, seed).codebook();
 }
 
 } // namespace
@@ -38,12 +43,8 @@ struct Trainer::State {
 
 Trainer::Trainer(const Array<float>& samples, const Grid& grid, const Array<float>& codebook,
                  const TrainerOptions& options) {
-    const Context gpu = samples.context();
-    const auto scope = gpu.scope();
     detail::Feed feed(samples, options.weights);
-    detail::Net net{{gpu, grid}, feed.features(), options.metric, options.kernel};
-    Model unscaled{.features = numbered_names(feed.features())};
-    detail::prepare(net, feed, unscaled, detail::survey(feed, unscaled.features));
+    detail::Net net = net_for(samples.context(), feed, grid, options);
     state_ = std::make_unique<State>(State{std::move(feed), std::move(net)});
     set_codebook(codebook);
 }
@@ -53,13 +54,14 @@ Trainer& Trainer::operator=(Trainer&&) noexcept = default;
 Trainer::~Trainer() = default;
 
 Array<float> Trainer::epoch(double sigma) {
-    const auto scope = state_->feed.gpu().scope();
-    return state_->net.epoch(state_->feed, sigma);
+    const auto scope = state_->net.gpu.scope();
+    const Array<float> sums = state_->net.epoch(state_->feed, sigma);
+    return at(sums, 0) / at(sums, 1);
 }
 
-const Grid& Trainer::grid() const { return state_->net.neighbourhood.grid(); }
+const Grid& Trainer::grid() const { return state_->net.grid; }
 
-Array<float> Trainer::codebook() const { return reshape(state_->net.codebook(), {grid().rows, grid().cols, -1}); }
+Array<float> Trainer::codebook() const { return state_->net.codebook(); }
 
 void Trainer::set_codebook(const Array<float>& codebook) {
     const Shape whole{grid().rows, grid().cols, state_->net.features};
@@ -72,19 +74,17 @@ void Trainer::set_codebook(const Array<float>& codebook) {
     state_->net.set_codebook(nodes);
 }
 
-Array<float> Trainer::umatrix() const {
-    return state_->net.neighbourhood.umatrix(state_->net.nodes) * state_->net.unit;
-}
+Array<float> Trainer::umatrix() const { return state_->net.umatrix(); }
 
 Array<std::int32_t> Trainer::bmus() const {
     std::vector<Array<std::int32_t>> parts;
-    state_->feed.each([&](const detail::Block& block) { parts.push_back(state_->net.search(block).best.index); });
-    return parts.size() == 1 ? parts[0] : concatenate(parts);
+    state_->feed.each([&](const detail::Block& block) { parts.push_back(state_->net.search(block.values).index); });
+    return concatenate(parts);
 }
 
 Errors Trainer::errors() const {
-    const auto scope = state_->feed.gpu().scope();
-    return detail::tally(state_->net, state_->feed).errors();
+    const auto scope = state_->net.gpu.scope();
+    return detail::tally(state_->net, state_->feed).first;
 }
 
 } // namespace tx::som

@@ -1,10 +1,18 @@
 // The steps of the batch SOM on blocks of rows. Trainer, train() and map() are loops over these.
 #pragma once
 
+#include <texelate/ops/nearest/smooth_nodes.hpp>
 #include <texelate/som/detail/feed.hpp>
-#include <texelate/som/detail/neighbourhood.hpp>
+#include <texelate/som/detail/runner.hpp>
 
 namespace tx::som::detail {
+
+/// A kernel: exp(-falloff * s) for a Grid::separation s up to `limit`. By default a node reaches only itself.
+struct Reach {
+    float falloff = 0;
+    double limit = 0;
+};
+Reach reach_of(Kernel kernel, double sigma);
 
 /// How an epoch made its nodes.
 struct Smoothing {
@@ -13,16 +21,8 @@ struct Smoothing {
     Array<float> weights;
 };
 
-struct Match {
-    /// Each row's nearest node and the distance to it; -1 and NaN for a row with no known value.
-    Nearest best;
-    /// How many values each row knows, if any may be missing.
-    Array<std::int32_t> known{};
-};
-
 /// A codebook on the GPU, and the rules by which it meets rows.
-struct Net {
-    Neighbourhood neighbourhood;
+struct Net : Runner {
     std::int64_t features = 0;
     Metric metric = Metric::euclidean;
     Kernel kernel = Kernel::gaussian;
@@ -32,53 +32,77 @@ struct Net {
     Array<float> nodes{};
     /// The padded mean of the rows.
     Array<float> centre{};
-    /// A padded row of harmless origins. Differences from it are summed, so a large offset costs no accuracy.
+    /// A padded row of harmless origins, or one for each node. Differences from it are summed, so a large offset costs
+    /// no accuracy.
     Array<float> origin{};
     /// What the rows' weights are divided by.
     float weight_unit = 1;
     /// Nothing, unless the nodes come from an epoch.
     std::optional<Smoothing> smoothing{};
-    Pacer pacer{};
     /// From the data's own units to the nodes', and what it divides by although no scaling was asked for.
     Scaler scaler{};
     float unit = 1;
+    /// The node at each place of the lattice, and the place of each node, once smoothing has needed them.
+    Array<std::int32_t> node_at{}, place_of{};
 
-    /// Takes a (nodes, features) codebook in the data's own units, and gives it back.
+    /// Takes a codebook in the data's own units, and gives it back as (rows, cols, features).
     void set_codebook(const Array<float>& codebook);
     Array<float> codebook() const;
-    Match search(const Block& block);
-    /// Runs an epoch, and returns the quantization error from before it.
+    /// The (rows, cols) mean distances from each node to those adjacent, times `unit`.
+    Array<float> umatrix() const;
+
+    /// Whether a kernel should simply loop over so many rows for each node, or the other way round. The tuned search
+    /// and sums take a dozen programs, and on such a job compiling them takes far longer than they save in a run.
+    bool is_small(std::int64_t rows) const;
+    /// tx::nearest, evaluated: in one pass if the job is small and Euclidean, and in parts if it is long.
+    Nearest nearest(const Array<float>& rows, const Array<std::int32_t>& exclude = {});
+    /// The same, with -1 and NaN for a row that has no known value. If there are gaps, it counts each row's `known`.
+    Nearest search(const Array<float>& rows, Array<std::int32_t>* known = nullptr);
+    /// For each node, the weighted sums of its rows' differences from the origin, and then their weight: for each
+    /// feature if there are gaps, and else for the first four. A job that is_small can smooth them as well.
+    Array<float> sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach = {}) const;
+    /// Moves the nodes to the means that such sums stand for. A node with next to no weight keeps its value.
+    void move(const Array<float>& totals);
+    /// Queues an epoch, and returns the four sums of errors.glsl from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
 };
 
-/// For each node, the weighted sum of its rows' differences from the origin, and then their weight: a column for each
-/// feature if there may be `gaps`, and else one for all. The origin is a vector, or has a row for each node.
-Array<float> node_sums(const Block& block, const Array<std::int32_t>& bmus, int nodes, const Array<float>& origin,
-                       float weight_unit = 1, bool gaps = false);
-/// The means that such sums stand for. A node with next to no weight keeps its value.
-Array<float> moved(const Array<float>& nodes, const Array<float>& origin, const Array<float>& sums);
+/// Adds up arrays on the GPU by Kahan's method, which keeps thousands of blocks accurate.
+struct RunningSum {
+    Array<float> total, excess;
 
-/// What a pass over rows adds up to.
-struct Tally {
-    double distance = 0;
-    double rows = 0;
-    /// The rows whose two nearest nodes are not adjacent.
-    double topographic_errors = 0;
-
-    Errors errors() const;
+    void add(const Array<float>& part);
 };
+
+/// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel.
+Array<float> smooth(Net& net, const Array<float>& values, Reach reach);
+/// For down (M, m), across (N, n) and planes (F, m * n), the (M * N, F) matrix whose element [r * N + c, f] is the sum
+/// of down[r, i] * across[c, j] * planes[f, i * n + j]. It makes no copy if m, n and F are multiples of 4.
+Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes);
+
+/// The search of nodes that are close to centre + blend(down, across, terms) / weights, for (m * n, F) terms and a
+/// column of weights from 1e-8 to 1. `down` is padded. How close they are is measured and not trusted, so poor terms
+/// can cost time but never a winner. `tolerance` is how far they may be, as a share of the farthest one's from the
+/// centre.
+tx::detail::SmoothNodes as_blends(const Net& net, const Array<float>& down, const Array<float>& across,
+                                  const Array<float>& terms, const Array<float>& weights, double tolerance);
+/// That search, if the last epoch left the nodes so smooth that it is quicker for so many rows. It depends on nothing
+/// but its arguments, so a resumed run makes the same choice.
+std::optional<tx::detail::SmoothNodes> shortcut(const Net& net, std::int64_t rows);
 
 struct TallyOptions {
     /// Whether `placed` gets the distances and the numbers of known values.
     bool distances = false;
     /// Takes the places of each block's rows, and their weights if they have any.
     std::function<void(const Placed&, std::span<const float> weights)> placed{};
+    Team team{};
 };
 
-/// Places every row on the map. Throws an ArgumentError for a row at no finite distance from any node.
-Tally tally(Net& net, Feed& feed, const TallyOptions& options = {});
+/// Places every row on the map, and returns the team's errors and how many of its rows have a node. Throws an
+/// ArgumentError for a row at no finite distance from any node.
+std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options = {});
 
-/// Groups the nodes by k-means in the net's metric, weighted by their hits. Options::clusters explains a `count` of 0.
-std::vector<std::int32_t> cluster(Net& net, std::span<const double> hits, int count);
+/// Groups a map's nodes by k-means in its metric, weighted by their hits. Options::clusters explains a `count` of 0.
+std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, int count);
 
 } // namespace tx::som::detail

@@ -39,7 +39,7 @@ struct Block {
     std::vector<std::vector<std::string>> text;
 
     std::int64_t rows() const { return values.shape()[0]; }
-    /// The weights in some unit. Without any it is a single 1, which broadcasts.
+    /// The weights in some unit, or no array.
     Array<float> shares(float unit) const;
 };
 
@@ -63,7 +63,6 @@ public:
     /// Rows that the first pass uploads; they are kept if they fit.
     Feed(Context gpu, io::TileSource& source, FeedPlan plan);
 
-    const Context& gpu() const { return gpu_; }
     /// How many rows there are, if there is to be more than one pass.
     std::int64_t rows() const { return rows_; }
     std::int64_t features() const { return features_; }

@@ -6,31 +6,22 @@
 
 namespace tx::som::detail {
 
-/// The CRC-32 of the bytes so far.
-struct Checksum {
-    std::uint32_t value = 0;
-
-    Checksum& add(std::string_view bytes);
-};
-
-/// What model.json says that the arrays beside it must come to. Either may be absent.
-struct Checksums {
-    std::optional<std::uint32_t> codebook{};
-    std::optional<std::uint32_t> bmus{};
-};
+/// The CRC-32 of some bytes, which may follow others whose own is given.
+std::uint32_t checksum(std::string_view bytes, std::uint32_t before = 0);
 
 /// Throws a FileError unless a model can be written there, and no other program's files would be lost.
 void check_model_folder(const std::string& folder);
-/// Calls `fill` with a draft folder, which then takes the place of the model.
-void write_model_folder(const std::string& folder, const std::function<void(const std::string& draft)>& fill);
+/// Takes BMUs in order, a part at a time.
+using BmuSink = std::function<void(std::span<const std::int32_t>)>;
+/// Writes a model folder atomically. `make` gives the model, and on the way passes so many BMUs to the sink. `poll` is
+/// called between the pictures, and may throw.
+void write_model(const std::string& folder, std::int64_t bmus, const std::function<const Model&(const BmuSink&)>& make,
+                 const std::function<void()>& poll = {});
 
-/// Writes every file but bmus.npy into a draft folder. `poll` is called between the pictures, and may throw.
-void write_model_files(const Model& model, std::optional<Checksum> bmus, const std::string& draft,
-                       const std::function<void()>& poll = {});
-
-/// model.json, which holds all but the codebook and the BMUs. Reading throws an ArgumentError.
-std::string model_json(const Model& model, std::optional<Checksum> bmus);
-Model parse_model_json(std::string_view text, Checksums& checksums);
+/// model.json, which holds all but the codebook and the BMUs. BMUs that the model does not hold may have a checksum.
+std::string model_json(const Model& model, std::optional<std::uint32_t> bmus_crc = {});
+/// Reads that, has the arrays added, and checks the whole. Throws an ArgumentError.
+Model parse_model_json(std::string_view text, const std::function<void(Model&)>& add_arrays);
 
 /// Numbers as they lie in memory.
 template <class T> std::string_view bytes_of(std::span<const T> values) {

@@ -1,7 +1,6 @@
 // The decisions that a run takes from its options and its data.
 #pragma once
 
-#include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/survey.hpp>
 
 namespace tx::som::detail {

@@ -1,0 +1,28 @@
+// Each node's sums over its own rows, laid out as in sums.glsl. The rows are in `order` by their labels, and a node's
+// begin at `starts`. So that no loop is long, level 0 first sums short runs of `run` rows, and level 1 long runs of as
+// many short ones. Level 2 sums the nodes. A run that crosses two nodes is of no use, so each row is read once.
+
+// The runs that lie wholly within a range, if they have been summed.
+ivec2 runs_within(ivec2 range, bool summed) {
+    ivec2 inner = ivec2(range.x + run - 1, range.y) / run;
+    return summed && inner.x < inner.y ? inner : ivec2(0);
+}
+
+// Jumps from the start of those runs to their end.
+int past(ivec2 runs, int i) { return i == runs.x * run ? runs.y * run : i; }
+
+vec4 kernel(int item, int place) {
+    int span = level == 0 ? run : run * run;
+    ivec2 range = level == 2 ? ivec2(starts(item), starts(item + 1)) : ivec2(item, item + 1) * span;
+    int node = labels(range.x), group = place % x_shape.y;
+    if (labels(range.y - 1) != node) return vec4(0.0);
+
+    ivec2 shorts = runs_within(range, level > 0), longs = runs_within(shorts, level > 1);
+    vec4 start = origin_vec4(node, group);
+    mat2x4 sum = mat2x4(0.0);
+    for (int i = past(shorts, range.x); i < range.y; i = past(shorts, i + 1))
+        add_to(sum, term_of(x_vec4(order(i), group), start, weights(order(i), 0), place != group));
+    for (int i = past(longs, shorts.x); i < shorts.y; i = past(longs, i + 1)) add_to(sum, short_sums_vec4(i, place));
+    for (int i = longs.x; i < longs.y; ++i) add_to(sum, long_sums_vec4(i, place));
+    return sum[0];
+}
