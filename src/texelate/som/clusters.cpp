@@ -55,11 +55,10 @@ std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, 
     // angles.
     const bool spherical = map.metric == Metric::cosine;
     const Array<float> points = spherical ? directions(map.nodes) : map.nodes;
-    const auto point = [&](std::int32_t node) {
-        return take(points, map.gpu.upload({node}), {0, Bounds::clip}).evaluate();
-    };
     Feed feed(points, map.gpu.upload(weights));
-    Net net{map, map.features, spherical ? Metric::euclidean : map.metric, map.kernel, false, point(0)};
+    // The first centre is there twice, as a single one would need programs of its own. The copy wins no tie.
+    const Array<float> first = take(points, map.gpu.upload({0, 0}), {0, Bounds::clip}).evaluate();
+    Net net{map, map.features, spherical ? Metric::euclidean : map.metric, map.kernel, false, first};
     // Runs Lloyd's steps until no node changes its cluster, and returns the nodes' distances from their centres.
     const auto converge = [&](int most_steps) {
         for (int step = 0;; ++step) {
@@ -85,7 +84,8 @@ std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, 
         for (std::size_t i = 0; i < costs.size(); ++i) costs[i] *= std::sqrt(weights[i]);
         const auto worst = std::ranges::max_element(costs);
         if (*worst == 0) break; // Every node is at a centre already.
-        net.nodes = concatenate({net.nodes, point(worst - costs.begin())}).evaluate();
+        const std::int64_t node = worst - costs.begin();
+        net.nodes = concatenate({slice(net.nodes, {{0, centres - 1}}), slice(points, {{node, node + 1}})}).evaluate();
         costs = converge(count > 0 && centres < most ? 3 : 30);
         const double score = count > 0 ? -centres : davies_bouldin(net, members, costs, weights);
         if (score < least) std::tie(least, best) = std::pair(score, members);
