@@ -29,7 +29,7 @@ void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
         return tx::Context::headless(options);
     }();
     som::detail::Net net{{gpu, grid}, 2, tx::Metric::euclidean, kernel};
-    test::check_close(som::detail::smooth(net, gpu.upload(values, {nodes, 4}), som::detail::reach_of(kernel, sigma)),
+    test::check_close(som::detail::smooth(net, gpu.upload(values, {nodes, 4}), som::detail::reach_of(kernel, sigma), 4),
                       expected, 3e-5, 1e-26);
 }
 

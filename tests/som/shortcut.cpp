@@ -58,12 +58,11 @@ TEST_CASE("interpolated scores find exact winners, however poor the terms") {
     for (const float noise : {0.0f, 0.02f, 3.0f}) {
         INFO("noise ", noise);
         net.nodes = (exact + random(exact.shape(), 6, -noise, noise)).evaluate();
-        const auto within = [&](double tolerance) {
-            return som::detail::as_blends(net, som::detail::padded(down), across, terms, 1 / scale, tolerance)
-                .nearest(gpu.upload(samples, {901, features}));
-        };
-        CHECK(within(2e-4).has_value() == (noise == 0));
-        check_winners(within(100).value(), samples, net.nodes);
+        for (const double tolerance : {2e-4, 100.0}) {
+            auto blends = som::detail::as_blends(net, som::detail::padded(down), across, terms, 1 / scale, tolerance);
+            check_winners(net.nearest(gpu.upload(samples, {901, features}), {}, &blends), samples, net.nodes);
+            CHECK(blends.verdict == int{noise == 0 || tolerance > 1});
+        }
     }
 }
 

@@ -46,7 +46,7 @@ void RunningSum::add(const Array<float>& part) {
 
 void Net::set_codebook(const Array<float>& codebook) {
     nodes = scaler.apply(padded(reshape(codebook, {grid.nodes(), features}))).evaluate();
-    smoothing.reset();
+    last_weights = {};
 }
 
 Array<float> Net::codebook() const {
@@ -85,11 +85,12 @@ bool Net::is_small(std::int64_t rows) const {
            rows * count * width <= gpu.limits().large_work / 16384;
 }
 
-Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude) {
+Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude, SmoothNodes* blends) {
     // Rows with missing values take much longer than others. With many near ties, as on a large map, a pair costs about
     // as much as 100 more features do.
     const double row_work = (gaps ? 8.0 : 1.0) * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
-    const std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
+    std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
+    if (blends != nullptr) step = std::min(step, blends->most_samples());
     std::vector<Array<std::int32_t>> indices;
     std::vector<Array<float>> distances;
     for (std::int64_t first = 0; first < rows.shape()[0]; first += step) {
@@ -97,7 +98,9 @@ Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclud
         const auto own = exclude.has_value() ? slice(exclude, {{first, first + step}}) : exclude;
         before(row_work * static_cast<double>(x.shape()[0]));
         Nearest part;
-        if (metric == Metric::euclidean && is_small(x.shape()[0])) {
+        if (const auto quick = blends != nullptr ? blends->nearest(x) : std::nullopt) {
+            part = *quick;
+        } else if (metric == Metric::euclidean && is_small(x.shape()[0])) {
             const Call direct = call("search").with_rows("x", x).with_rows("nodes", nodes).with("exclude", own);
             std::tie(part.index, part.distance) = direct.run<std::int32_t, float>({x.shape()[0]}, 4 * nodes.size());
         } else {
@@ -157,19 +160,20 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     feed.retrying([&] {
         by_node = errors = {};
         auto blends = shortcut(*this, feed.rows());
-        smoothing.reset(); // Its weights are a part of the last epoch's sums, and would keep them in memory.
+        last_weights = {}; // They are a part of the last epoch's sums, and would keep them in memory.
         feed.each([&](const Block& block) {
-            if (blends) before(0.5 * block.rows() * nodes.size());
-            const std::optional<Nearest> quick = blends ? blends->nearest(block.values) : std::nullopt;
-            const Nearest best = quick ? *quick : search(block.values);
+            const Nearest best = blends ? nearest(block.values, {}, &*blends) : search(block.values);
             by_node.add(sums(block, best.index, at_once ? reach : Reach{}));
             errors.add(error_sums(*this, best));
         });
     });
     Array<float> totals = team_total(gpu, std::exchange(by_node, {}).total, {grid.nodes(), sums_width(*this)}, team);
-    if (!at_once) totals = smooth(*this, totals, reach);
+    // The three spare columns save the products a copy, but among few others they cost more than that.
+    const std::int64_t width = nodes.shape()[1];
+    if (!at_once) totals = smooth(*this, totals, reach, gaps || width > 64 ? totals.shape()[1] : width + 1);
     move(totals);
-    smoothing = {sigma, slice(totals, {{}, {nodes.shape()[1], nodes.shape()[1] + 1}})};
+    last_sigma = sigma;
+    last_weights = slice(totals, {{}, {width, width + 1}});
     return team_total(gpu, errors.total, {4}, team);
 }
 

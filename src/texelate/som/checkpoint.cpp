@@ -66,7 +66,7 @@ void Checkpoint::save(const Model& model, const Net& net) const {
     std::vector<float> values(1 + epochs_);
     values[0] = model.history.size();
     std::ranges::copy(model.history, values.begin() + 1);
-    for (const Array<float>& part : {net.nodes, net.smoothing.value().weights})
+    for (const Array<float>& part : {net.nodes, net.last_weights})
         std::ranges::copy(part.to_vector(), std::back_inserter(values));
     for (const Moments& m : features_) values.push_back(m.mean);
     io::FileWriter file(path_);
@@ -109,8 +109,8 @@ bool Checkpoint::restore(Model& model, Net& net, const Team& team) const {
     net.nodes = net.gpu.upload(std::span(&values[1 + epochs_], &values[length_ - nodes]), {nodes, net.centre.size()});
     if (values.back() != format_) // They are measured from the offsets, although the model has origins.
         net.nodes = (net.nodes + net.scaler.apply(padded(net.gpu.upload(model.offsets, {1, net.features})))).evaluate();
-    net.smoothing = {model.options.sigma(done - 1),
-                     net.gpu.upload(std::span(&values[length_ - nodes], nodes), {nodes, 1})};
+    net.last_sigma = model.options.sigma(done - 1);
+    net.last_weights = net.gpu.upload(std::span(&values[length_ - nodes], nodes), {nodes, 1});
     return true;
 }
 

@@ -9,8 +9,6 @@
 namespace tx::som::detail {
 namespace {
 
-using tx::detail::SmoothNodes;
-
 /// Newton's form of interpolation along one axis: the k-th curve is zero at the knots before the k-th.
 struct Curves {
     std::vector<std::int32_t> knots;
@@ -82,15 +80,16 @@ std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows) {
     const Context& gpu = net.gpu;
     const auto direct = static_cast<double>(net.nodes.size());
     const auto large = static_cast<double>(gpu.limits().large_work);
-    if (!net.smoothing || net.gaps || net.metric != Metric::euclidean || net.kernel != Kernel::gaussian ||
-        grid.lattice != Lattice::rect || grid.toroid || direct * static_cast<double>(rows) < large)
+    if (!net.last_weights.has_value() || net.gaps || net.metric != Metric::euclidean ||
+        net.kernel != Kernel::gaussian || grid.lattice != Lattice::rect || grid.toroid ||
+        direct * static_cast<double>(rows) < large)
         return std::nullopt;
 
     // Each row of the grid may add a direct distance to a search, and the loop limit has room for one in twelve.
     if (grid.cols < 12) return std::nullopt;
 
-    const Curves down = curves_for(grid.rows, net.smoothing->sigma, 1);
-    const Curves across = curves_for(grid.cols, net.smoothing->sigma, 4);
+    const Curves down = curves_for(grid.rows, net.last_sigma, 1);
+    const Curves across = curves_for(grid.cols, net.last_sigma, 4);
     const std::int64_t terms = down.size() * across.size();
     const std::int64_t width = net.nodes.shape()[1];
     // In multiply-adds a row, weighted by how each kernel's speed compares with the direct screen's.
@@ -104,7 +103,7 @@ std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows) {
     for (const int row : down.knots)
         for (const int column : across.knots) subgrid.push_back(row * grid.cols + column);
     subgrid.resize(down.values.rows() * across.size(), -1);
-    const Array<float> smoothed = net.smoothing->weights.evaluate();
+    const Array<float> smoothed = net.last_weights.evaluate();
     const Array<float> weights = maximum(smoothed / max(smoothed).evaluate(), 1e-8f).evaluate();
     Call knots = net.call("columns").with("x", net.nodes).with("order", gpu.upload(subgrid));
     const Array<float> sums = knots.with("centre", net.centre).with("weights", weights).run({width, subgrid.size()});

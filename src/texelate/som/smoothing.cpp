@@ -153,7 +153,7 @@ Array<float> blend(const Array<float>& down, const Array<float>& across, const A
     return reshape(pairwise(down, reshape(along_rows, {-1, down.shape()[1]})), {-1, planes.shape()[0]});
 }
 
-Array<float> smooth(Net& net, const Array<float>& values, Reach reach) {
+Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int64_t wanted) {
     const Grid& grid = net.grid;
     const bool hex = grid.lattice == Lattice::hex;
     const Side down{grid.rows, hex ? 3 : 4, grid.toroid, 1};
@@ -162,22 +162,25 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach) {
     const std::int64_t width = values.shape()[1];
     // A kernel can read only so many pages, and no column depends on another.
     if (width > 4 && down.places * across.places * width > 4 * net.gpu.limits().page_elements()) {
-        const auto part = [&](Slice columns) { return smooth(net, slice(values, {{}, columns}), reach); };
-        return concatenate({part({0, width / 8 * 4}), part({.start = width / 8 * 4})}, 1).evaluate();
+        const std::int64_t half = width / 8 * 4;
+        return concatenate({smooth(net, slice(values, {{}, {0, half}}), reach, half),
+                            smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)},
+                           1)
+            .evaluate();
     }
 
     // A matrix of weights takes the fewest passes, but grows with the square of its side. An entry costs about as much
     // as 100 multiply-adds, and so does an element of a pass.
     const bool whole = net.kernel == Kernel::gaussian;
     const std::int64_t side = whole ? std::max(down.places, across.places) : nodes;
-    const std::int64_t lines = width * (nodes / side + 1);
+    const std::int64_t lines = wanted * (nodes / side + 1);
     const double radius = std::min<double>(std::sqrt(reach.limit) / 2, std::max(grid.rows, grid.cols));
     const double passes = whole ? 50 : radius * (hex ? 4 : 2);
     const bool windows = side * side > net.room() || (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines);
     if (!windows) net.before(2.0 * side * side * (lines + 100));
     Call columns = net.call("columns").with("x", values);
     if (!windows && !whole)
-        return pairwise(pulls(net, grid, reach, padded_width(nodes)), columns.run({width, padded_width(nodes)}))
+        return pairwise(pulls(net, grid, reach, padded_width(nodes)), columns.run({wanted, padded_width(nodes)}))
             .evaluate();
 
     if (!net.node_at.has_value()) lay_out(net, across.places);
@@ -194,7 +197,7 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach) {
                          padded_width(way.places));
         };
         columns.with("order", reshape(net.node_at, {-1}));
-        sums = blend(line(down), line(across), columns.run({width, net.node_at.size()}));
+        sums = blend(line(down), line(across), columns.run({wanted, net.node_at.size()}));
     }
     return (hex ? take(sums, net.place_of, {0, Bounds::clip}) : sums).evaluate();
 }

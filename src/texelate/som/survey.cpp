@@ -122,15 +122,13 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
     std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return wanted[a] < wanted[b]; });
     Survey total;
     const auto pick = [&](const Block& block) {
-        const auto from = [&](std::int64_t row) {
-            return std::partition_point(order.begin(), order.end(), [&](std::size_t i) { return wanted[i] < row; });
-        };
-        const std::int64_t first = first_row + block.first;
-        const std::span<std::size_t> here(from(first), from(first + block.rows()));
+        const auto place = [&](std::size_t i) { return wanted[i] - first_row - block.first; };
+        const std::span<std::size_t> here(std::ranges::lower_bound(order, 0, {}, place),
+                                          std::ranges::lower_bound(order, block.rows(), {}, place));
         // A part at a time, as a small block may be asked for the same rows over and over.
         for (std::size_t done = 0; done < here.size(); done += block.rows()) {
             std::vector<std::int32_t> places(std::min<std::size_t>(here.size() - done, block.rows()));
-            for (std::size_t i = 0; i < places.size(); ++i) places[i] = wanted[here[done + i]] - first;
+            for (std::size_t i = 0; i < places.size(); ++i) places[i] = place(here[done + i]);
             const auto fetch = [on_gpu = runner.gpu.upload(places)](const Array<float>& all) {
                 return take(all, on_gpu, {0, Bounds::clip}).to_vector();
             };

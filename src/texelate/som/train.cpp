@@ -3,61 +3,16 @@
 
 #include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/io/detail/system.hpp>
 #include <texelate/som/detail/checkpoint.hpp>
 #include <texelate/som/detail/folder.hpp>
-#include <texelate/som/detail/hits.hpp>
 #include <texelate/som/detail/setup.hpp>
 #include <texelate/som/detail/team.hpp>
 
 #include <chrono>
-#include <cstring>
 #include <numeric>
 
 namespace tx::som {
 namespace {
-
-using PlacedSink = std::function<void(const Placed&)>;
-
-/// Brings the BMUs of a team to rank 0 in order. The other ranks keep theirs in a temporary file until their turn.
-class Relay {
-public:
-    Relay(const Team& team, PlacedSink sink)
-        : team_(team), sink_(std::move(sink)), spool_(team.rank == 0 ? nullptr : io::detail::temporary_file()) {
-        check(team.rank == 0 || spool_ != nullptr);
-    }
-
-    void add(const Placed& rows) {
-        if (team_.rank == 0) return sink_({rows.first_row, rows.bmus});
-        check(std::fwrite(rows.bmus.data(), rows.bmus.size_bytes(), 1, spool_.get()) == 1);
-    }
-
-    /// `ends` holds the position after each rank's last row.
-    void flush(const std::vector<double>& ends) {
-        constexpr std::int64_t step = 1 << 20;
-        check(!spool_ || std::fseek(spool_.get(), 0, SEEK_SET) == 0);
-        for (int rank = 1; rank < team_.size; ++rank) {
-            for (auto first = static_cast<std::int64_t>(ends[rank - 1]); first < ends[rank]; first += step) {
-                std::vector<std::int32_t> bmus(std::min<std::int64_t>(step, ends[rank] - first));
-                const std::size_t size = bmus.size() * sizeof(std::int32_t);
-                check(team_.rank != rank || std::fread(bmus.data(), size, 1, spool_.get()) == 1);
-                const auto parts = team_.gather(team_.rank == rank ? detail::bytes_of<std::int32_t>(bmus) : "");
-                if (team_.rank != 0) continue;
-                std::memcpy(bmus.data(), parts.at(rank).data(), size);
-                sink_({first, bmus});
-            }
-        }
-    }
-
-private:
-    static void check(bool good) {
-        if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", io::detail::system_reason()));
-    }
-
-    const Team& team_;
-    PlacedSink sink_;
-    io::detail::File spool_;
-};
 
 /// The position after each rank's last row.
 std::vector<double> row_ends(io::TileSource& source, const Team& team) {
@@ -90,10 +45,9 @@ public:
     Run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control)
         : scope_(gpu), source_(source), control_(control), team_(control.team), checkpoint_(control),
           ends_(row_ends(source, team_)), model_(outline(gpu, source, options, std::llround(ends_.back()))),
-          feed_(gpu, source, {.nodes = model_.grid().nodes(), .text = text_columns()}), net_{{gpu, model_.grid()},
-                                                                                             source.columns(),
-                                                                                             options.metric,
-                                                                                             options.kernel} {
+          feed_(gpu, source,
+                {.nodes = model_.grid().nodes(), .text = detail::text_columns(source.header(), options.label)}),
+          net_{{gpu, model_.grid()}, source.columns(), options.metric, options.kernel} {
         if (control.poll || control.progress) net_.poll = [this] { poll(); };
         prepare(options.codebook.values);
         fit();
@@ -105,12 +59,15 @@ public:
     void poll() const { control_.poll ? control_.poll() : detail::tell(control_, progress_); }
 
     /// Places the rows on the finished map, and completes the model.
-    Model finish(const PlacedSink& sink) {
+    Model finish(const detail::PlacedSink& sink) {
         // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
         const Array<float> saved = net_.codebook().evaluate();
         net_.set_codebook(saved);
         const Array<float> umatrix = net_.umatrix();
-        const std::vector<double> hits = place_rows(sink);
+        watch(Stage::mapping, 1 + epoch_, 2);
+        const std::size_t said = model_.notes.size();
+        const std::vector<double> hits = detail::place_rows(net_, feed_, model_, team_, ends_, heaviest_, sink);
+        for (const std::string& note : std::span(model_.notes).subspan(said)) say(note);
         model_.codebook = saved.to_vector();
         model_.umatrix = umatrix.to_vector();
         const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
@@ -123,24 +80,6 @@ public:
     }
 
 private:
-    bool keyed() const {
-        return !source_.header().key.empty() && source_.header().find_text(source_.header().key) != nullptr;
-    }
-
-    /// The column of labels and then that of keys, of those that there are.
-    std::vector<std::size_t> text_columns() const {
-        const Table& header = source_.header();
-        std::vector<std::size_t> columns;
-        if (!model_.options.label.empty()) {
-            const TextColumn* column = header.find_text(model_.options.label);
-            if (column == nullptr)
-                throw ArgumentError(concat("there is no text column '", model_.options.label, "' for labels"));
-            columns.push_back(column - header.text.data());
-        }
-        if (keyed()) columns.push_back(header.find_text(header.key) - header.text.data());
-        return columns;
-    }
-
     /// The survey is one pass, and placing the rows costs two, as it searches twice.
     Progress after(Stage stage, double passes) const {
         return {stage, epoch_, model_.options.epochs, passes / (model_.options.epochs + 3)};
@@ -214,30 +153,6 @@ private:
         model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     }
 
-    /// Returns the weight at each node.
-    std::vector<double> place_rows(const PlacedSink& sink) {
-        watch(Stage::mapping, 1 + epoch_, 2);
-        Relay relay(team_, sink);
-        const bool with_keys = keyed();
-        detail::HitTally hits(net_.grid.nodes());
-        const auto placed = [&](const Placed& rows, std::span<const float> weights) {
-            hits.add(rows.bmus, weights, model_.options.label.empty() ? std::span<const std::string>() : rows.text);
-            if (with_keys) std::ranges::copy(rows.text_columns.back(), std::back_inserter(model_.keys));
-            relay.add(rows);
-        };
-        const auto [errors, with_nodes] = detail::tally(net_, feed_, {.placed = placed, .team = team_});
-        relay.flush(ends_);
-        if (team_.size > 1) hits.gather(team_);
-        if (with_keys) model_.keys = detail::gathered(team_, std::move(model_.keys));
-        for (const std::string& note : hits.store(model_, heaviest_)) remark(note);
-        model_.errors = errors;
-        model_.history.push_back(errors.quantization);
-        if (const std::int64_t blank = model_.samples - with_nodes; blank > 0)
-            remark(concat(blank, blank == 1 ? " row has" : " rows have",
-                          " no known value and no place on the map (BMU -1)"));
-        return hits.hits();
-    }
-
     Context::Scope scope_;
     io::TileSource& source_;
     const Control& control_;
@@ -259,7 +174,7 @@ Model train(const Context& gpu, io::TileSource& rows, const Options& options, co
     options.check();
     Run run(gpu, rows, options, control);
     std::vector<std::int32_t> bmus;
-    const PlacedSink keep = [&](const Placed& placed) {
+    const detail::PlacedSink keep = [&](const Placed& placed) {
         bmus.insert(bmus.end(), placed.bmus.begin(), placed.bmus.end());
     };
     Model model = run.finish(control.placed ? control.placed : keep);

@@ -23,6 +23,8 @@ struct SmoothNodes {
     Array<std::int32_t> close{};
     std::optional<std::int32_t> verdict{};
 
+    /// The most samples that one search may have.
+    std::int64_t most_samples() const;
     /// As tx::nearest with the Euclidean metric, or nothing if the blend is not close enough. The first call waits for
     /// the GPU to say which.
     std::optional<Nearest> nearest(const Array<float>& samples);

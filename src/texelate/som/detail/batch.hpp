@@ -7,19 +7,14 @@
 
 namespace tx::som::detail {
 
+using tx::detail::SmoothNodes;
+
 /// A kernel: exp(-falloff * s) for a Grid::separation s up to `limit`. By default a node reaches only itself.
 struct Reach {
     float falloff = 0;
     double limit = 0;
 };
 Reach reach_of(Kernel kernel, double sigma);
-
-/// How an epoch made its nodes.
-struct Smoothing {
-    double sigma;
-    /// A column of the smoothed weights by which the first feature's sums were divided.
-    Array<float> weights;
-};
 
 /// A codebook on the GPU, and the rules by which it meets rows.
 struct Net : Runner {
@@ -37,8 +32,9 @@ struct Net : Runner {
     Array<float> origin{};
     /// What the rows' weights are divided by.
     float weight_unit = 1;
-    /// Nothing, unless the nodes come from an epoch.
-    std::optional<Smoothing> smoothing{};
+    /// If the nodes come from an epoch: its sigma, and a column of the weights by which it divided the first feature.
+    double last_sigma = 0;
+    Array<float> last_weights{};
     /// From the data's own units to the nodes', and what it divides by although no scaling was asked for.
     Scaler scaler{};
     float unit = 1;
@@ -54,8 +50,9 @@ struct Net : Runner {
     /// Whether a kernel should simply loop over so many rows for each node, or the other way round. The tuned search
     /// and sums take a dozen programs, and on such a job compiling them takes far longer than they save in a run.
     bool is_small(std::int64_t rows) const;
-    /// tx::nearest, evaluated: in one pass if the job is small and Euclidean, and in parts if it is long.
-    Nearest nearest(const Array<float>& rows, const Array<std::int32_t>& exclude = {});
+    /// tx::nearest, evaluated: in one pass if the job is small and Euclidean, in parts if it is long, and through the
+    /// blends if they are close enough.
+    Nearest nearest(const Array<float>& rows, const Array<std::int32_t>& exclude = {}, SmoothNodes* blends = nullptr);
     /// The same, with -1 and NaN for a row that has no known value. If there are gaps, it counts each row's `known`.
     Nearest search(const Array<float>& rows, Array<std::int32_t>* known = nullptr);
     /// For each node, the weighted sums of its rows' differences from the origin, and then their weight: for each
@@ -74,8 +71,9 @@ struct RunningSum {
     void add(const Array<float>& part);
 };
 
-/// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel.
-Array<float> smooth(Net& net, const Array<float>& values, Reach reach);
+/// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel. The result may lack the
+/// padding beyond the `wanted` columns.
+Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int64_t wanted);
 /// For down (M, m), across (N, n) and planes (F, m * n), the (M * N, F) matrix whose element [r * N + c, f] is the sum
 /// of down[r, i] * across[c, j] * planes[f, i * n + j]. It makes no copy if m, n and F are multiples of 4.
 Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes);
@@ -84,11 +82,11 @@ Array<float> blend(const Array<float>& down, const Array<float>& across, const A
 /// column of weights from 1e-8 to 1. `down` is padded. How close they are is measured and not trusted, so poor terms
 /// can cost time but never a winner. `tolerance` is how far they may be, as a share of the farthest one's from the
 /// centre.
-tx::detail::SmoothNodes as_blends(const Net& net, const Array<float>& down, const Array<float>& across,
-                                  const Array<float>& terms, const Array<float>& weights, double tolerance);
+SmoothNodes as_blends(const Net& net, const Array<float>& down, const Array<float>& across, const Array<float>& terms,
+                      const Array<float>& weights, double tolerance);
 /// That search, if the last epoch left the nodes so smooth that it is quicker for so many rows. It depends on nothing
 /// but its arguments, so a resumed run makes the same choice.
-std::optional<tx::detail::SmoothNodes> shortcut(const Net& net, std::int64_t rows);
+std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows);
 
 struct TallyOptions {
     /// Whether `placed` gets the distances and the numbers of known values.

@@ -1,4 +1,4 @@
-// The decisions that a run takes from its options and its data.
+// What a run does around its epochs: the decisions that it takes from its options and its data, and the last pass.
 #pragma once
 
 #include <texelate/som/detail/survey.hpp>
@@ -17,6 +17,16 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey);
 
 /// What the user should know about the columns.
 std::vector<std::string> remarks(const Model& model, const Survey& survey);
+
+/// The text columns that place_rows needs in its blocks: that of labels and then that of keys, of those that there are.
+std::vector<std::size_t> text_columns(const Table& header, const std::string& label);
+
+using PlacedSink = std::function<void(const Placed&)>;
+/// Places a team's rows on the finished map, and adds their errors, hits, labels, keys and notes to the model. Rank 0's
+/// sink takes all the BMUs in order. `ends` holds the position after each rank's last row, and `heaviest` is the
+/// greatest weight, if the rows have weights. Returns the weight at each node.
+std::vector<double> place_rows(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
+                               std::optional<double> heaviest, const PlacedSink& sink);
 
 /// Throws Cancelled if the caller wants that.
 void tell(const Control& control, const Progress& progress);
