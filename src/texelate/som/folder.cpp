@@ -56,14 +56,14 @@ void check_model_folder(const std::string& folder) {
         throw FileError(folder + ": its model.json is not a map's, and would be replaced; choose another folder");
 }
 
-void write_model(const std::string& folder, std::int64_t bmus, const std::function<const Model&(const BmuSink&)>& make,
-                 const std::function<void()>& poll) {
+void write_model(const std::string& folder, const Model& model, std::int64_t bmus,
+                 const std::function<void(const BmuSink&)>& finish, const std::function<void()>& poll) {
     check_model_folder(folder);
     io::write_folder(folder, model_layout(), [&](const std::string& draft) {
         io::FileWriter file(draft + "/bmus.npy");
         file.write(io::npy_header("<i4", {bmus}));
         std::optional<std::uint32_t> bmus_crc;
-        const Model& model = make([&](std::span<const std::int32_t> part) {
+        finish([&](std::span<const std::int32_t> part) {
             if (!part.empty()) bmus_crc = checksum(bytes_of(part), bmus_crc.value_or(0));
             file.write(bytes_of(part));
         });

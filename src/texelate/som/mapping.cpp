@@ -61,17 +61,13 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
 
     Mapping result;
     const double total = control.progress ? rows.rows() : 0; // Counting them may cost a pass over the file.
-    const auto tell = [&] {
-        if (control.progress) detail::tell(control, {.stage = Stage::mapping, .done = result.samples / total});
-    };
-    if (control.poll || control.progress) net.poll = control.poll ? control.poll : tell;
-    feed.advanced = [&](std::int64_t done) {
-        result.samples = done;
-        tell();
-    };
+    detail::watch(net, feed, control, [&](std::int64_t done) {
+        return Progress{.stage = Stage::mapping, .done = total > 0 ? done / total : 0};
+    });
     std::int64_t incomplete = 0;
     std::int64_t fewest = features;
     const auto placed = [&](const Placed& part, std::span<const float>) {
+        result.samples += std::ssize(part.bmus);
         for (const std::int32_t known : part.known) {
             incomplete += known < features;
             fewest = std::min<std::int64_t>(fewest, known);

@@ -1,4 +1,4 @@
-// The last pass over the training rows: their BMUs, and how many each node has and which labels they carry.
+// The last pass over the training rows: their BMUs, and what the model says about each node.
 #include <texelate/som/detail/setup.hpp>
 
 #include <texelate/core/text.hpp>
@@ -107,17 +107,22 @@ std::vector<std::size_t> text_columns(const Table& header, const std::string& la
     return columns;
 }
 
-std::vector<double> place_rows(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
-                               std::optional<double> heaviest, const PlacedSink& sink) {
+void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
+            const Moments& weights, const PlacedSink& sink) {
+    // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
+    const Array<float> saved = net.codebook().evaluate();
+    net.set_codebook(saved);
+    const Array<float> umatrix = net.umatrix();
+
     const io::detail::File spool = team.rank == 0 ? nullptr : io::detail::temporary_file();
     check_spool(team.rank == 0 || spool != nullptr);
     const bool labelled = !model.options.label.empty();
     std::vector<double> hits(net.grid.nodes());
     Counts counts;
-    const auto placed = [&](const Placed& rows, std::span<const float> weights) {
+    const auto placed = [&](const Placed& rows, std::span<const float> own) {
         // A row counts as often as its weight says.
         for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
-            const double weight = weights.empty() ? 1 : weights[i];
+            const double weight = own.empty() ? 1 : own[i];
             if (rows.bmus[i] < 0 || weight == 0) continue;
             hits[rows.bmus[i]] += weight;
             if (labelled && !rows.text[i].empty()) counts[rows.text[i]][rows.bmus[i]] += weight;
@@ -128,6 +133,9 @@ std::vector<double> place_rows(Net& net, Feed& feed, Model& model, const Team& t
         check_spool(std::fwrite(rows.bmus.data(), rows.bmus.size_bytes(), 1, spool.get()) == 1);
     };
     const auto [errors, with_nodes] = tally(net, feed, {.placed = placed, .team = team});
+    model.codebook = saved.to_vector();
+    model.umatrix = umatrix.to_vector();
+    model.streamed = feed.streamed();
     model.errors = errors;
     model.history.push_back(errors.quantization);
     relay(team, ends, spool.get(), sink);
@@ -140,14 +148,19 @@ std::vector<double> place_rows(Net& net, Feed& feed, Model& model, const Team& t
 
     // Weights that cannot be numbers of rows are shares of the rows that there are.
     const double total = std::accumulate(hits.begin(), hits.end(), 0.0);
-    const double unit = heaviest && (*heaviest < 1 || total > 0x1p53) ? total / model.samples : 1;
+    const bool weighted = weights.weight > 0;
+    const double unit = weighted && (weights.highest < 1 || total > 0x1p53) ? total / model.samples : 1;
     for (const double weight : hits) model.hits.push_back(as_rows(weight / unit));
-    if (heaviest) model.node_weights = hits;
+    if (weighted) model.node_weights = hits;
     store_labels(model, counts, unit);
     if (const std::int64_t blank = model.samples - with_nodes; blank > 0)
         model.notes.push_back(
             concat(blank, blank == 1 ? " row has" : " rows have", " no known value and no place on the map (BMU -1)"));
-    return hits;
+
+    const int kinds = static_cast<int>(std::min<std::size_t>(model.labels.size(), 21));
+    const int clusters = model.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model.options.clusters;
+    model.clusters = cluster(net, hits, team.rank == 0 ? std::min(clusters, net.grid.nodes()) : 1);
+    model.check();
 }
 
 } // namespace tx::som::detail

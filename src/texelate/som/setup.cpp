@@ -109,8 +109,7 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
     net.weight_unit = weight_unit(survey.weights);
 }
 
-std::vector<std::string> remarks(const Model& model, const Survey& survey) {
-    std::vector<std::string> found;
+void add_remarks(Model& model, const Survey& survey) {
     std::vector<std::pair<double, std::string_view>> spreads;
     std::vector<std::string_view> empty;
     for (std::size_t i = 0; i < model.features.size(); ++i) {
@@ -118,28 +117,39 @@ std::vector<std::string> remarks(const Model& model, const Survey& survey) {
         if (survey.features[i].weight == 0) empty.push_back(model.features[i]);
     }
     if (!empty.empty())
-        found.push_back(concat("column '", empty[0],
-                               empty.size() > 1 ? concat("' and ", empty.size() - 1, " more have") : "' has",
-                               " no values, so the map learns nothing there"));
+        model.notes.push_back(concat("column '", empty[0],
+                                     empty.size() > 1 ? concat("' and ", empty.size() - 1, " more have") : "' has",
+                                     " no values, so the map learns nothing there"));
     if (const auto& outlier = survey.outlier)
-        found.push_back(concat("column '", model.features[outlier->feature], "' reaches ", outlier->value,
-                               ", while half of its values lie between about ", plot::rounded(outlier->low, 3), " and ",
-                               plot::rounded(outlier->high, 3),
-                               "; if that marks a missing value, say so with --missing, or NaN"));
-    if (model.options.scaling != Scaling::none || spreads.empty()) return found;
+        model.notes.push_back(concat("column '", model.features[outlier->feature], "' reaches ", outlier->value,
+                                     ", while half of its values lie between about ", plot::rounded(outlier->low, 3),
+                                     " and ", plot::rounded(outlier->high, 3),
+                                     "; if that marks a missing value, say so with --missing, or NaN"));
+    if (model.options.scaling != Scaling::none || spreads.empty()) return;
     // The lower quartile rather than the least, or the nearly blank corners of images would set this off.
     std::sort(spreads.begin(), spreads.end());
     const auto narrow = spreads[(spreads.size() - 1) / 4];
     const auto wide = spreads.back();
     if (wide.first > 10 * narrow.first)
-        found.push_back(concat("the columns differ greatly in spread: '", wide.second, "' varies ",
-                               plot::rounded(wide.first / narrow.first, 2), " times as much as '", narrow.second,
-                               "' and will dominate the map; --scale zscore gives each an equal say"));
-    return found;
+        model.notes.push_back(concat("the columns differ greatly in spread: '", wide.second, "' varies ",
+                                     plot::rounded(wide.first / narrow.first, 2), " times as much as '", narrow.second,
+                                     "' and will dominate the map; --scale zscore gives each an equal say"));
 }
 
 void tell(const Control& control, const Progress& progress) {
     if (control.progress && !control.progress(progress)) throw Cancelled("stopped at the caller's request");
+}
+
+void watch(Net& net, Feed& feed, const Control& control, const std::function<Progress(std::int64_t)>& after) {
+    const auto repeat = [&net, &control, after](std::int64_t rows) {
+        net.poll = control.poll;
+        if (control.progress && !control.poll) net.poll = [&control, last = after(rows)] { tell(control, last); };
+    };
+    repeat(0);
+    feed.advanced = [&control, after, repeat](std::int64_t rows) {
+        repeat(rows);
+        tell(control, after(rows));
+    };
 }
 
 } // namespace tx::som::detail

@@ -39,148 +39,114 @@ Model outline(const Context& gpu, const io::TileSource& source, const Options& o
     return model;
 }
 
-class Run {
-public:
-    /// Does everything up to the last epoch. The options must have been checked.
-    Run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control)
-        : scope_(gpu), source_(source), control_(control), team_(control.team), checkpoint_(control),
-          ends_(row_ends(source, team_)), model_(outline(gpu, source, options, std::llround(ends_.back()))),
-          feed_(gpu, source,
-                {.nodes = model_.grid().nodes(), .text = detail::text_columns(source.header(), options.label)}),
-          net_{{gpu, model_.grid()}, source.columns(), options.metric, options.kernel} {
-        if (control.poll || control.progress) net_.poll = [this] { poll(); };
-        prepare(options.codebook.values);
-        fit();
+/// Adds what the reader found to the model's notes. Each rank's has seen its own rows only.
+void take_reader_notes(Model& model, const io::TileSource& source, const Team& team) {
+    const std::string& title = model.options.title;
+    for (std::string& note : detail::gathered(team, source.header().notes)) {
+        // A report gets passed around, so it names the file and not the folders above it.
+        const std::size_t name = title.empty() ? std::string::npos : note.find(title + ": ");
+        note.erase(0, name == std::string::npos ? 0 : name);
+        if (std::ranges::count(model.notes, note) == 0) model.notes.push_back(note);
     }
+}
 
-    std::int64_t samples() const { return model_.samples; }
-    const detail::Checkpoint& checkpoint() const { return checkpoint_; }
-    /// Lets the caller stop the run in the middle of a step.
-    void poll() const { control_.poll ? control_.poll() : detail::tell(control_, progress_); }
+/// Follows the passes over the rows from one of them on. The survey is pass 0, and the last costs two, as it searches
+/// twice.
+void watch(detail::Net& net, detail::Feed& feed, const Control& control, int pass, int epochs) {
+    const Stage stage = pass == 0 ? Stage::reading : pass <= epochs ? Stage::training : Stage::mapping;
+    detail::watch(net, feed, control, [=, all = feed.rows()](std::int64_t rows) {
+        const double part = rows == 0 ? 0 : (stage == Stage::mapping ? 2.0 : 1.0) * rows / all;
+        return Progress{stage, std::max(pass - 1, 0), epochs, (pass + part) / (epochs + 3)};
+    });
+}
 
-    /// Places the rows on the finished map, and completes the model.
-    Model finish(const detail::PlacedSink& sink) {
-        // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
-        const Array<float> saved = net_.codebook().evaluate();
-        net_.set_codebook(saved);
-        const Array<float> umatrix = net_.umatrix();
-        watch(Stage::mapping, 1 + epoch_, 2);
-        const std::size_t said = model_.notes.size();
-        const std::vector<double> hits = detail::place_rows(net_, feed_, model_, team_, ends_, heaviest_, sink);
-        for (const std::string& note : std::span(model_.notes).subspan(said)) say(note);
-        model_.codebook = saved.to_vector();
-        model_.umatrix = umatrix.to_vector();
-        const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
-        const int clusters =
-            model_.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model_.options.clusters;
-        model_.clusters = detail::cluster(net_, hits, team_.rank == 0 ? std::min(clusters, net_.grid.nodes()) : 1);
-        model_.streamed = feed_.streamed();
-        model_.check();
-        return std::move(model_);
-    }
-
-private:
-    /// The survey is one pass, and placing the rows costs two, as it searches twice.
-    Progress after(Stage stage, double passes) const {
-        return {stage, epoch_, model_.options.epochs, passes / (model_.options.epochs + 3)};
-    }
-
-    void watch(Stage stage, int first_pass, int length) {
-        progress_ = after(stage, first_pass);
-        feed_.advanced = [=, this](std::int64_t rows) {
-            detail::tell(control_, progress_ = after(stage, first_pass + 1.0 * length * rows / feed_.rows()));
-        };
-    }
-
-    void say(const std::string& note) const {
-        if (control_.note && team_.rank == 0) control_.note(note);
-    }
-
-    void remark(const std::string& note) { say(model_.notes.emplace_back(note)); }
-
-    /// Passes on what the reader found. Each rank's has seen its own rows only.
-    void take_reader_notes() {
-        const std::string& title = model_.options.title;
-        for (std::string& note : detail::gathered(team_, source_.header().notes)) {
-            // A report gets passed around, so it names the file and not the folders above it.
-            const std::size_t name = title.empty() ? std::string::npos : note.find(title + ": ");
-            note.erase(0, name == std::string::npos ? 0 : name);
-            if (std::ranges::count(model_.notes, note) == 0) remark(note);
-        }
-    }
-
-    /// Surveys and scales the rows, and sets the first nodes.
-    void prepare(const std::vector<float>& start) {
-        const Options& options = model_.options;
-        watch(Stage::reading, 0, 1);
-        const detail::Survey survey = detail::survey(
-            net_, feed_, model_.features,
-            detail::rows_for_start(options.start, model_.samples, net_.features, net_.grid.nodes(), options.seed),
-            team_, std::llround(ends_[team_.rank]) - feed_.rows());
-        detail::prepare(net_, feed_, model_, survey);
-        take_reader_notes();
-        for (const std::string& note : detail::remarks(model_, survey)) remark(note);
-        if (feed_.streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
-        if (source_.weighted()) heaviest_ = survey.weights.highest;
-
-        checkpoint_.describe(model_, survey, start);
-        if (control_.resume && checkpoint_.restore(model_, net_, team_)) {
-            epoch_ = static_cast<int>(model_.history.size());
-            return say(concat("resuming after epoch ", epoch_, " of ", options.epochs));
-        }
-        if (control_.resume)
-            say(concat("there is no ", control_.checkpoint, " yet, so training starts from the beginning"));
-        if (options.start != Start::codebook) return detail::start_nodes(net_, options.start, survey);
-        net_.set_codebook(net_.gpu.upload(start));
-    }
-
-    void fit() {
-        const auto began = std::chrono::steady_clock::now();
-        // The errors are read many at a time, so that the host can queue epochs without waiting for the GPU.
-        std::vector<Array<float>> unread;
-        while (epoch_ < model_.options.epochs) {
-            watch(Stage::training, 1 + epoch_, 1);
-            unread.push_back(net_.epoch(feed_, model_.options.sigma(epoch_), team_));
-            if (++epoch_ == model_.options.epochs || unread.size() == 64 || !control_.checkpoint.empty()) {
-                for (const Array<float>& errors : std::exchange(unread, {})) {
-                    const std::vector<float> sums = errors.to_vector();
-                    model_.history.push_back(sums[0] / sums[1]);
-                }
-                checkpoint_.save(model_, net_);
+/// Runs the epochs that the model's history lacks.
+void fit(detail::Net& net, detail::Feed& feed, Model& model, const Control& control,
+         const detail::Checkpoint& checkpoint) {
+    const int epochs = model.options.epochs;
+    const auto began = std::chrono::steady_clock::now();
+    // The errors are read many at a time, so that the host can queue epochs without waiting for the GPU.
+    std::vector<Array<float>> unread;
+    for (int epoch = static_cast<int>(model.history.size()) + 1; epoch <= epochs; ++epoch) {
+        watch(net, feed, control, epoch, epochs);
+        unread.push_back(net.epoch(feed, model.options.sigma(epoch - 1), control.team));
+        if (epoch == epochs || unread.size() == 64 || !control.checkpoint.empty()) {
+            for (const Array<float>& errors : std::exchange(unread, {})) {
+                const std::vector<float> sums = errors.to_vector();
+                model.history.push_back(sums[0] / sums[1]);
             }
-            detail::tell(control_, progress_ = after(Stage::training, 1 + epoch_));
+            checkpoint.save(model, net);
         }
-        model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+        detail::tell(control, {Stage::training, epoch, epochs, (epoch + 1.0) / (epochs + 3)});
     }
+    model.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
 
-    Context::Scope scope_;
-    io::TileSource& source_;
-    const Control& control_;
-    const Team& team_;
-    detail::Checkpoint checkpoint_;
-    std::vector<double> ends_;
-    Model model_;
-    detail::Feed feed_;
-    detail::Net net_;
-    /// The epochs that have been queued.
-    int epoch_ = 0;
-    Progress progress_;
-    std::optional<double> heaviest_;
-};
+/// With a folder, the model is saved there, and its BMUs go straight to their file.
+Model run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control,
+          const std::optional<std::string>& folder) {
+    const auto scope = gpu.scope();
+    const Team& team = control.team;
+    if (folder) detail::check_model_folder(*folder);
+    options.check();
+    detail::Checkpoint checkpoint(control);
+    const std::vector<double> ends = row_ends(source, team);
+    Model model = outline(gpu, source, options, std::llround(ends.back()));
+    const int nodes = model.grid().nodes();
+    detail::Feed feed(gpu, source, {.nodes = nodes, .text = detail::text_columns(source.header(), options.label)});
+    detail::Net net{{gpu, model.grid()}, source.columns(), options.metric, options.kernel};
+    const auto say = [&](const std::string& note) {
+        if (control.note && team.rank == 0) control.note(note);
+    };
+
+    watch(net, feed, control, 0, options.epochs);
+    const auto wanted = detail::rows_for_start(options.start, model.samples, net.features, nodes, options.seed);
+    const detail::Survey survey =
+        detail::survey(net, feed, model.features, wanted, team, std::llround(ends[team.rank]) - feed.rows());
+    detail::prepare(net, feed, model, survey);
+    take_reader_notes(model, source, team);
+    detail::add_remarks(model, survey);
+    std::ranges::for_each(model.notes, say);
+    if (feed.streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
+
+    checkpoint.describe(model, survey, options.codebook.values);
+    if (control.resume)
+        say(checkpoint.restore(model, net, team)
+                ? concat("resuming after epoch ", model.history.size(), " of ", options.epochs)
+                : concat("there is no ", control.checkpoint, " yet, so training starts from the beginning"));
+    if (model.history.empty() && options.start == Start::codebook) {
+        net.set_codebook(gpu.upload(options.codebook.values));
+    } else if (model.history.empty()) {
+        detail::start_nodes(net, options.start, survey);
+    }
+    fit(net, feed, model, control, checkpoint);
+
+    const auto finish = [&](const detail::BmuSink& keep) {
+        watch(net, feed, control, options.epochs + 1, options.epochs);
+        const auto said = std::ssize(model.notes);
+        detail::finish(net, feed, model, team, ends, survey.weights, [&](const Placed& rows) {
+            keep(rows.bmus);
+            if (control.placed) control.placed(rows);
+        });
+        std::for_each(model.notes.begin() + said, model.notes.end(), say);
+    };
+    if (folder) {
+        detail::write_model(*folder, model, model.samples, finish, [&] {
+            if (net.poll) net.poll();
+        });
+    } else {
+        finish([&](std::span<const std::int32_t> bmus) {
+            if (!control.placed) model.bmus.insert(model.bmus.end(), bmus.begin(), bmus.end());
+        });
+    }
+    checkpoint.remove();
+    return model;
+}
 
 } // namespace
 
 Model train(const Context& gpu, io::TileSource& rows, const Options& options, const Control& control) {
-    options.check();
-    Run run(gpu, rows, options, control);
-    std::vector<std::int32_t> bmus;
-    const detail::PlacedSink keep = [&](const Placed& placed) {
-        bmus.insert(bmus.end(), placed.bmus.begin(), placed.bmus.end());
-    };
-    Model model = run.finish(control.placed ? control.placed : keep);
-    model.bmus = std::move(bmus);
-    run.checkpoint().remove();
-    return model;
+    return run(gpu, rows, options, control, std::nullopt);
 }
 
 Model train(const Context& gpu, const Table& table, const Options& options, const Control& control) {
@@ -194,20 +160,7 @@ Model train(const Context& gpu, std::span<const float> values, Index columns, co
 
 Model train_into(const std::string& folder, const Context& gpu, io::TileSource& rows, const Options& options,
                  const Control& control) {
-    if (control.team.rank != 0) return train(gpu, rows, options, control);
-    detail::check_model_folder(folder);
-    options.check();
-    Run run(gpu, rows, options, control);
-    Model model;
-    const auto finish = [&](const detail::BmuSink& sink) -> const Model& {
-        return model = run.finish([&](const Placed& placed) {
-            sink(placed.bmus);
-            if (control.placed) control.placed(placed);
-        });
-    };
-    detail::write_model(folder, run.samples(), finish, [&] { run.poll(); });
-    run.checkpoint().remove();
-    return model;
+    return run(gpu, rows, options, control, control.team.rank == 0 ? std::optional(folder) : std::nullopt);
 }
 
 } // namespace tx::som

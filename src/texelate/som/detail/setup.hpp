@@ -15,20 +15,21 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features);
 /// origins and scales. Throws an ArgumentError if distances between the scaled rows would overflow or vanish.
 void prepare(Net& net, Feed& feed, Model& model, const Survey& survey);
 
-/// What the user should know about the columns.
-std::vector<std::string> remarks(const Model& model, const Survey& survey);
+/// Adds what the user should know about the columns to the model's notes.
+void add_remarks(Model& model, const Survey& survey);
 
-/// The text columns that place_rows needs in its blocks: that of labels and then that of keys, of those that there are.
+/// The text columns that finish() needs in its blocks: that of labels and then that of keys, of those that there are.
 std::vector<std::size_t> text_columns(const Table& header, const std::string& label);
 
 using PlacedSink = std::function<void(const Placed&)>;
-/// Places a team's rows on the finished map, and adds their errors, hits, labels, keys and notes to the model. Rank 0's
-/// sink takes all the BMUs in order. `ends` holds the position after each rank's last row, and `heaviest` is the
-/// greatest weight, if the rows have weights. Returns the weight at each node.
-std::vector<double> place_rows(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
-                               std::optional<double> heaviest, const PlacedSink& sink);
+/// Places a team's rows on the finished map, and completes the model. Rank 0's sink takes all the BMUs in order. `ends`
+/// holds the position after each rank's last row, and `weights` is the survey's.
+void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
+            const Moments& weights, const PlacedSink& sink);
 
 /// Throws Cancelled if the caller wants that.
 void tell(const Control& control, const Progress& progress);
+/// Tells the caller of the progress after so many rows of the next pass, and lets it stop the net's long steps.
+void watch(Net& net, Feed& feed, const Control& control, const std::function<Progress(std::int64_t)>& after);
 
 } // namespace tx::som::detail
