@@ -146,6 +146,9 @@ TEST_CASE("bad values and options name their cause") {
     refused({test::nan, test::nan}, {}, "nothing to learn");
     refused({}, {}, "0 rows");
     refused(good, {}, "not -1", {1, -1});
+    refused({1, 2, 3, 4, 5, 6}, {}, "not -1", {1, -1, 2});
+    refused(good, {}, "not inf", {1, test::inf});
+    refused(good, {}, "not nan", {test::nan, 1});
     refused(good, {}, "nothing to learn", {0, 0});
     refused(good, {.grid = {3, 4, som::Lattice::hex, true}}, "even number of rows");
     refused(good, {.grid = {70'000, 70'000}}, "limit");

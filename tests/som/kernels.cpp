@@ -8,7 +8,7 @@ TEST_CASE("a small map takes few programs" * test::once_a_back_end()) {
     const tx::Table iris = tx::io::read_table(TEXELATE_SOURCE_DIR "/assets/iris.csv");
     som::train(gpu, iris, {.scaling = som::Scaling::zscore, .label = "label"});
     const std::int64_t programs = gpu.counters().programs_compiled;
-    CHECK(programs < 25);
+    CHECK(programs < 20);
     // Sizes and options are uniforms.
     som::train(gpu, test::uniform(70 * 4, 51), 4,
                {.grid = {4, 6, som::Lattice::hex, true},
@@ -16,6 +16,54 @@ TEST_CASE("a small map takes few programs" * test::once_a_back_end()) {
                 .scaling = som::Scaling::minmax,
                 .clusters = 3});
     CHECK(gpu.counters().programs_compiled <= programs + 3);
+}
+
+TEST_CASE("an epoch of a small map is four passes, and moves nothing to or from the host" * test::once_a_back_end()) {
+    const tx::Context& gpu = test::gpu();
+    const tx::Array<float> rows = gpu.upload(test::uniform(150 * 4, 56), {150, 4});
+    som::Trainer trainer(rows, {8, 8}, som::pca_start(rows, {8, 8}));
+    const tx::Counters before = gpu.counters();
+    trainer.epoch(2);
+    CHECK(gpu.counters().passes == before.passes + 4);
+    CHECK(gpu.counters().bytes_uploaded == before.bytes_uploaded);
+    CHECK(gpu.counters().bytes_downloaded == before.bytes_downloaded);
+}
+
+TEST_CASE("sums by node agree with float64, however the rows fall") {
+    const tx::Context gpu = test::both_ways()[1];
+    // Nodes that end before, at and after the ends of runs of 16 and 256 rows, empty ones, and rows with no node.
+    std::vector<int> labels;
+    int node = -1;
+    for (const int count : {21, 0, 1, 10, 16, 15, 17, 176, 256, 0, 255, 257, 1500, 33})
+        labels.resize(labels.size() + count, node++);
+    const int rows = labels.size();
+    for (int row = 0; row < rows; ++row) std::swap(labels[row], labels[row * 7919 % rows]);
+    std::vector<float> values = test::uniform(rows * 4, 57, 1, 2);
+    const std::vector<float> weights = test::uniform(rows, 58, 0, 3);
+    for (int i = 0; i < rows * 4; i += 11) values[i] = test::nan;
+    std::vector<double> expected(node * 8);
+    for (int i = 0; i < rows * 4; ++i) {
+        if (labels[i / 4] < 0 || std::isnan(values[i])) continue;
+        expected[labels[i / 4] * 8 + i % 4] += weights[i / 4] * (values[i] - 0.5);
+        expected[labels[i / 4] * 8 + i % 4 + 4] += weights[i / 4];
+    }
+    for (const tx::Context& context : {gpu, test::gpu()}) {
+        som::detail::Net net{{context, {1, node}}, 4};
+        net.nodes = tx::zeros(context, {node, 4});
+        net.origin = context.upload(std::vector(4, 0.5f));
+        CHECK(net.is_small(rows) == (context.limits().large_work != gpu.limits().large_work));
+        const som::detail::Block block{0, context.upload(values, {rows, 4}), context.upload(weights, {rows, 1}), {}};
+        test::check_close(net.sums(block, context.upload(labels)), expected, 1e-6);
+    }
+}
+
+TEST_CASE("the U-matrix of huge or tiny nodes neither overflows nor underflows") {
+    for (const float size : {1e-30f, 1e30f}) {
+        som::detail::Net net{{test::gpu(), {1, 2}}, 8};
+        net.set_codebook(test::gpu().upload(std::vector<float>{0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 12, 0, 4}) *
+                         size);
+        test::check_close(net.umatrix(), {13 * size, 13 * size}, 1e-6);
+    }
 }
 
 TEST_CASE("the direct search finds what the tuned one does, at any scale") {

@@ -89,6 +89,16 @@ TEST_CASE("whole runs with each distance and cooling") {
     }
 }
 
+TEST_CASE("a long run has the error of every epoch" * test::once_a_back_end()) {
+    const std::vector<float> data = test::uniform(20 * 2, 59);
+    const som::Options options{.grid = {2, 3}, .epochs = 70, .clusters = 1};
+    const test::Scratch scratch;
+    // With a checkpoint each error is read at once, and otherwise many at a time.
+    const std::vector<double> history = som::train(test::gpu(), data, 2, options).history;
+    CHECK(history.size() == 71);
+    CHECK(history == som::train(test::gpu(), data, 2, options, {.checkpoint = scratch / "state"}).history);
+}
+
 TEST_CASE("weights and missing values") {
     tx::Table table = test::table_of(test::uniform(150 * 6, 7), 6);
     table.weights = test::uniform(150, 8, 0, 3);

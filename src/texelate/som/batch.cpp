@@ -121,13 +121,13 @@ Nearest Net::search(const Array<float>& rows, Array<std::int32_t>* known) {
 
 Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach) const {
     const std::int64_t count = nodes.shape()[0];
-    const bool small = is_small(block.rows());
-    Call sum = call(small ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
+    const bool direct = is_small(block.rows());
+    Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
     sum.with("weights", block.shares(weight_unit));
     const auto for_each = [&](std::int64_t items, std::int64_t rows) {
         return reshape(sum.run({items, sums_width(*this) / 4}, 100 * rows), {items, -1});
     };
-    if (small) {
+    if (direct) {
         sum.with("labels", bmus).with("falloff", reach.falloff).with("limit", reach.limit);
         return for_each(count, block.rows());
     }

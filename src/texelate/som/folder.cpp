@@ -15,9 +15,7 @@ constexpr const char* model_files[] = {"model.json", "codebook.npy", "bmus.npy",
                                        "labels.png", "hits.png",     "clusters.png", "components.png", "training.png"};
 
 io::FolderLayout model_layout() {
-    return {"model.json", [](const std::string& name) {
-                return std::find(std::begin(model_files), std::end(model_files), name) != std::end(model_files);
-            }};
+    return {"model.json", [](const std::string& name) { return std::ranges::count(model_files, name) > 0; }};
 }
 
 /// Other programs call their files model.json too. A map's may be damaged, or of a later format, so it is not parsed.

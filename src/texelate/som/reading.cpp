@@ -19,10 +19,10 @@ std::string fingerprint_of(const Input& input) {
     return concat(input.size(), '-', detail::checksum(ends));
 }
 
-/// The source, or null if the file cannot be read that way.
-Source try_open(const Input& input, const io::ReadOptions& options) {
+/// What `open` gives for the arguments, or null if the file cannot be read that way.
+Source tried(const auto& open, const auto&... arguments) {
     try {
-        return open_input(input, options);
+        return open(arguments...);
     } catch (const FileError&) {
         return nullptr;
     }
@@ -55,7 +55,7 @@ io::ReadOptions unchosen(io::ReadOptions options) {
 
 /// The number columns that there are to choose from, or 0 if the file cannot be read without a choice.
 std::int64_t width_of(const Input& input, const io::ReadOptions& options) {
-    const Source all = try_open(input, unchosen(options));
+    const Source all = tried(open_input, input, unchosen(options));
     return all ? all->columns() : 0;
 }
 
@@ -69,7 +69,7 @@ io::ReadOptions only_features(const Model& model, io::ReadOptions options) {
 Source open_by_name(const Model& model, const Input& input, const io::ReadOptions& options) {
     // Columns that the map does not use need not make sense, so try without them first.
     const io::ReadOptions narrow = only_features(model, options);
-    if (Source named = try_open(input, narrow); named && named->header().named) return named;
+    if (Source named = tried(open_input, input, narrow); named && named->header().named) return named;
     Source whole = open_input(input, options);
     return whole->header().named ? open_input(input, narrow) : std::move(whole);
 }
@@ -79,7 +79,7 @@ Source open_by_position(const Model& model, const Input& input, const io::ReadOp
     const io::ReadOptions& kept = model.options.reading.options;
     const io::ReadOptions narrow = only_features(model, options);
     const std::int64_t features = std::ssize(model.features);
-    Source whole = try_open(input, options);
+    Source whole = tried(open_input, input, options);
     if (whole && whole->header().names == model.features && kept.numeric.empty()) return whole;
     if (same_file) return open_input(input, narrow);
     if (!kept.columns.empty() || !kept.ignore.empty() || !kept.numeric.empty()) {
@@ -89,7 +89,7 @@ Source open_by_position(const Model& model, const Input& input, const io::ReadOp
         if (again.ignore.empty()) again.ignore = kept.ignore;
         const bool lacking = !whole || whole->columns() < features;
         if (lacking || width_of(input, options) == model.options.reading.width)
-            if (Source chosen = try_open(input, again); chosen && chosen->columns() == features) return chosen;
+            if (Source chosen = tried(open_input, input, again); chosen && chosen->columns() == features) return chosen;
     }
     if (!whole) whole = open_input(input, options);
     // Otherwise the places apply if this file's numbers end where the features did.
@@ -134,7 +134,7 @@ Source open_to_train(const std::string& path, io::ReadOptions read, Options& opt
         // A position may be another column's in the next file, so the reader is asked for the name.
         io::ReadOptions one = unchosen(read);
         one.columns = one.numeric = {column};
-        const Source alone = rows->header().find(column) ? nullptr : try_open(input, one);
+        const Source alone = rows->header().find(column) ? nullptr : tried(open_input, input, one);
         const std::string name = alone ? alone->header().names[0] : column;
         if (rows->header().find(name)) kept.numeric.push_back(name);
     }
@@ -155,18 +155,11 @@ Source open_for(const Model& model, const std::string& path, io::ReadOptions opt
     // Another file is taken as it looks, unless only the training file's layout makes sense of it. Its last lines are
     // never dropped unasked.
     kept.skip_footer.reset();
-    const auto fitting = [&](const io::ReadOptions& attempt) -> Source {
-        try {
-            Source rows = open_features(model, input, attempt, false);
-            const bool fits = rows->columns() == std::ssize(model.features) && (rows->header().named || !model.named);
-            return fits ? std::move(rows) : nullptr;
-        } catch (const FileError&) {
-            return nullptr;
-        }
-    };
     if (states_layout(kept))
         for (const io::ReadOptions& attempt : {options, with_layout(options, kept)})
-            if (Source rows = fitting(attempt)) return rows;
+            if (Source rows = tried(open_features, model, input, attempt, false);
+                rows && rows->columns() == std::ssize(model.features) && (rows->header().named || !model.named))
+                return rows;
     return open_features(model, input, options, false);
 }
 

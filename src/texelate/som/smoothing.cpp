@@ -163,10 +163,8 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
     // A kernel can read only so many pages, and no column depends on another.
     if (width > 4 && down.places * across.places * width > 4 * net.gpu.limits().page_elements()) {
         const std::int64_t half = width / 8 * 4;
-        return concatenate({smooth(net, slice(values, {{}, {0, half}}), reach, half),
-                            smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)},
-                           1)
-            .evaluate();
+        const Array<float> left = smooth(net, slice(values, {{}, {0, half}}), reach, half);
+        return concatenate({left, smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)}, 1).evaluate();
     }
 
     // A matrix of weights takes the fewest passes, but grows with the square of its side. An entry costs about as much

@@ -119,7 +119,7 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
     const std::int64_t width = padded_width(feed.features());
     std::vector<std::size_t> order(wanted.size());
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return wanted[a] < wanted[b]; });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return wanted[i]; });
     Survey total;
     const auto pick = [&](const Block& block) {
         const auto place = [&](std::size_t i) { return wanted[i] - first_row - block.first; };
