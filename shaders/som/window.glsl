@@ -5,13 +5,13 @@ vec4 value_at(int first, int place, int group) {
     return uint(place) < uint(places) ? x_vec4(first + place, group) : vec4(0.0);
 }
 
-vec4 kernel(int row, int group) {
-    int place = row % places, first = row - place;
-    mat2x4 sum = mat2x4(earlier_vec4(row, group), vec4(0.0));
+vec4 kernel(int line, int place, int group) {
+    int first = line * places;
+    precise vec4 sum = earlier_vec4(first + place, group);
     for (int steps = least; steps <= most; ++steps) {
         vec4 pair = value_at(first, place + steps, group);
         if (steps > 0 && !(toroid && 2 * steps == places)) pair += value_at(first, place - steps, group);
-        add_to(sum, pair * tx_exp(tx_square(float(steps)) * -falloff));
+        sum += pair * tx_exp(tx_square(float(steps)) * -falloff);
     }
-    return sum[0];
+    return sum;
 }

@@ -98,7 +98,7 @@ Array<float> by_windows(Net& net, const Array<float>& spread, const Side& down, 
         call.with("falloff", reach.falloff * side.unit).with("least", least).with("most", most);
         if (sums.has_value()) call.with_rows("earlier", reshape(sums, shape));
         net.before_pass(values.size() * (1 + (most - least) / 2));
-        return call.run({shape[0], shape[1] / 4}, 100 * (most - least + 1)).evaluate();
+        return call.run({side.lines, side.places, shape[1] / 4}, 100 * (most - least + 1)).evaluate();
     };
     // The sums within `most` steps, given those within `done`. A window much wider than the last is made afresh.
     const auto within = [&](const Array<float>& sums, const Array<float>& values, const Side& side, std::int64_t done,
@@ -128,7 +128,7 @@ void lay_out(Net& net, int places) {
     std::vector<std::int32_t> node_at(shape.size(), -1), place_of;
     for (int node = 0; node < grid.nodes(); ++node) {
         const int row = node / grid.cols;
-        const int place = static_cast<int>(grid.position(node)[0] * (places / grid.cols));
+        const int place = static_cast<int>(grid.position(node)[0] * places / grid.cols);
         node_at[row * shape[1] + place] = node;
         place_of.push_back(row * places + place);
     }
