@@ -3,7 +3,6 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/plot/charts.hpp>
-#include <texelate/som/detail/batch.hpp>
 #include <texelate/som/detail/setup.hpp>
 
 #include <numeric>
@@ -57,22 +56,18 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
     detail::Feed feed(gpu, rows, {nodes, match_columns(model, rows.header()), text, false});
     detail::Net net{{gpu, model.grid()}, features, model.options.metric};
     net.scaler = detail::Scaler(gpu, model);
-    net.set_codebook(gpu.upload(model.codebook, {nodes, features}));
+    net.set_codebook(gpu.upload(model.codebook));
     feed.scale(net.scaler);
 
     Mapping result;
     const double total = control.progress ? rows.rows() : 0; // Counting them may cost a pass over the file.
-    const auto tell = [&] {
-        if (control.progress) detail::tell(control, {.stage = Stage::mapping, .done = result.samples / total});
-    };
-    if (control.poll || control.progress) net.pacer = {gpu, control.poll ? control.poll : tell};
-    feed.advanced = [&](std::int64_t done) {
-        result.samples = done;
-        tell();
-    };
+    detail::watch(net, feed, control, [&](std::int64_t done) {
+        return Progress{.stage = Stage::mapping, .done = total > 0 ? done / total : 0};
+    });
     std::int64_t incomplete = 0;
     std::int64_t fewest = features;
     const auto placed = [&](const Placed& part, std::span<const float>) {
+        result.samples += std::ssize(part.bmus);
         for (const std::int32_t known : part.known) {
             incomplete += known < features;
             fewest = std::min<std::int64_t>(fewest, known);
@@ -82,7 +77,7 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
         result.distances.insert(result.distances.end(), part.distances.begin(), part.distances.end());
         result.known.insert(result.known.end(), part.known.begin(), part.known.end());
     };
-    result.errors = detail::tally(net, feed, {.distances = true, .placed = placed}).errors();
+    result.errors = detail::tally(net, feed, {.distances = true, .placed = placed}).first;
     if (incomplete > 0)
         result.notes.push_back(
             concat(incomplete, incomplete == 1 ? " row has" : " rows have", " missing values, with as few as ", fewest,

@@ -1,305 +1,152 @@
 // The whole training job: survey, start, epochs, and the last pass that places the rows.
 #include <texelate/som/som.hpp>
 
-#include <texelate/array/elementwise.hpp>
-#include <texelate/array/manipulation.hpp>
 #include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
-#include <texelate/io/detail/system.hpp>
-#include <texelate/io/npy.hpp>
 #include <texelate/som/detail/checkpoint.hpp>
 #include <texelate/som/detail/folder.hpp>
-#include <texelate/som/detail/hits.hpp>
 #include <texelate/som/detail/setup.hpp>
+#include <texelate/som/detail/team.hpp>
 
 #include <chrono>
-#include <cstring>
 #include <numeric>
 
 namespace tx::som {
 namespace {
 
-using PlacedSink = std::function<void(const Placed&)>;
+/// The position after each rank's last row.
+std::vector<double> row_ends(io::TileSource& source, const Team& team) {
+    if (team.rank < 0 || team.rank >= team.size || (team.size > 1 && !(team.sum && team.gather)))
+        throw ArgumentError("a team needs a rank below its size, a sum and a gather");
+    std::vector<double> ends = detail::shared(team, {static_cast<double>(source.rows())});
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    return ends;
+}
 
-/// Brings the BMUs of a team to rank 0 in order. The other ranks keep theirs in a temporary file until their turn.
-class Relay {
-public:
-    Relay(const Team& team, PlacedSink sink)
-        : team_(team), sink_(std::move(sink)), spool_(team.rank == 0 ? nullptr : io::detail::temporary_file()) {
-        check(team.rank == 0 || spool_ != nullptr);
+/// All of a model that is known before the rows are read.
+Model outline(const Context& gpu, const io::TileSource& source, const Options& options, std::int64_t samples) {
+    if (samples == 0 || source.columns() == 0)
+        throw ShapeError(concat("a map cannot be trained on ", samples, " rows of ", source.columns(), " numbers"));
+    const Table& header = source.header();
+    Model model{options, header.names, header.named, header.first_index};
+    model.samples = samples;
+    model.options.codebook = {};
+    model.options.title = tx::detail::to_utf8(options.title);
+    model.options.reading.options.poll = {};
+    model.options.grid = detail::choose_grid(options, samples, source.columns());
+    model.options.sigma_start = model.options.sigma(0);
+    detail::check_room(gpu, model.grid(), source.columns());
+    return model;
+}
+
+/// Adds what the reader found to the model's notes. Each rank's has seen its own rows only.
+void take_reader_notes(Model& model, const io::TileSource& source, const Team& team) {
+    const std::string& title = model.options.title;
+    for (std::string& note : detail::gathered(team, source.header().notes)) {
+        // A report gets passed around, so it names the file and not the folders above it.
+        const std::size_t name = title.empty() ? std::string::npos : note.find(title + ": ");
+        note.erase(0, name == std::string::npos ? 0 : name);
+        if (std::ranges::count(model.notes, note) == 0) model.notes.push_back(note);
     }
+}
 
-    void add(const Placed& rows) {
-        if (team_.rank == 0) return sink_({rows.first_row, rows.bmus});
-        check(std::fwrite(rows.bmus.data(), rows.bmus.size_bytes(), 1, spool_.get()) == 1);
-    }
+/// Follows the passes over the rows from one of them on. The survey is pass 0, and the last costs two, as it searches
+/// twice.
+void watch(detail::Net& net, detail::Feed& feed, const Control& control, int pass, int epochs) {
+    const Stage stage = pass == 0 ? Stage::reading : pass <= epochs ? Stage::training : Stage::mapping;
+    detail::watch(net, feed, control, [=, all = feed.rows()](std::int64_t rows) {
+        const double part = rows == 0 ? 0 : (stage == Stage::mapping ? 2.0 : 1.0) * rows / all;
+        return Progress{stage, std::max(pass - 1, 0), epochs, (pass + part) / (epochs + 3)};
+    });
+}
 
-    /// `ends` holds the position after each rank's last row.
-    void flush(const std::vector<double>& ends) {
-        constexpr std::int64_t step = 1 << 20;
-        check(!spool_ || std::fseek(spool_.get(), 0, SEEK_SET) == 0);
-        for (int rank = 1; rank < team_.size; ++rank) {
-            for (auto first = static_cast<std::int64_t>(ends[rank - 1]); first < ends[rank]; first += step) {
-                std::vector<std::int32_t> bmus(std::min<std::int64_t>(step, ends[rank] - first));
-                const std::size_t size = bmus.size() * sizeof(std::int32_t);
-                check(team_.rank != rank || std::fread(bmus.data(), size, 1, spool_.get()) == 1);
-                const auto parts = team_.gather(team_.rank == rank ? detail::bytes_of<std::int32_t>(bmus) : "");
-                if (team_.rank != 0) continue;
-                std::memcpy(bmus.data(), parts.at(rank).data(), size);
-                sink_({first, bmus});
+/// Runs the epochs that the model's history lacks.
+void fit(detail::Net& net, detail::Feed& feed, Model& model, const Control& control,
+         const detail::Checkpoint& checkpoint) {
+    const int epochs = model.options.epochs;
+    const auto began = std::chrono::steady_clock::now();
+    // The errors are read many at a time, so that the host can queue epochs without waiting for the GPU.
+    std::vector<Array<float>> unread;
+    for (int epoch = static_cast<int>(model.history.size()) + 1; epoch <= epochs; ++epoch) {
+        watch(net, feed, control, epoch, epochs);
+        unread.push_back(net.epoch(feed, model.options.sigma(epoch - 1), control.team));
+        if (epoch == epochs || unread.size() == 64 || !control.checkpoint.empty()) {
+            for (const Array<float>& errors : std::exchange(unread, {})) {
+                const std::vector<float> sums = errors.to_vector();
+                model.history.push_back(sums[0] / sums[1]);
             }
+            checkpoint.save(model, net);
         }
+        detail::tell(control, {Stage::training, epoch, epochs, (epoch + 1.0) / (epochs + 3)});
     }
+    model.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
 
-private:
-    static void check(bool good) {
-        if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", io::detail::system_reason()));
+/// With a folder, the model is saved there, and its BMUs go straight to their file.
+Model run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control,
+          const std::optional<std::string>& folder) {
+    const auto scope = gpu.scope();
+    const Team& team = control.team;
+    if (folder) detail::check_model_folder(*folder);
+    options.check();
+    detail::Checkpoint checkpoint(control);
+    const std::vector<double> ends = row_ends(source, team);
+    Model model = outline(gpu, source, options, std::llround(ends.back()));
+    const int nodes = model.grid().nodes();
+    detail::Feed feed(gpu, source, {.nodes = nodes, .text = detail::text_columns(source.header(), options.label)});
+    detail::Net net{{gpu, model.grid()}, source.columns(), options.metric, options.kernel};
+    const auto say = [&](const std::string& note) {
+        if (control.note && team.rank == 0) control.note(note);
+    };
+
+    watch(net, feed, control, 0, options.epochs);
+    const auto wanted = detail::rows_for_start(options.start, model.samples, net.features, nodes, options.seed);
+    const detail::Survey survey =
+        detail::survey(net, feed, model.features, wanted, team, std::llround(ends[team.rank]) - feed.rows());
+    detail::prepare(net, feed, model, survey);
+    take_reader_notes(model, source, team);
+    detail::add_remarks(model, survey);
+    std::ranges::for_each(model.notes, say);
+    if (feed.streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
+
+    checkpoint.describe(model, survey, options.codebook.values);
+    if (control.resume)
+        say(checkpoint.restore(model, net, team)
+                ? concat("resuming after epoch ", model.history.size(), " of ", options.epochs)
+                : concat("there is no ", control.checkpoint, " yet, so training starts from the beginning"));
+    if (model.history.empty() && options.start == Start::codebook) {
+        net.set_codebook(gpu.upload(options.codebook.values));
+    } else if (model.history.empty()) {
+        detail::start_nodes(net, options.start, survey);
     }
+    fit(net, feed, model, control, checkpoint);
 
-    const Team& team_;
-    PlacedSink sink_;
-    io::detail::File spool_;
-};
-
-class Run {
-public:
-    Run(const Context& gpu, io::TileSource& source, const Options& options, const Control& control)
-        : gpu_(gpu), scope_(gpu), source_(source), start_(options.codebook), control_(control), team_(control.team) {
-        options.check();
-        if (team_.rank < 0 || team_.rank >= team_.size || (team_.size > 1 && !(team_.sum && team_.gather)))
-            throw ArgumentError("a team needs a rank below its size, a sum and a gather");
-        if (control.resume && control.checkpoint.empty()) throw ArgumentError("resuming needs a checkpoint file");
-        if (!control.checkpoint.empty() && team_.rank == 0) detail::Checkpoint::check_writable(control.checkpoint);
-        count_rows();
-        model_.options = options;
-        model_.options.codebook = {};
-        model_.options.title = tx::detail::to_utf8(options.title);
-        model_.options.reading.options.poll = {};
-        model_.options.grid = detail::choose_grid(options, model_.samples, source.columns());
-        model_.options.sigma_start = model_.options.sigma(0);
-        detail::check_room(gpu, model_.grid(), source.columns());
-        model_.features = source.header().names;
-        model_.named = source.header().named;
-        model_.first_index = source.header().first_index;
-        feed_.emplace(gpu, source, detail::FeedPlan{.nodes = model_.grid().nodes(), .text = text_columns()});
-        net_.emplace(detail::Net{{gpu, model_.grid()}, source.columns(), options.metric, options.kernel});
-        if (control.poll || control.progress) net_->pacer = {gpu, [this] { poll(); }};
+    const auto finish = [&](const detail::BmuSink& keep) {
+        watch(net, feed, control, options.epochs + 1, options.epochs);
+        const auto said = std::ssize(model.notes);
+        detail::finish(net, feed, model, team, ends, survey.weights, [&](const Placed& rows) {
+            keep(rows.bmus);
+            if (control.placed) control.placed(rows);
+        });
+        std::for_each(model.notes.begin() + said, model.notes.end(), say);
+    };
+    if (folder) {
+        detail::write_model(*folder, model, model.samples, finish, [&] {
+            if (net.poll) net.poll();
+        });
+    } else {
+        finish([&](std::span<const std::int32_t> bmus) {
+            if (!control.placed) model.bmus.insert(model.bmus.end(), bmus.begin(), bmus.end());
+        });
     }
-
-    std::int64_t samples() const { return model_.samples; }
-    /// Lets the caller stop the run in the middle of a step.
-    void poll() const { control_.poll ? control_.poll() : detail::tell(control_, progress_); }
-
-    /// Everything up to the last epoch.
-    void fit() {
-        const Options& options = model_.options;
-        const std::optional<detail::Checkpoint> checkpoint = prepare();
-        const auto began = std::chrono::steady_clock::now();
-        for (int epoch = static_cast<int>(model_.history.size()); epoch < options.epochs; ++epoch) {
-            watch(Stage::training, 1 + epoch, 1);
-            model_.history.push_back(net_->epoch(*feed_, options.sigma(epoch), team_).item());
-            if (checkpoint && team_.rank == 0)
-                checkpoint->save(
-                    {model_.history, net_->nodes.to_vector(), net_->smoothing.value().weights.to_vector()});
-            advance(Stage::training, epoch + 2);
-        }
-        model_.train_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-    }
-
-    /// Places the rows on the finished map, and completes the model.
-    Model finish(const PlacedSink& sink) {
-        // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
-        const Array<float> saved = net_->codebook().evaluate();
-        model_.codebook = saved.to_vector();
-        net_->set_codebook(saved);
-        const std::vector<double> hits = place_rows(sink);
-        model_.umatrix = net_->neighbourhood.umatrix(net_->nodes).to_vector();
-        for (float& height : model_.umatrix) height *= net_->unit;
-        const int kinds = static_cast<int>(std::min<std::size_t>(model_.labels.size(), 21));
-        const int clusters =
-            model_.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model_.options.clusters;
-        const std::int64_t nodes = model_.grid().nodes();
-        model_.clusters = detail::cluster(*net_, hits, team_.rank == 0 ? std::min<std::int64_t>(clusters, nodes) : 1);
-        model_.streamed = feed_->streamed();
-        model_.check();
-        return std::move(model_);
-    }
-
-    void drop_checkpoint() const {
-        if (!control_.checkpoint.empty() && team_.rank == 0) detail::Checkpoint::remove(control_.checkpoint);
-    }
-
-private:
-    void count_rows() {
-        ends_.resize(team_.size);
-        ends_[team_.rank] = own_rows_ = source_.rows();
-        if (team_.size > 1) team_.sum(ends_);
-        std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-        model_.samples = static_cast<std::int64_t>(ends_.back());
-        if (model_.samples == 0 || source_.columns() == 0)
-            throw ShapeError(
-                concat("a map cannot be trained on ", model_.samples, " rows of ", source_.columns(), " numbers"));
-    }
-
-    bool keyed() const {
-        return !source_.header().key.empty() && source_.header().find_text(source_.header().key) != nullptr;
-    }
-
-    /// The column of labels and then that of keys, of those that there are.
-    std::vector<std::size_t> text_columns() const {
-        const Table& header = source_.header();
-        std::vector<std::size_t> columns;
-        if (!model_.options.label.empty()) {
-            const TextColumn* column = header.find_text(model_.options.label);
-            if (column == nullptr)
-                throw ArgumentError(concat("there is no text column '", model_.options.label, "' for labels"));
-            columns.push_back(column - header.text.data());
-        }
-        if (keyed()) columns.push_back(header.find_text(header.key) - header.text.data());
-        return columns;
-    }
-
-    /// The survey is one pass, and placing the rows costs two, as it searches twice.
-    double passes() const { return model_.options.epochs + 3.0; }
-
-    void advance(Stage stage, double passes_done) {
-        progress_ = {stage, static_cast<int>(model_.history.size()), model_.options.epochs, passes_done / passes()};
-        detail::tell(control_, progress_);
-    }
-
-    void watch(Stage stage, int first_pass, int length) {
-        progress_ = {stage, static_cast<int>(model_.history.size()), model_.options.epochs, first_pass / passes()};
-        feed_->advanced = [=, this](std::int64_t rows) {
-            advance(stage, first_pass + 1.0 * length * rows / own_rows_);
-        };
-    }
-
-    void say(const std::string& note) const {
-        if (control_.note && team_.rank == 0) control_.note(note);
-    }
-
-    void remark(const std::string& note) {
-        model_.notes.push_back(note);
-        say(note);
-    }
-
-    /// Gives rank 0 the texts of every rank, in order.
-    std::vector<std::string> gathered(std::vector<std::string> texts) const {
-        if (team_.size == 1) return texts;
-        std::string own;
-        for (const std::string& text : std::exchange(texts, {})) own.append(text.c_str()).push_back('\0');
-        for (const std::string& bytes : team_.gather(own))
-            for (std::size_t at = 0; at < bytes.size(); at += texts.back().size() + 1) texts.emplace_back(&bytes[at]);
-        return texts;
-    }
-
-    /// Passes on what the reader found. Each rank's has seen its own rows only.
-    void take_reader_notes() {
-        const std::string& title = model_.options.title;
-        for (std::string& note : gathered(source_.header().notes)) {
-            // A report gets passed around, so it names the file and not the folders above it.
-            const std::size_t name = title.empty() ? std::string::npos : note.find(title + ": ");
-            note.erase(0, name == std::string::npos ? 0 : name);
-            if (std::ranges::count(model_.notes, note) == 0) remark(note);
-        }
-    }
-
-    /// Surveys and scales the rows, and sets the first nodes.
-    std::optional<detail::Checkpoint> prepare() {
-        const Options& options = model_.options;
-        watch(Stage::reading, 0, 1);
-        const detail::Survey survey = detail::survey(
-            *feed_, model_.features,
-            detail::rows_for_start(options.start, model_.samples, net_->features, model_.grid().nodes(), options.seed),
-            team_, static_cast<std::int64_t>(ends_[team_.rank]) - own_rows_);
-        detail::prepare(*net_, *feed_, model_, survey);
-        take_reader_notes();
-        for (const std::string& note : detail::remarks(model_, survey)) remark(note);
-        if (feed_->streamed()) say("the rows do not fit in GPU memory, so each epoch streams them");
-        heaviest_ = survey.weights.most;
-
-        std::optional<detail::Checkpoint> checkpoint;
-        if (!control_.checkpoint.empty()) checkpoint.emplace(control_.checkpoint, model_, survey, start_.values);
-        const auto saved = control_.resume ? checkpoint->load(team_) : std::nullopt;
-        if (control_.resume)
-            say(saved ? concat("resuming after epoch ", saved->history.size(), " of ", options.epochs)
-                      : concat("there is no ", control_.checkpoint, " yet, so training starts from the beginning"));
-        const std::int64_t nodes = model_.grid().nodes();
-        if (saved) {
-            model_.history = saved->history;
-            net_->nodes = gpu_.upload(saved->nodes, {nodes, net_->centre.size()});
-            if (saved->from_offsets) {
-                const Array<float> offsets = detail::padded(gpu_.upload(model_.offsets, {1, net_->features}));
-                net_->nodes = (net_->nodes + net_->scaler.apply(offsets)).evaluate();
-            }
-            net_->smoothing = {options.sigma(static_cast<int>(saved->history.size()) - 1),
-                               gpu_.upload(saved->weights, {nodes, 1})};
-        } else if (options.start == Start::codebook) {
-            net_->set_codebook(gpu_.upload(start_.values, {nodes, net_->features}));
-        } else {
-            net_->nodes =
-                detail::start_nodes(net_->centre, options.start, model_.grid(), survey, net_->scaler, net_->pacer);
-        }
-        return checkpoint;
-    }
-
-    /// Returns the weight at each node.
-    std::vector<double> place_rows(const PlacedSink& sink) {
-        watch(Stage::mapping, 1 + model_.options.epochs, 2);
-        Relay relay(team_, sink);
-        const bool with_keys = keyed();
-        detail::HitTally hits(model_.grid().nodes());
-        const auto placed = [&](const Placed& rows, std::span<const float> weights) {
-            hits.add(rows.bmus, weights, model_.options.label.empty() ? std::span<const std::string>() : rows.text);
-            if (with_keys) std::ranges::copy(rows.text_columns.back(), std::back_inserter(model_.keys));
-            relay.add(rows);
-        };
-        detail::Tally total = detail::tally(*net_, *feed_, {.placed = placed});
-        if (team_.size > 1) {
-            relay.flush(ends_);
-            hits.gather(team_);
-            if (with_keys) model_.keys = gathered(std::move(model_.keys));
-            for (double* part : {&total.distance, &total.rows, &total.topographic_errors}) team_.sum({part, 1});
-        }
-        for (const std::string& note : hits.store(model_, source_.weighted() ? std::optional(heaviest_) : std::nullopt))
-            remark(note);
-        model_.errors = total.errors();
-        model_.history.push_back(model_.errors.quantization);
-        if (const auto blank = model_.samples - static_cast<std::int64_t>(total.rows); blank > 0)
-            remark(concat(blank, blank == 1 ? " row has" : " rows have",
-                          " no known value and no place on the map (BMU -1)"));
-        return hits.hits();
-    }
-
-    Context gpu_;
-    Context::Scope scope_;
-    io::TileSource& source_;
-    const io::Codebook& start_;
-    const Control& control_;
-    const Team& team_;
-    std::int64_t own_rows_ = 0;
-    /// The position after each rank's last row.
-    std::vector<double> ends_;
-    Model model_;
-    Progress progress_;
-    double heaviest_ = 1;
-    std::optional<detail::Feed> feed_;
-    std::optional<detail::Net> net_;
-};
+    checkpoint.remove();
+    return model;
+}
 
 } // namespace
 
 Model train(const Context& gpu, io::TileSource& rows, const Options& options, const Control& control) {
-    Run run(gpu, rows, options, control);
-    run.fit();
-    std::vector<std::int32_t> bmus;
-    const PlacedSink keep = [&](const Placed& placed) {
-        bmus.insert(bmus.end(), placed.bmus.begin(), placed.bmus.end());
-    };
-    Model model = run.finish(control.placed ? control.placed : keep);
-    model.bmus = std::move(bmus);
-    run.drop_checkpoint();
-    return model;
+    return run(gpu, rows, options, control, std::nullopt);
 }
 
 Model train(const Context& gpu, const Table& table, const Options& options, const Control& control) {
@@ -313,25 +160,7 @@ Model train(const Context& gpu, std::span<const float> values, Index columns, co
 
 Model train_into(const std::string& folder, const Context& gpu, io::TileSource& rows, const Options& options,
                  const Control& control) {
-    if (control.team.rank != 0) return train(gpu, rows, options, control);
-    detail::check_model_folder(folder);
-    Run run(gpu, rows, options, control);
-    run.fit();
-    Model model;
-    detail::write_model_folder(folder, [&](const std::string& draft) {
-        io::FileWriter bmus(draft + "/bmus.npy");
-        bmus.write(io::npy_header("<i4", {run.samples()}));
-        detail::Checksum bmus_sum;
-        model = run.finish([&](const Placed& placed) {
-            bmus_sum.add(detail::bytes_of(placed.bmus));
-            bmus.write(detail::bytes_of(placed.bmus));
-            if (control.placed) control.placed(placed);
-        });
-        bmus.commit();
-        detail::write_model_files(model, bmus_sum, draft, [&] { run.poll(); });
-    });
-    run.drop_checkpoint();
-    return model;
+    return run(gpu, rows, options, control, control.team.rank == 0 ? std::optional(folder) : std::nullopt);
 }
 
 } // namespace tx::som
