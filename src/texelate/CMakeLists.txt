@@ -10,6 +10,7 @@ target_compile_definitions(texelate PRIVATE TEXELATE_VERSION="${PROJECT_VERSION}
 texelate_add_folders(texelate core io plot kernel graph compile compile/glsl gl runtime array ops/reduce ops/sort ops/scan
                      ops/scatter ops/matmul ops/nearest stream linalg som)
 texelate_embed(texelate NAMESPACE tx::glsl FUNCTION shader_file ROOT ${PROJECT_SOURCE_DIR}/shaders GLOB *.glsl)
+texelate_embed(texelate NAMESPACE tx::linalg::detail FUNCTION linalg_file ROOT ${PROJECT_SOURCE_DIR}/shaders/linalg GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx::som::detail FUNCTION kernel_file ROOT ${PROJECT_SOURCE_DIR}/shaders/som GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx FUNCTION asset_file ROOT ${PROJECT_SOURCE_DIR}/assets GLOB *.csv *.html *.css *.js)
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/font.cmake)

@@ -1,4 +1,4 @@
-#include <texelate/linalg/common.hpp>
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 
@@ -7,20 +7,9 @@ using detail::Floats;
 namespace detail {
 namespace {
 
-/// Factors the first few columns of a symmetric matrix. What is above the diagonal is neither read nor meaningful.
-Floats cholesky_panel(Floats panel) {
-    const std::int64_t width = panel.shape()[1];
-    const Ints column = spread(column_numbers(panel), panel);
-    panel.evaluate();
-    for (std::int64_t k = 0; k < width; ++k) {
-        const Floats kth = column_of(panel, k);
-        const Floats down = spread(kth, panel);
-        const Floats across = spread(transpose(slice(kth, {{0, width}})), panel);
-        const Floats pivot = spread(row_of(kth, k), panel);
-        const Floats finished = where(pivot > 0, down / sqrt(pivot), 0);
-        panel = where(column > k, panel - down * (across / pivot), where(column == k, finished, panel)).evaluate();
-    }
-    return panel;
+Floats finish_column(const Floats& panel, const Ints& k) {
+    static const Kernel<float> step = linalg_kernel("cholesky_step");
+    return over_rows(step, panel, {{"k", k}});
 }
 
 } // namespace
@@ -35,11 +24,11 @@ Floats cholesky(const Floats& a) {
     const Floats across = floor(detail::exponent_of(diagonal(lower)) * 0.5f).evaluate();
     const Floats down = expand_dims(across, 1);
 
-    Floats rest = detail::scaled(detail::scaled(lower, -down).evaluate(), -across).evaluate();
+    Floats rest = detail::scaled(detail::scaled(lower, -down), -across).evaluate();
     Floats l = rest;
     for (std::int64_t start = 0; start < n; start += detail::panel_width) {
         const std::int64_t width = std::min(detail::panel_width, n - start);
-        const Floats panel = detail::cholesky_panel(slice(rest, {{}, {0, width}}));
+        const Floats panel = detail::step_through(slice(rest, {{}, {0, width}}), width, detail::finish_column);
         l.assign({{start}, {start, start + width}}, panel);
         if (start + width == n) break;
         const Floats below = slice(panel, {{width}}).evaluate();

@@ -1,12 +1,9 @@
-#include <texelate/linalg/common.hpp>
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg::detail {
 
 Ints row_numbers(const Floats& a) { return expand_dims(arange(a.context(), a.shape()[-2]), 1); }
 Ints column_numbers(const Floats& a) { return arange(a.context(), a.shape()[-1]); }
-
-Floats row_of(const Floats& a, std::int64_t k) { return slice(a, {{k, k + 1}}); }
-Floats column_of(const Floats& a, std::int64_t k) { return slice(a, {{}, {k, k + 1}}); }
 
 void expect_matrix(std::string_view operation, const Floats& a) {
     if (a.rank() != 2) throw ShapeError(concat(operation, ": needs one matrix, but the shape is ", a.shape()));
@@ -48,9 +45,8 @@ Floats largest_exponent(const Floats& a, const Axes& axes) {
 }
 
 Floats scaled(const Floats& x, const Floats& exponent) {
-    const Floats whole = clip(exponent.evaluate(), -252, 252).evaluate();
-    const Floats half = floor(whole * 0.5f).evaluate();
-    return x * exp2(half).evaluate() * exp2((whole - half).evaluate()).evaluate();
+    static const GlslFunction<float> function(std::string(linalg_file("scaled.glsl")), "linalg/scaled");
+    return function(x, exponent);
 }
 
 } // namespace tx::linalg::detail

@@ -19,20 +19,9 @@ inline constexpr double epsilon = std::numeric_limits<float>::epsilon();
 /// Some drivers keep the subnormal numbers below this and others flush them, so no decision may depend on one.
 inline constexpr double least_normal = std::numeric_limits<float>::min();
 
-/// Factorizations work through this many columns one at a time, then update all the rest with matrix products.
-inline constexpr std::int64_t panel_width = 32;
-
 /// The row number and the column number of each element of a matrix, in shapes that broadcast against it.
 Ints row_numbers(const Floats& a);
 Ints column_numbers(const Floats& a);
-
-/// Row k and column k of a matrix, in shapes that broadcast against it.
-Floats row_of(const Floats& a, std::int64_t k);
-Floats column_of(const Floats& a, std::int64_t k);
-
-/// x in the shape of a. The planner would give arithmetic on x alone a pass of its own, which costs the host more than
-/// repeating it across a narrow panel costs the GPU.
-template <Element T> Array<T> spread(const Array<T>& x, const Floats& a) { return broadcast_to(x, a.shape()); }
 
 /// The rows (axis 0) or columns (axis 1) at positions that are known to exist.
 template <Element T> Array<T> pick(const Array<T>& a, const Ints& positions, int axis = 0) {
@@ -96,5 +85,16 @@ PackedLu packed_lu(const Floats& a);
 
 /// QR of a finite matrix, with the given number of columns in q: none, min(M, N) or M.
 Qr householder_qr(const Floats& a, std::int64_t q_columns);
+
+/// Whether Jacobi's rotations turn the rows of a matrix until they are orthogonal, or both the rows and the columns of
+/// a symmetric one until it is diagonal.
+enum class Sides { rows, both };
+struct Rotated {
+    Floats matrix;
+    /// The identity after the same rotations of its rows. It has no columns unless it was asked for.
+    Floats turns;
+};
+/// Jacobi's method, for a square matrix whose elements are near 1 or less. The host looks once in each sweep.
+Rotated rotate_until_diagonal(std::string_view operation, Floats a, Sides sides, bool with_turns);
 
 } // namespace tx::linalg::detail

@@ -1,5 +1,5 @@
-// Gaussian elimination with partial pivoting. The pivots never leave the GPU: a row swap is a gather.
-#include <texelate/linalg/common.hpp>
+// Gaussian elimination with partial pivoting. The pivots never leave the GPU.
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 
@@ -8,26 +8,31 @@ using detail::Floats;
 namespace detail {
 namespace {
 
+/// Searches for the pivot of column k in as many levels as it takes, and eliminates below it.
+Floats eliminate_column(const Floats& panel, const Ints& k) {
+    static const Kernel<float> search = linalg_kernel("lu_search");
+    static const Kernel<float> step = linalg_kernel("lu_step");
+    // Every call of the step looks through all the candidates, so the taller the panel, the fewer there may be.
+    const std::int64_t looks = std::min<std::int64_t>(96 * 256, panel.context().limits().page_elements());
+    const std::int64_t most = std::max<std::int64_t>(looks / std::max<std::int64_t>(panel.shape()[0], 256), 1);
+    Floats candidates = panel;
+    std::int64_t span = 1;
+    for (; candidates.shape()[0] > most; span *= group_rows)
+        candidates = over_rows(search, candidates, {{"k", k}, {"span", span}}, group_rows);
+    // Any span above k means the same, and the last one may not fit in an int.
+    return over_rows(step, panel, {{"k", k}, {"span", std::min(span, panel_width)}, {"candidates", candidates}});
+}
+
 /// Factors a matrix of a few columns and at least as many rows.
-PackedLu eliminate_panel(Floats panel) {
-    const Ints rows = spread(row_numbers(panel), panel);
-    const Ints columns = spread(column_numbers(panel), panel);
-    Ints order = arange(panel.context(), panel.shape()[0]).evaluate();
-    panel.evaluate();
-    for (std::int64_t k = 0; k < panel.shape()[1]; ++k) {
-        const Ints row = arange(panel.context(), panel.shape()[0]);
-        const Ints best = argmax(where(row >= k, abs(at(panel, k, 1)), -1), {.axis = 0, .keepdims = true}).evaluate();
-        const Ints swap = where(row == k, best, where(row == best, k, row)).evaluate();
-        const Floats pivot_row = pick(panel, best).evaluate();
-        const Floats pivot = spread(column_of(pivot_row, k), panel);
-        const Floats swapped = pick(panel, swap);
-        // A zero pivot has only zeros below it, so there is nothing to eliminate.
-        const Floats multiplier = where(pivot == 0, 0, pick(spread(column_of(panel, k), panel), swap) / pivot);
-        const Floats eliminated = where(columns == k, multiplier, swapped - multiplier * pivot_row);
-        panel = where(rows > k && columns >= k, eliminated, swapped).evaluate();
-        order = pick(order, swap).evaluate();
-    }
-    return {order, panel};
+PackedLu eliminate_panel(const Floats& a) {
+    const std::int64_t width = a.shape()[1];
+    // A row ends with its number, in two parts that floats hold exactly.
+    const Ints columns = arange(a.context(), round_up(width + 2, 4));
+    const Floats tags = where((columns & 1) == 0, row_numbers(a) >> 16, row_numbers(a) & 0xffff).astype<float>();
+    const Floats tagged = where(columns < width, pick(a, columns, 1), tags);
+    const Floats panel = step_through(tagged, width, eliminate_column);
+    const Ints moved = panel.astype<std::int32_t>();
+    return {(at(moved, -2, 1) << 16 | at(moved, -1, 1)).evaluate(), slice(panel, {{}, {0, width}})};
 }
 
 /// Throws if a multiplier that mattered was too small for float32, which takes rows of very different sizes.

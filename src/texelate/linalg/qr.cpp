@@ -1,5 +1,5 @@
 // Householder QR. The reflections of a panel are gathered into one, which matrix products apply.
-#include <texelate/linalg/common.hpp>
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 
@@ -15,35 +15,22 @@ struct Reflections {
     Floats w;
 };
 
-/// The vectors of the reflections that make a matrix of a few columns triangular, each with 1 on the diagonal.
-Floats reflection_vectors(Floats panel) {
-    const Ints rows = spread(row_numbers(panel), panel);
-    const Ints column = column_numbers(panel);
-    const Ints columns = spread(column, panel);
-    panel.evaluate();
-    for (std::int64_t k = 0; k < panel.shape()[1]; ++k) {
-        // One reduction gives both the length of the column's tail and its products with the other columns.
-        const Floats tail = where(rows > k, spread(column_of(panel, k), panel), 0);
-        const Floats products = sum(tail * panel, {.axis = 0, .keepdims = true}).evaluate();
-        const Floats head = column_of(row_of(panel, k), k);
-        const Floats length = sqrt(head * head + column_of(products, k));
-        // The column began near 1, so below this it is rounding error whose squares could vanish: drop its tail.
-        const Array<bool> negligible = length < 1e-12f;
-        const Floats shrink = where(negligible, 0, 1 / (head + copysign(length, head)));
-        const Floats tau = where(negligible, 2, 1 + abs(head) / length);
-        // Column k is to become v itself, so its weight is the factor that makes it so.
-        const Floats weights = where(column == k, shrink, tau * (row_of(panel, k) + products * shrink)).evaluate();
-        const Floats v = where(rows == k, 1, tail * column_of(weights, k));
-        panel = where(columns > k, panel - v * weights, where(columns == k, v, panel)).evaluate();
-    }
-    return panel;
+/// Reflects a panel so as to clear column k below the diagonal, and keeps the vector of the reflection there.
+Floats reflect_column(const Floats& panel, const Ints& k) {
+    static const Kernel<float> multiply = linalg_kernel("qr_products");
+    static const Kernel<float> step = linalg_kernel("qr_step");
+    Floats products = over_rows(multiply, panel, {{"k", k}}, group_rows);
+    // The step adds up a few parts itself. More need a compensated sum.
+    if (products.shape()[0] > group_rows) products = sum(products, {.axis = 0, .keepdims = true});
+    return over_rows(step, panel, {{"k", k}, {"products", products}});
 }
 
-Reflections reflections_of(const Floats& panel, std::int64_t start) {
-    const Floats v = reflection_vectors(panel);
+Reflections reflections_of(const Floats& packed, std::int64_t start) {
+    const std::int64_t width = packed.shape()[1];
+    const Floats v = (tril(packed, -1) + eye(packed.context(), packed.shape()[0], width)).evaluate();
     // The product is I - v t v^T, where the inverse of t is the upper triangle of v^T v with its diagonal halved.
     const Floats gram = matmul(v, v, {.transpose_a = true}).evaluate();
-    const Floats identity = eye(v.context(), v.shape()[1]).evaluate();
+    const Floats identity = eye(v.context(), width);
     const Floats t_transposed = substitute(gram - 0.5f * identity * gram, identity, true);
     return {start, v, pairwise(v, t_transposed).evaluate()};
 }
@@ -65,9 +52,12 @@ Qr householder_qr(const Floats& a, std::int64_t q_columns) {
     Floats r = scaled(a, -exponents).evaluate();
     std::vector<Reflections> panels;
     for (std::int64_t start = 0; start < steps; start += panel_width) {
-        const Slice block{start, std::min(start + panel_width, steps)};
-        const Reflections panel = reflections_of(slice(r, {{start}, block}), start);
-        r.assign({{start}, {start}}, reflect(panel.v, panel.w, slice(r, {{start}, {start}})));
+        const std::int64_t width = std::min(panel_width, steps - start);
+        const Floats packed = step_through(slice(r, {{start}, {start, start + width}}), width, reflect_column);
+        const Reflections panel = reflections_of(packed, start);
+        // The last panel holds its part of r already, and the vectors below that are dropped with the lower triangle.
+        const bool last = start + width == a.shape()[1];
+        r.assign({{start}, {start}}, last ? packed : reflect(panel.v, panel.w, slice(r, {{start}, {start}})));
         if (q_columns > 0) panels.push_back(panel);
     }
 

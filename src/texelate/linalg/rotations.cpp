@@ -1,4 +1,5 @@
-#include <texelate/linalg/rotations.hpp>
+// Jacobi's method, which eigh and svd share. Each round pairs off all the rows and turns every pair at once.
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg::detail {
 namespace {
@@ -9,46 +10,48 @@ constexpr int most_sweeps = 60;
 /// eigenvalues accurate; the floor stops the chase after those that are zero.
 Floats tolerance_scale(const Floats& diagonal) { return maximum(sqrt(abs(diagonal)), 1e-9f); }
 
+/// Waits for the GPU.
+bool is_diagonal(const Floats& a) {
+    const Floats sizes = tolerance_scale(diagonal(a.evaluate())).evaluate();
+    const Array<bool> small = abs(a) <= 4 * epsilon * (expand_dims(sizes, 1) * sizes);
+    return all(small || row_numbers(a) == column_numbers(a)).item();
+}
+
+/// One round. It gives each row's next partner, the matrix and the turns.
+std::tuple<Ints, Floats, Floats> rotate(Sides sides, const Ints& partner, const Floats& a, const Floats& turns) {
+    static const auto kernel = linalg_kernel<float, std::int32_t>("rotations");
+    const Floats own = sides == Sides::both ? diagonal(a) : sum(a * a, {.axis = 1});
+    const Floats coupling = sides == Sides::both
+                                ? reshape(take_along_axis(a, expand_dims(partner, 1), 1, Bounds::clip), {-1})
+                                : sum(a * pick(a, partner), {.axis = 1});
+    Floats sine;
+    Floats half_tangent;
+    Ints next_partner;
+    std::tie(sine, half_tangent, next_partner) = kernel(
+        partner.shape(), {{"partner", partner}, {"diagonal", own}, {"coupling", coupling}, {"epsilon", epsilon}});
+    // cos * x - sin * y, as a correction to x. The cosine of a small angle would round to 1 and stretch the rows.
+    // As an expression it is one pass over a matrix of any number of pages.
+    const auto turn = [&](const Floats& x, int axis) {
+        return x - expand_dims(sine, 1 - axis) * (pick(x, partner, axis) + expand_dims(half_tangent, 1 - axis) * x);
+    };
+    return {next_partner, sides == Sides::both ? turn(turn(a, 0).evaluate(), 1) : turn(a, 0), turn(turns, 0)};
+}
+
 } // namespace
 
-Rotations::Rotations(const Ints& partner, const Floats& diagonal, const Floats& coupling) : partner_(partner) {
-    evaluate(diagonal, coupling);
-    const Ints self = arange(partner.context(), partner.size());
-    // Both rows of a pair work out the angle, from the very same numbers, and get opposite signs.
-    const Floats twice_coupling = coupling + pick(coupling, partner);
-    const Floats other = pick(diagonal, partner);
-    const Floats gap = other - diagonal;
-    const Floats side = where(gap > 0 || (gap == 0 && self < partner), 1.0f, -1.0f);
-    const Array<bool> worthwhile =
-        abs(twice_coupling) > 2 * epsilon * (tolerance_scale(diagonal) * tolerance_scale(other));
-    const Floats tangent =
-        where(worthwhile && self != partner, side * twice_coupling / (abs(gap) + hypot(gap, twice_coupling)), 0)
-            .evaluate();
-    const Floats secant = sqrt(1 + tangent * tangent);
-    sine_ = (tangent / secant).evaluate();
-    half_tangent_ = (tangent / (1 + secant)).evaluate();
-}
-
-Floats Rotations::operator()(const Floats& a, int axis) const {
-    // cos * a - sin * b, as a correction to a. The cosine of a small angle would round to 1 and stretch the rows.
-    return (a - expand_dims(sine_, 1 - axis) * (pick(a, partner_, axis) + expand_dims(half_tangent_, 1 - axis) * a))
-        .evaluate();
-}
-
-void sweep_until_diagonal(std::string_view operation, const std::function<Floats()>& symmetric,
-                          const std::function<void(const Ints&)>& round) {
+Rotated rotate_until_diagonal(std::string_view operation, Floats a, Sides sides, bool with_turns) {
+    a.evaluate();
+    const std::int64_t n = a.shape()[0];
+    const auto round = compile([&](const auto&... state) { return rotate(sides, state...); });
+    Ints partner = (n - arange(a.context(), n)) % n;
+    Floats turns = eye(a.context(), n, with_turns ? n : 0);
     for (int sweep = 0;; ++sweep) {
-        const Floats a = symmetric().evaluate();
-        const Floats sizes = tolerance_scale(diagonal(a)).evaluate();
-        const Array<bool> small = abs(a) <= 4 * epsilon * (expand_dims(sizes, 1) * sizes);
-        if (all(small || row_numbers(a) == column_numbers(a)).item()) return;
+        // Rounding makes the two triangles drift apart, and no rotation can remove their difference.
+        if (sides == Sides::both) a = 0.5f * (a + transpose(a));
+        if (is_diagonal(sides == Sides::both ? a : pairwise(a, a))) return {a, turns};
         if (sweep == most_sweeps)
             throw ConvergenceError(concat(operation, ": no convergence after ", most_sweeps, " sweeps"));
-
-        // In round r the partners are the rows whose numbers add up to r, modulo n, so every pair meets once.
-        const std::int64_t n = a.shape()[0];
-        const Ints self = arange(a.context(), n);
-        for (std::int64_t r = 0; r < n; ++r) round(where(self <= r, r - self, r + n - self).evaluate());
+        for (std::int64_t r = 0; r < n; ++r) std::tie(partner, a, turns) = round(partner, a, turns);
     }
 }
 

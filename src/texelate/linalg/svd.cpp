@@ -1,5 +1,5 @@
 // The singular value decomposition: QR down to a square, then one-sided Jacobi rotations until its rows are orthogonal.
-#include <texelate/linalg/rotations.hpp>
+#include <texelate/linalg/common.hpp>
 #include <texelate/ops/sort/sort.hpp>
 
 namespace tx::linalg {
@@ -18,17 +18,8 @@ Svd tall_svd(std::string_view operation, const Floats& a, std::int64_t u_columns
     const Floats exponent = reshape(largest_exponent(finite_input(operation, a)), {});
     const Qr reduced = householder_qr(scaled(a, -exponent), u_columns);
 
-    // Throughout, r = turns^T rows.
-    Floats rows = slice(reduced.r, {{0, n}}).evaluate();
-    Floats turns = with_vectors ? eye(gpu, n).evaluate() : Floats();
-    const auto squares = [&] { return sum(rows * rows, {.axis = 1}).evaluate(); };
-    const auto gram = [&] { return pairwise(rows, rows); };
-    sweep_until_diagonal(operation, gram, [&](const Ints& partner) {
-        const Rotations turn(partner, squares(), sum(rows * pick(rows, partner), {.axis = 1}));
-        rows = turn(rows);
-        if (with_vectors) turns = turn(turns);
-    });
-
+    // Then r = turns^T rows.
+    const auto [rows, turns] = rotate_until_diagonal(operation, slice(reduced.r, {{0, n}}), Sides::rows, with_vectors);
     const Floats lengths = norm(rows, {.axis = 1}).evaluate();
     const Ints order = argsort((-lengths).evaluate()).evaluate();
     const Floats s = finite_result(operation, scaled(pick(lengths, order), exponent));

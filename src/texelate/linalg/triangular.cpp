@@ -1,19 +1,36 @@
 // Triangular systems, by substitution in small blocks and matrix products between them.
-#include <texelate/linalg/common.hpp>
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 
 using detail::Floats;
 
+namespace detail {
+namespace {
+
+/// substitute_unit for a few rows.
+Floats substitute_block(const Floats& l, const Floats& b) {
+    static const Kernel<float> kernel = linalg_kernel("substitute");
+    const std::int64_t columns = b.shape()[1];
+    // A kernel can read only a few pages, and each column is a system of its own.
+    if (b.size() > b.context().limits().page_elements()) {
+        const Floats left = substitute_block(l, slice(b, {{}, {0, columns / 2}}));
+        return concatenate({left, substitute_block(l, slice(b, {{}, {columns / 2}}))}, 1).evaluate();
+    }
+    const Floats quads = to_quads(l).evaluate();
+    const auto step = [&](const Floats& x, const Ints& block) {
+        return kernel({x.shape()[0], x.shape()[1]}, {{"l", quads}, {"x", x}, {"block", block}});
+    };
+    return step_through(b, ceil_div(b.shape()[0] - 1, 4), step).evaluate();
+}
+
+} // namespace
+} // namespace detail
+
 Floats detail::substitute_unit(const Floats& l, const Floats& b) {
     evaluate(l, b);
     const std::int64_t n = l.shape()[0];
-    if (n <= panel_width) {
-        Floats x = b;
-        for (std::int64_t k = 0; k + 1 < n; ++k)
-            x = where(spread(row_numbers(x), x) > k, x - column_of(l, k) * row_of(x, k), x).evaluate();
-        return x;
-    }
+    if (n <= panel_width) return substitute_block(l, b);
     const Slice first{0, round_up(n / 2, panel_width)};
     const Slice second{first.stop};
     const Floats top = substitute_unit(slice(l, {first, first}), slice(b, {first}));

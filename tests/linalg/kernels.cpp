@@ -1,0 +1,76 @@
+// The steps of the factorizations: their passes, and panels that no one kernel could read or loop over.
+#include "reference.hpp"
+
+#include <numeric>
+
+namespace test {
+namespace {
+
+/// The order of rows that partial pivoting gives, with the first of equal pivots, for exact arithmetic.
+std::vector<int> pivot_order(Matrix a) {
+    std::vector<int> order(a.rows);
+    std::iota(order.begin(), order.end(), 0);
+    for (int k = 0; k < a.columns; ++k) {
+        const auto smaller = [&](int i, int j) { return std::abs(a(i, k)) < std::abs(a(j, k)); };
+        std::swap(order[k], *std::max_element(order.begin() + k, order.end(), smaller));
+        for (int i = k + 1; i < a.rows; ++i)
+            for (int j = k + 1; j < a.columns; ++j)
+                a.values[order[i] * a.columns + j] -= a(order[i], k) / a(order[k], k) * a(order[k], j);
+    }
+    return order;
+}
+
+void check_lu_and_qr(const tx::Context& context, const Matrix& a) {
+    const Floats given = context.upload(a.values, {a.rows, a.columns});
+    const la::Lu lu = la::lu(given);
+    const std::vector<int> order = lu.permutation.to_vector();
+    const Matrix permuted(a.rows, a.columns, [&](int i, int j) { return a(order[i], j); });
+    check_ratio("l u", Matrix(lu.l) * lu.u - permuted, a.columns, a.norm());
+    CHECK(tx::max(tx::abs(lu.l)).item() == 1);
+    const la::Qr qr = la::qr(given);
+    // Measured against the width, as long sums must not lose digits.
+    check_ratio("q r", Matrix(qr.q) * qr.r - a, a.columns, a.norm());
+    check_ratio("q", Matrix(qr.q).t() * qr.q - identity(a.columns), a.columns, 1);
+}
+
+} // namespace
+
+TEST_CASE("a column takes one or two passes, and the bits repeat" * doctest::skip(paged())) {
+    const Matrix a = random(256, 256);
+    const auto check = [](const Matrix& matrix, std::int64_t most, const auto& factor) {
+        const Floats given = matrix.upload();
+        const std::int64_t before = gpu().counters().passes;
+        const Floats first = factor(given);
+        CHECK(gpu().counters().passes - before <= most);
+        CHECK(first.to_vector() == factor(given).to_vector());
+    };
+    check(a, 600, [](const Floats& x) { return la::lu(x).u; });
+    check(a, 860, [](const Floats& x) { return la::qr(x).r; });
+    check(Matrix(256, 256, [&](int i, int j) { return i == j ? 256 : a(i, j); }), 330, la::cholesky);
+}
+
+TEST_CASE("lu takes the first of equal pivots, at every level of its search" * once_a_back_end()) {
+    const Matrix noise = random(1100, 3);
+    const Matrix a(1100, 3, [&](int i, int j) { return i < 300 * (3 - j) ? 0 : std::round(noise(i, j)); });
+    CHECK(la::lu(a.upload()).permutation.to_vector() == pivot_order(a));
+}
+
+TEST_CASE("a panel may be taller than a loop can be long" * once_a_back_end()) {
+    check_lu_and_qr(gpu(), random(70001, 3));
+}
+
+TEST_CASE("factorizations work on more pages than a kernel can read" * once_a_back_end()) {
+    tx::ContextOptions small = options();
+    small.limits.texture_side = 16;
+    small.limits.samplers = 10;
+    const tx::Context context = tx::Context::headless(small);
+    check_lu_and_qr(context, random(1400, 8));
+
+    const Matrix l(8, 8, [](int i, int j) { return i < j ? 0 : i == j ? 2 : 0.25; });
+    const Matrix b = random(8, 1400);
+    const Matrix x =
+        la::solve_triangular(context.upload(l.values, {8, 8}), context.upload(b.values, {8, 1400}), {.lower = true});
+    check_ratio("l x - b", l * x - b, 1, l.norm() * x.norm());
+}
+
+} // namespace test
