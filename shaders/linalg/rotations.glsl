@@ -2,7 +2,7 @@
 // coupling(i), which is the element between them. In round r the partners add up to r, modulo n, so that in n rounds
 // every pair meets once.
 
-// The same as tolerance_scale in linalg/rotations.cpp, which judges when to stop.
+// The same as tolerance_scale in linalg/jacobi.cpp, which judges when to stop.
 float tolerance_scale(float element) { return max(tx_sqrt(abs(element)), 1e-9); }
 
 void kernel(int i, out float sine, out float half_tangent, out int next_partner) {

@@ -1,9 +1,11 @@
-// Biconjugate gradients (Fletcher): CG's recurrences, beside a shadow copy that uses the transpose.
+// Biconjugate gradients, and the methods that square its polynomial or smooth its iterates.
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
+namespace {
 
-detail::Stepper detail::start_bicg(const System& system) {
+/// Fletcher's BiCG: CG's recurrences, beside a shadow copy that uses the transpose.
+Stepper start_bicg(const System& system) {
     Floats x = system.zero;
     Floats r = system.b;
     Floats p = r;
@@ -30,8 +32,94 @@ detail::Stepper detail::start_bicg(const System& system) {
     };
 }
 
-Solution bicg(const Operator& a, const Array<float>& b, const SolverOptions& options) {
-    return detail::iterate({.name = "bicg", .start = detail::start_bicg, .needs_transpose = true}, a, b, options);
+/// Sonneveld's CGS: BiCG's polynomial applied twice, which needs no transpose.
+Stepper start_cgs(const System& system) {
+    Floats x = system.zero;
+    Floats r = system.b;
+    Floats u = r;
+    Floats p = r;
+    Floats rho = inner(r, r);
+    return [=]() mutable -> Step {
+        const Floats v = system.a(p);
+        const Floats alpha = ratio(rho, inner(system.b, v));
+        const Floats q = minus_times(u, alpha, v);
+        const Floats direction = (u + q).evaluate();
+        x = plus_times(x, alpha, direction);
+        r = minus_times(r, alpha, system.a(direction));
+
+        const Floats next_rho = inner(system.b, r);
+        const Floats beta = ratio(next_rho, rho);
+        u = plus_times(r, beta, q);
+        p = plus_times(u, beta, plus_times(q, beta, p));
+        rho = next_rho;
+        return {x, inner(r, r)};
+    };
+}
+
+/// Each step of CGS taken in two halves. Smoothed, it is Freund's transpose-free QMR.
+Stepper start_half_steps(const System& system) {
+    Floats x = system.zero;
+    Floats r = system.b;
+    Floats u = r;
+    Floats au = system.a(u);
+    Floats v = au;
+    Floats rho = inner(r, r);
+    Floats alpha;
+    bool first_half = true;
+    return [=]() mutable -> Step {
+        if (first_half) alpha = ratio(rho, inner(system.b, v));
+        x = plus_times(x, alpha, u);
+        r = minus_times(r, alpha, au);
+        if (first_half) {
+            u = minus_times(u, alpha, v);
+            au = system.a(u);
+        } else {
+            const Floats next_rho = inner(system.b, r);
+            const Floats beta = ratio(next_rho, rho);
+            const Floats carried = plus_times(au, beta, v);
+            u = plus_times(r, beta, u);
+            au = system.a(u);
+            v = plus_times(au, beta, carried);
+            rho = next_rho;
+        }
+        first_half = !first_half;
+        return {x, inner(r, r), r};
+    };
+}
+
+/// Zhou and Walker's form of Freund and Nachtigal's QMR: the mean of a method's iterates, each weighted by 1 / |r|^2.
+Stepper smoothed(const System& system, Stepper rough) {
+    Floats x = system.zero;
+    Floats r = system.b;
+    Floats quasi = inner(r, r); // The reciprocal of the sum of the weights.
+    return [=, rough = std::move(rough)]() mutable -> Step {
+        const Step next = rough();
+        const Floats share = (quasi / (quasi + next.progress)).evaluate();
+        quasi = (share * next.progress).evaluate();
+        x = (x + share * (next.x - x)).evaluate();
+        r = (r + share * (next.r - r)).evaluate();
+        return {x, inner(r, r)};
+    };
+}
+
+} // namespace
+
+Solution bicg(const Operator& a, const Floats& b, const SolverOptions& options) {
+    return iterate({.name = "bicg", .start = start_bicg, .needs_transpose = true}, a, b, options);
+}
+
+Solution cgs(const Operator& a, const Floats& b, const SolverOptions& options) {
+    return iterate({.name = "cgs", .start = start_cgs}, a, b, options);
+}
+
+Solution qmr(const Operator& a, const Floats& b, const SolverOptions& options) {
+    const auto start = [](const System& system) { return smoothed(system, start_bicg(system)); };
+    return iterate({.name = "qmr", .start = start, .needs_transpose = true}, a, b, options);
+}
+
+Solution tfqmr(const Operator& a, const Floats& b, const SolverOptions& options) {
+    const auto start = [](const System& system) { return smoothed(system, start_half_steps(system)); };
+    return iterate({.name = "tfqmr", .start = start}, a, b, options);
 }
 
 } // namespace tx::linalg

@@ -3,7 +3,6 @@
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
-namespace detail {
 namespace {
 
 class Bicgstab {
@@ -70,18 +69,17 @@ private:
 };
 
 } // namespace
-} // namespace detail
 
-Solution bicgstab(const Operator& a, const Array<float>& b, const SolverOptions& options) {
-    const auto start = [](const detail::System& system) { return detail::Bicgstab(system, 1); };
-    return detail::iterate({.name = "bicgstab", .start = start}, a, b, options);
+Solution bicgstab(const Operator& a, const Floats& b, const SolverOptions& options) {
+    const auto start = [](const System& system) { return Bicgstab(system, 1); };
+    return iterate({.name = "bicgstab", .start = start}, a, b, options);
 }
 
-Solution bicgstab_l(const Operator& a, const Array<float>& b, const SolverOptions& options) {
+Solution bicgstab_l(const Operator& a, const Floats& b, const SolverOptions& options) {
     if (options.degree < 1 || options.degree > 8)
         throw ArgumentError(concat("bicgstab_l: degree must be from 1 to 8, but is ", options.degree));
-    const auto start = [&](const detail::System& system) { return detail::Bicgstab(system, options.degree); };
-    return detail::iterate({.name = "bicgstab_l", .start = start, .degree = options.degree}, a, b, options);
+    const auto start = [&](const System& system) { return Bicgstab(system, options.degree); };
+    return iterate({.name = "bicgstab_l", .start = start, .degree = options.degree}, a, b, options);
 }
 
 } // namespace tx::linalg

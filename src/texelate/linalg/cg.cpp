@@ -2,7 +2,6 @@
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
-namespace detail {
 namespace {
 
 Stepper start_cg(const System& system) {
@@ -32,10 +31,9 @@ Stepper start_cg(const System& system) {
 }
 
 } // namespace
-} // namespace detail
 
-Solution cg(const Operator& a, const Array<float>& b, const SolverOptions& options) {
-    return detail::iterate({.name = "cg", .start = detail::start_cg, .preconditions_itself = true}, a, b, options);
+Solution cg(const Operator& a, const Floats& b, const SolverOptions& options) {
+    return iterate({.name = "cg", .start = start_cg, .preconditions_itself = true}, a, b, options);
 }
 
 } // namespace tx::linalg

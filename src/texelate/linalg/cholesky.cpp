@@ -1,10 +1,6 @@
 #include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 Floats finish_column(const Floats& panel, const Ints& k) {
@@ -13,22 +9,20 @@ Floats finish_column(const Floats& panel, const Ints& k) {
 }
 
 } // namespace
-} // namespace detail
 
 Floats cholesky(const Floats& a) {
-    detail::expect_square("cholesky", a);
-    const auto scope = a.context().scope();
+    const auto scope = scope_for_square("cholesky", a);
     const std::int64_t n = a.shape()[0];
-    const Floats lower = detail::finite_input("cholesky", tril(a));
+    const Floats lower = finite_input("cholesky", tril(a));
     // Scaling both sides brings the diagonal near 1 and keeps the symmetry.
-    const Floats across = floor(detail::exponent_of(diagonal(lower)) * 0.5f).evaluate();
+    const Floats across = floor(exponent_of(diagonal(lower)) * 0.5f).evaluate();
     const Floats down = expand_dims(across, 1);
 
-    Floats rest = detail::scaled(detail::scaled(lower, -down), -across).evaluate();
+    Floats rest = scaled(scaled(lower, -down), -across).evaluate();
     Floats l = rest;
-    for (std::int64_t start = 0; start < n; start += detail::panel_width) {
-        const std::int64_t width = std::min(detail::panel_width, n - start);
-        const Floats panel = detail::step_through(slice(rest, {{}, {0, width}}), width, detail::finish_column);
+    for (std::int64_t start = 0; start < n; start += panel_width) {
+        const std::int64_t width = std::min(panel_width, n - start);
+        const Floats panel = step_through(slice(rest, {{}, {0, width}}), width, finish_column);
         l.assign({{start}, {start, start + width}}, panel);
         if (start + width == n) break;
         const Floats below = slice(panel, {{width}}).evaluate();
@@ -40,7 +34,7 @@ Floats cholesky(const Floats& a) {
     if (any(failed).item())
         throw NotPositiveDefiniteError(concat("cholesky: the matrix is not positive definite, as its leading minor of ",
                                               "order ", argmax(failed).item() + 1, " is not positive"));
-    return detail::scaled(tril(l), down).evaluate();
+    return scaled(tril(l), down).evaluate();
 }
 
 } // namespace tx::linalg

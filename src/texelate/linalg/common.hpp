@@ -2,6 +2,7 @@
 #pragma once
 
 #include <texelate/array/creation.hpp>
+#include <texelate/array/glsl_function.hpp>
 #include <texelate/array/manipulation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/linalg/dense.hpp>
@@ -19,38 +20,73 @@ inline constexpr double epsilon = std::numeric_limits<float>::epsilon();
 /// Some drivers keep the subnormal numbers below this and others flush them, so no decision may depend on one.
 inline constexpr double least_normal = std::numeric_limits<float>::min();
 
+/// The text of a file in shaders/linalg/, which is compiled into the library.
+std::string_view linalg_file(std::string_view path);
+
 /// The row number and the column number of each element of a matrix, in shapes that broadcast against it.
-Ints row_numbers(const Floats& a);
-Ints column_numbers(const Floats& a);
+inline Ints row_numbers(const Floats& a) { return expand_dims(arange(a.context(), a.shape()[-2]), 1); }
+inline Ints column_numbers(const Floats& a) { return arange(a.context(), a.shape()[-1]); }
 
 /// The rows (axis 0) or columns (axis 1) at positions that are known to exist.
 template <Element T> Array<T> pick(const Array<T>& a, const Ints& positions, int axis = 0) {
     return take(a, positions, {.axis = axis, .bounds = Bounds::clip});
 }
 
-/// These throw a ShapeError that names the operation.
-void expect_matrix(std::string_view operation, const Floats& a);
-void expect_square(std::string_view operation, const Floats& a);
-void expect_stack(std::string_view operation, const Floats& a);
+inline void expect_square(std::string_view operation, const Shape& shape) {
+    if (shape.rank() != 2 || shape[0] != shape[1])
+        throw ShapeError(concat(operation, ": needs one square matrix, but the shape is ", shape));
+}
+
+/// A method begins with one of these, which check the shape of its matrix and hold the context.
+inline Context::Scope scope_for_matrix(std::string_view operation, const Floats& a) {
+    if (a.rank() != 2) throw ShapeError(concat(operation, ": needs one matrix, but the shape is ", a.shape()));
+    return a.context().scope();
+}
+inline Context::Scope scope_for_square(std::string_view operation, const Floats& a) {
+    expect_square(operation, a.shape());
+    return a.context().scope();
+}
 
 /// Whether no element is NaN or infinite. Waits for the GPU.
-bool is_finite(const Floats& a);
-/// The argument, evaluated; throws an ArgumentError unless it is finite.
-Floats finite_input(std::string_view operation, const Floats& a, std::string_view name = "the matrix");
-/// The result, evaluated; throws a LinAlgError unless it is finite.
-Floats finite_result(std::string_view operation, const Floats& result);
+inline bool is_finite(const Floats& a) { return all(isfinite(a.evaluate())).item(); }
+
+/// The argument, evaluated and checked.
+inline Floats finite_input(std::string_view operation, const Floats& a, std::string_view name = "the matrix") {
+    if (!is_finite(a)) throw ArgumentError(concat(operation, ": ", name, " holds NaN or an infinity"));
+    return a;
+}
+
+/// The result, evaluated and checked.
+inline Floats finite_result(std::string_view operation, const Floats& result) {
+    if (!is_finite(result)) throw LinAlgError(concat(operation, ": the result is too large for float32"));
+    return result;
+}
+
 /// A checked right-hand side for the matrix, with a vector turned into one column.
-Floats right_hand_side(std::string_view operation, const Floats& a, const Floats& b);
+inline Floats right_hand_side(std::string_view operation, const Floats& a, const Floats& b) {
+    if (b.rank() < 1 || b.rank() > 2 || b.shape()[0] != a.shape()[0])
+        throw ShapeError(concat(operation, ": b of shape ", b.shape(), " does not fit a matrix of shape ", a.shape()));
+    return finite_input(operation, b.rank() == 1 ? expand_dims(b, 1) : b, "b");
+}
 
 // Scaling by a power of two rounds nothing. So each method brings its input near 1, where squares neither overflow nor
 // vanish, and scales its result back.
 
 /// floor(log2(x)) within the range of float32, and 0 where x is not positive.
-Floats exponent_of(const Floats& x);
+inline Floats exponent_of(const Floats& x) { return where(x > 0, clip(floor(log2(x)), -126, 126), 0); }
+
 /// The evaluated exponent of the largest magnitude along the axes, which are kept.
-Floats largest_exponent(const Floats& a, const Axes& axes = {});
-/// x times 2^exponent. The exponent is cut off at twice the range of float32.
-Floats scaled(const Floats& x, const Floats& exponent);
+inline Floats largest_exponent(const Floats& a, const Axes& axes = {}) {
+    const ReduceOptions along{.axis = axes, .keepdims = true};
+    if (a.size() == 0) return sum(a, along).evaluate();
+    return exponent_of(max(abs(a), along).evaluate()).evaluate();
+}
+
+/// x times 2^exponent, which is an array or a number. It is cut off at twice the range of float32.
+template <class Exponent> Floats scaled(const Floats& x, const Exponent& exponent) {
+    static const GlslFunction<float> function(std::string(linalg_file("scaled.glsl")), "linalg/scaled");
+    return function(x, exponent);
+}
 
 /// A function that solves one system for the columns of its argument.
 using DirectSolver = std::function<Floats(const Floats&)>;
@@ -86,15 +122,8 @@ PackedLu packed_lu(const Floats& a);
 /// QR of a finite matrix, with the given number of columns in q: none, min(M, N) or M.
 Qr householder_qr(const Floats& a, std::int64_t q_columns);
 
-/// Whether Jacobi's rotations turn the rows of a matrix until they are orthogonal, or both the rows and the columns of
-/// a symmetric one until it is diagonal.
-enum class Sides { rows, both };
-struct Rotated {
-    Floats matrix;
-    /// The identity after the same rotations of its rows. It has no columns unless it was asked for.
-    Floats turns;
-};
-/// Jacobi's method, for a square matrix whose elements are near 1 or less. The host looks once in each sweep.
-Rotated rotate_until_diagonal(std::string_view operation, Floats a, Sides sides, bool with_turns);
-
 } // namespace tx::linalg::detail
+
+namespace tx::linalg {
+using namespace detail;
+} // namespace tx::linalg

@@ -2,7 +2,6 @@
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
-namespace detail {
 namespace {
 
 /// Minimises |length e1 - h y| for a Hessenberg h that grows a column at a time, by Givens rotations.
@@ -90,13 +89,12 @@ Stepper start_gmres(const System& system, std::int64_t restart) {
 }
 
 } // namespace
-} // namespace detail
 
-Solution gmres(const Operator& a, const Array<float>& b, const SolverOptions& options) {
+Solution gmres(const Operator& a, const Floats& b, const SolverOptions& options) {
     if (options.restart < 1) throw ArgumentError(concat("gmres: restart must be 1 or more, but is ", options.restart));
     const std::int64_t restart = std::min<std::int64_t>(options.restart, a.shape()[0]);
-    const auto start = [&](const detail::System& system) { return detail::start_gmres(system, restart); };
-    return detail::iterate({.name = "gmres", .start = start, .batch = 1}, a, b, options);
+    const auto start = [&](const System& system) { return start_gmres(system, restart); };
+    return iterate({.name = "gmres", .start = start, .batch = 1}, a, b, options);
 }
 
 } // namespace tx::linalg

@@ -1,20 +1,6 @@
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
-
-std::string to_text(Stop stop) {
-    switch (stop) {
-    case Stop::converged: return "converged";
-    case Stop::least_squares: return "least_squares";
-    case Stop::max_iterations: return "max_iterations";
-    case Stop::stagnated: return "stagnated";
-    case Stop::breakdown: return "breakdown";
-    case Stop::indefinite: return "indefinite";
-    }
-    return "unknown";
-}
-
-namespace detail {
 namespace {
 
 using Function = Operator::Function;
@@ -23,8 +9,7 @@ void check_problem(const Method& method, const Operator& a, const Floats& b, con
     const std::string_view name = method.name;
     const std::int64_t n = a.shape()[1];
     const auto& m = options.preconditioner;
-    if (!method.least_squares && a.shape()[0] != n)
-        throw ShapeError(concat(name, ": needs a square matrix, but the shape is ", a.shape()));
+    if (!method.least_squares) expect_square(name, a.shape());
     const auto expect_fit = [&](std::string_view what, const Shape& given, const Shape& wanted) {
         if (given != wanted)
             throw ShapeError(
@@ -44,11 +29,7 @@ void check_problem(const Method& method, const Operator& a, const Floats& b, con
 
 double length_of(const Floats& x) { return norm(x.evaluate()).item(); }
 
-/// x times 2^exponent, for exponents up to twice the range of float32.
-Floats shifted(const Floats& x, int exponent) {
-    if (exponent == 0) return x.evaluate();
-    return (x * std::ldexp(1.0f, exponent / 2) * std::ldexp(1.0f, exponent - exponent / 2)).evaluate();
-}
+Floats shifted(const Floats& x, int exponent) { return (exponent == 0 ? x : scaled(x, exponent)).evaluate(); }
 
 /// A map and its transpose, with stored results.
 struct Map {
@@ -196,7 +177,14 @@ Run run_method(const Method& method, const System& system, double target, std::i
 
 } // namespace
 
-Solution iterate(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options) {
+std::string to_text(Stop stop) {
+    constexpr const char* names[] = {"converged", "least_squares", "max_iterations",
+                                     "stagnated", "breakdown",     "indefinite"};
+    const auto number = static_cast<std::size_t>(stop);
+    return number < std::size(names) ? names[number] : "unknown";
+}
+
+Solution detail::iterate(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options) {
     const auto scope = b.context().scope();
     check_problem(method, a, b, options);
     const Problem problem(method, a, b, options.preconditioner);
@@ -248,5 +236,4 @@ Solution iterate(const Method& method, const Operator& a, const Floats& b, const
     return finish(Stop::stagnated);
 }
 
-} // namespace detail
 } // namespace tx::linalg

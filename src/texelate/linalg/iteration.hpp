@@ -59,9 +59,4 @@ inline Floats ratio(const Floats& a, const Floats& b) { return (a / b).evaluate(
 inline Floats plus_times(const Floats& x, const Floats& a, const Floats& y) { return (x + a * y).evaluate(); }
 inline Floats minus_times(const Floats& x, const Floats& a, const Floats& y) { return (x - a * y).evaluate(); }
 
-/// BiCG's iterations, which QMR smooths.
-Stepper start_bicg(const System& system);
-/// Quasi-minimal residual smoothing: the mean of a method's iterates, each weighted by 1 / |r|^2.
-Stepper smoothed(const System& system, Stepper rough);
-
 } // namespace tx::linalg::detail

@@ -12,9 +12,6 @@ inline constexpr std::int64_t panel_width = 32;
 /// A kernel that searches or sums down a panel takes this many rows in each call, as a GPU runs a long loop slowly.
 inline constexpr std::int64_t group_rows = 16;
 
-/// The text of a file in shaders/linalg/, which is compiled into the library.
-std::string_view linalg_file(std::string_view path);
-
 /// The kernel in shaders/linalg/NAME.glsl, which may use what panel.glsl defines.
 template <Element... More> Kernel<float, More...> linalg_kernel(std::string_view name) {
     return Kernel<float, More...>(concat(linalg_file("panel.glsl"), linalg_file(concat(name, ".glsl"))),

@@ -2,7 +2,6 @@
 #include <texelate/linalg/iteration.hpp>
 
 namespace tx::linalg {
-namespace detail {
 namespace {
 
 /// Scales a vector to length 1, unless it is zero, and returns the length that it had.
@@ -40,12 +39,10 @@ Stepper start_lsqr(const System& system, double rtol) {
 }
 
 } // namespace
-} // namespace detail
 
-Solution lsqr(const Operator& a, const Array<float>& b, const SolverOptions& options) {
-    const auto start = [&](const detail::System& system) { return detail::start_lsqr(system, options.rtol); };
-    return detail::iterate({.name = "lsqr", .start = start, .needs_transpose = true, .least_squares = true}, a, b,
-                           options);
+Solution lsqr(const Operator& a, const Floats& b, const SolverOptions& options) {
+    const auto start = [&](const System& system) { return start_lsqr(system, options.rtol); };
+    return iterate({.name = "lsqr", .start = start, .needs_transpose = true, .least_squares = true}, a, b, options);
 }
 
 } // namespace tx::linalg

@@ -2,15 +2,10 @@
 #include <texelate/linalg/common.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 /// The share of the largest singular value up to which others count as zero, after checking the arguments.
 double rank_cutoff(std::string_view operation, const Floats& a, std::optional<double> rtol) {
-    expect_matrix(operation, a);
     if (rtol && !(*rtol >= 0)) throw ArgumentError(concat(operation, ": rtol must be 0 or more, but is ", *rtol));
     finite_input(operation, a);
     return rtol.value_or(4 * epsilon * std::sqrt(static_cast<double>(std::min(a.shape()[0], a.shape()[1]))));
@@ -125,13 +120,8 @@ private:
     }
 };
 
-struct Fit {
-    Floats x;
-    Floats residual_norms;
-};
-
 /// Solves for each column of b, and then for the residual that is left.
-Fit fit(const Floats& a, const PseudoInverse& inverse, const Floats& b) {
+Lstsq fit(const Floats& a, const PseudoInverse& inverse, const Floats& b) {
     const Floats size = largest_exponent(b, 0);
     const Floats rhs = scaled(b, -size).evaluate();
     // What would vanish beside the rest of its column is solved for apart.
@@ -157,38 +147,37 @@ Fit fit(const Floats& a, const PseudoInverse& inverse, const Floats& b) {
         residual = where(sound, next_residual, residual).evaluate();
     }
 
-    const Fit most{scaled(y, size - inverse.exponent).evaluate(),
-                   scaled(lengths(residual), reshape(size, {size.size()})).evaluate()};
+    const Lstsq most{scaled(y, size - inverse.exponent).evaluate(),
+                     scaled(lengths(residual), reshape(size, {size.size()})).evaluate(), inverse.rank,
+                     inverse.singular_values};
     if (!apart) return most;
-    const Fit rest = fit(a, inverse, small);
-    return {most.x + rest.x, hypot(most.residual_norms, rest.residual_norms).evaluate()};
+    const Lstsq rest = fit(a, inverse, small);
+    return {most.x + rest.x, hypot(most.residual_norms, rest.residual_norms).evaluate(), most.rank,
+            most.singular_values};
 }
 
 } // namespace
-} // namespace detail
 
 Lstsq lstsq(const Floats& a, const Floats& b, std::optional<double> rtol) {
-    const auto scope = a.context().scope();
-    detail::expect_matrix("lstsq", a);
-    const Floats columns = detail::right_hand_side("lstsq", a, b);
-    const detail::PseudoInverse inverse("lstsq", a, rtol);
-    const detail::Fit found = detail::fit(a, inverse, columns);
-    const Floats x = detail::finite_result("lstsq", found.x);
-    if (b.rank() == 2) return {x, found.residual_norms, inverse.rank, inverse.singular_values};
-    return {reshape(x, {x.size()}), reshape(found.residual_norms, {}), inverse.rank, inverse.singular_values};
+    const auto scope = scope_for_matrix("lstsq", a);
+    const Floats columns = right_hand_side("lstsq", a, b);
+    const Lstsq found = fit(a, PseudoInverse("lstsq", a, rtol), columns);
+    const Floats x = finite_result("lstsq", found.x);
+    if (b.rank() == 2) return found;
+    return {reshape(x, {x.size()}), reshape(found.residual_norms, {}), found.rank, found.singular_values};
 }
 
 Floats pinv(const Floats& a, std::optional<double> rtol) {
-    const auto scope = a.context().scope();
-    const detail::PseudoInverse inverse("pinv", a, rtol);
-    return detail::finite_result("pinv", detail::scaled(pairwise(inverse.left, inverse.right), -inverse.exponent));
+    const auto scope = scope_for_matrix("pinv", a);
+    const PseudoInverse inverse("pinv", a, rtol);
+    return finite_result("pinv", scaled(pairwise(inverse.left, inverse.right), -inverse.exponent));
 }
 
 std::int64_t matrix_rank(const Floats& a, std::optional<double> rtol) {
-    const auto scope = a.context().scope();
-    const double cutoff = detail::rank_cutoff("matrix_rank", a, rtol);
-    const std::int64_t rank = detail::rank_of(svdvals(a), cutoff);
-    const auto even = rtol ? std::nullopt : detail::revealing_scale(a, rank, cutoff);
+    const auto scope = scope_for_matrix("matrix_rank", a);
+    const double cutoff = rank_cutoff("matrix_rank", a, rtol);
+    const std::int64_t rank = rank_of(svdvals(a), cutoff);
+    const auto even = rtol ? std::nullopt : revealing_scale(a, rank, cutoff);
     return even ? even->rank : rank;
 }
 

@@ -2,10 +2,6 @@
 #include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 /// Searches for the pivot of column k in as many levels as it takes, and eliminates below it.
@@ -48,7 +44,7 @@ void expect_no_lost_multiplier(const Floats& a, const Lu& factors) {
 
 } // namespace
 
-PackedLu packed_lu(const Floats& a) {
+PackedLu detail::packed_lu(const Floats& a) {
     const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
     PackedLu result{arange(a.context(), a.shape()[0]).evaluate(), a.evaluate()};
     Floats rest = a; // The rows that have not been pivots yet.
@@ -72,20 +68,16 @@ PackedLu packed_lu(const Floats& a) {
     return result;
 }
 
-} // namespace detail
-
 Lu lu(const Floats& a) {
-    detail::expect_matrix("lu", a);
-    const Context gpu = a.context();
-    const auto scope = gpu.scope();
+    const auto scope = scope_for_matrix("lu", a);
     const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
     // Scaling a column changes neither the pivots nor l. Scaling it down could flush its small elements to zero.
-    const Floats exponents = minimum(detail::largest_exponent(detail::finite_input("lu", a), 0), 0).evaluate();
-    const detail::PackedLu packed = detail::packed_lu(detail::scaled(a, -exponents));
-    const Floats l = tril(slice(packed.factors, {{}, {0, steps}}), -1) + eye(gpu, a.shape()[0], steps);
-    const Floats u = detail::scaled(triu(slice(packed.factors, {{0, steps}})), exponents);
-    const Lu factors{packed.permutation, l.evaluate(), detail::finite_result("lu", u)};
-    detail::expect_no_lost_multiplier(a, factors);
+    const Floats exponents = minimum(largest_exponent(finite_input("lu", a), 0), 0).evaluate();
+    const PackedLu packed = packed_lu(scaled(a, -exponents));
+    const Floats l = tril(slice(packed.factors, {{}, {0, steps}}), -1) + eye(a.context(), a.shape()[0], steps);
+    const Floats u = scaled(triu(slice(packed.factors, {{0, steps}})), exponents);
+    const Lu factors{packed.permutation, l.evaluate(), finite_result("lu", u)};
+    expect_no_lost_multiplier(a, factors);
     return factors;
 }
 

@@ -3,9 +3,6 @@
 #include <texelate/linalg/solvers.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
 namespace {
 
 Floats checked_product(const Operator::Function& function, const Floats& x, std::int64_t rows, std::int64_t columns) {
@@ -48,15 +45,14 @@ Floats Operator::transposed(const Floats& x) const {
 }
 
 Operator jacobi(const CsrMatrix& matrix) {
-    if (matrix.shape()[0] != matrix.shape()[1])
-        throw ShapeError(concat("jacobi: needs one square matrix, but the shape is ", matrix.shape()));
+    expect_square("jacobi", matrix.shape());
     return jacobi(matrix.diagonal());
 }
 
 Operator jacobi(const Floats& matrix_or_diagonal) {
     const Floats& given = matrix_or_diagonal;
-    if (given.rank() != 1) detail::expect_square("jacobi", given);
-    const Floats pivots = detail::finite_input("jacobi", given.rank() == 1 ? given : diagonal(given), "the diagonal");
+    if (given.rank() != 1) expect_square("jacobi", given.shape());
+    const Floats pivots = finite_input("jacobi", given.rank() == 1 ? given : diagonal(given), "the diagonal");
     if (any(pivots == 0).item())
         throw ArgumentError(concat("jacobi: the diagonal is zero in row ", argmax(pivots == 0).item(), " (from 0)"));
     const auto apply = [pivots](const Floats& x) { return x / pivots; };

@@ -1,14 +1,20 @@
-// Products, powers and distances: thin layers over tx::pairwise and tx::dot.
+// What takes stacks of matrices: products, powers, distances and norms, as thin layers over tx::pairwise and
+// reductions.
 #include <texelate/linalg/common.hpp>
 
 #include <numeric>
 
 namespace tx::linalg {
+namespace {
 
-using detail::Floats;
+void expect_stack(std::string_view operation, const Floats& a) {
+    if (a.rank() < 2) throw ShapeError(concat(operation, ": needs at least two axes, but the shape is ", a.shape()));
+}
+
+} // namespace
 
 Floats matrix_transpose(const Floats& a) {
-    detail::expect_stack("matrix_transpose", a);
+    expect_stack("matrix_transpose", a);
     std::vector<int> order(a.rank());
     std::iota(order.begin(), order.end(), 0);
     std::swap(order[a.rank() - 2], order[a.rank() - 1]);
@@ -16,15 +22,15 @@ Floats matrix_transpose(const Floats& a) {
 }
 
 Floats tril(const Floats& a, Index diagonal) {
-    detail::expect_stack("tril", a);
+    expect_stack("tril", a);
     const std::int64_t last = std::clamp(diagonal.value, -a.shape()[-2], a.shape()[-1]);
-    return where(detail::column_numbers(a) - detail::row_numbers(a) <= last, a, 0);
+    return where(column_numbers(a) - row_numbers(a) <= last, a, 0);
 }
 
 Floats triu(const Floats& a, Index diagonal) {
-    detail::expect_stack("triu", a);
+    expect_stack("triu", a);
     const std::int64_t first = std::clamp(diagonal.value, -a.shape()[-2], a.shape()[-1]);
-    return where(detail::column_numbers(a) - detail::row_numbers(a) >= first, a, 0);
+    return where(column_numbers(a) - row_numbers(a) >= first, a, 0);
 }
 
 Floats matmul(const Floats& a, const Floats& b, const MatmulOptions& options) {
@@ -45,7 +51,7 @@ Floats matmul(const Floats& a, const Floats& b, const MatmulOptions& options) {
 }
 
 Floats matrix_power(const Floats& a, Index power) {
-    detail::expect_stack("matrix_power", a);
+    expect_stack("matrix_power", a);
     if (a.shape()[-1] != a.shape()[-2])
         throw ShapeError(concat("matrix_power: needs square matrices, but the shape is ", a.shape()));
     if (power.value == 0) return broadcast_to(eye(a.context(), a.shape()[-1]), a.shape());
@@ -69,19 +75,37 @@ Floats pairwise_distances(const Floats& a, const Floats& b, Metric metric) {
     evaluate(a, b);
     if (metric == Metric::cosine) {
         const auto directions = [](const Floats& x) {
-            const Floats rows = detail::scaled(x, -detail::largest_exponent(x, -1)).evaluate();
+            const Floats rows = scaled(x, -largest_exponent(x, -1)).evaluate();
             const Floats lengths = norm(rows, {.axis = -1, .keepdims = true}).evaluate();
             return where(lengths == 0, 0, rows / lengths);
         };
         return clip(1 - pairwise(directions(a), directions(b)), 0, 2);
     }
     // Bringing the largest value to 2^48 leaves room for the sum, and the most room below for small differences.
-    const auto exponent = [](const Floats& x) {
-        return reshape(detail::largest_exponent(where(isfinite(x), x, 0)), {});
-    };
+    const auto exponent = [](const Floats& x) { return reshape(largest_exponent(where(isfinite(x), x, 0)), {}); };
     const Floats shift = (maximum(exponent(a), exponent(b)) - 48).evaluate();
-    const Floats squares = pairwise(detail::scaled(a, -shift), detail::scaled(b, -shift), Pairing::squared_distance);
-    return detail::scaled(sqrt(squares), shift);
+    const Floats squares = pairwise(scaled(a, -shift), scaled(b, -shift), Pairing::squared_distance);
+    return scaled(sqrt(squares), shift);
+}
+
+Floats matrix_norm(const Floats& a, MatrixNorm ord) {
+    expect_stack("matrix_norm", a);
+    const auto largest = [](const Floats& x) {
+        return x.shape()[-1] == 0 ? sum(x, {.axis = -1}) : max(x, {.axis = -1});
+    };
+    const auto least = [](const Floats& x) { return min(x, {.axis = -1}); };
+    const auto sums = [&](int axis) { return sum(abs(a), {.axis = axis}); };
+    switch (ord) {
+    case MatrixNorm::frobenius: return norm(a, {.axis = {-2, -1}});
+    case MatrixNorm::nuclear: return sum(svdvals(a));
+    case MatrixNorm::one: return largest(sums(-2));
+    case MatrixNorm::minus_one: return least(sums(-2));
+    case MatrixNorm::two: return largest(svdvals(a));
+    case MatrixNorm::minus_two: return least(svdvals(a));
+    case MatrixNorm::inf: return largest(sums(-1));
+    case MatrixNorm::minus_inf: return least(sums(-1));
+    }
+    throw ArgumentError("matrix_norm: unknown order");
 }
 
 } // namespace tx::linalg

@@ -2,10 +2,6 @@
 #include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 /// The product of a panel's reflections, I - w v^T, which acts on the rows from `start` on.
@@ -43,7 +39,7 @@ Floats reflect(const Floats& left, const Floats& right, const Floats& c) {
 
 } // namespace
 
-Qr householder_qr(const Floats& a, std::int64_t q_columns) {
+Qr detail::householder_qr(const Floats& a, std::int64_t q_columns) {
     const Context gpu = a.context();
     const std::int64_t m = a.shape()[0];
     const std::int64_t steps = std::min(m, a.shape()[1]);
@@ -73,14 +69,11 @@ Qr householder_qr(const Floats& a, std::int64_t q_columns) {
     return {q, scaled(r, exponents).evaluate()};
 }
 
-} // namespace detail
-
 Qr qr(const Floats& a, Factors factors) {
-    detail::expect_matrix("qr", a);
-    const auto scope = a.context().scope();
+    const auto scope = scope_for_matrix("qr", a);
     const std::int64_t q_columns = factors == Factors::complete ? a.shape()[0] : std::min(a.shape()[0], a.shape()[1]);
-    const Qr result = detail::householder_qr(detail::finite_input("qr", a), q_columns);
-    return {result.q, detail::finite_result("qr", result.r)};
+    const Qr result = householder_qr(finite_input("qr", a), q_columns);
+    return {result.q, finite_result("qr", result.r)};
 }
 
 } // namespace tx::linalg

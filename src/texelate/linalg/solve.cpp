@@ -4,10 +4,6 @@
 #include <numbers>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 /// Rounding leaves a singular matrix with an estimated condition number above this, rather than an infinite one.
@@ -101,43 +97,37 @@ Slogdet balanced_determinant(const Floats& a) {
 }
 
 } // namespace
-} // namespace detail
 
 Floats solve(const Floats& a, const Floats& b) {
-    detail::expect_square("solve", a);
-    const auto scope = a.context().scope();
-    return reshape(detail::checked_solve("solve", a, detail::right_hand_side("solve", a, b)), b.shape());
+    const auto scope = scope_for_square("solve", a);
+    return reshape(checked_solve("solve", a, right_hand_side("solve", a, b)), b.shape());
 }
 
 Floats inv(const Floats& a) {
-    detail::expect_square("inv", a);
-    const auto scope = a.context().scope();
-    return detail::checked_solve("inv", a, eye(a.context(), a.shape()[0]).evaluate());
+    const auto scope = scope_for_square("inv", a);
+    return checked_solve("inv", a, eye(a.context(), a.shape()[0]).evaluate());
 }
 
 Floats lu_solve(const Lu& factors, const Floats& b) {
     constexpr std::string_view name = "lu_solve";
-    detail::expect_square(name, factors.l);
+    const auto scope = scope_for_square(name, factors.l);
     if (factors.u.shape() != factors.l.shape() || factors.permutation.shape() != Shape{factors.l.shape()[0]})
         throw ShapeError(concat(name, ": needs the factors of a square matrix, but their shapes are ",
                                 factors.permutation.shape(), ", ", factors.l.shape(), " and ", factors.u.shape()));
-    const auto scope = b.context().scope();
-    const Floats rhs = take(detail::right_hand_side(name, factors.l, b), factors.permutation, {.axis = 0});
-    detail::expect_little_growth(name, factors);
+    const Floats rhs = take(right_hand_side(name, factors.l, b), factors.permutation, {.axis = 0});
+    expect_little_growth(name, factors);
     const Floats y = solve_triangular(factors.l, rhs, {.lower = true, .unit_diagonal = true});
     return reshape(solve_triangular(factors.u, y), b.shape());
 }
 
 Slogdet slogdet(const Floats& a) {
-    detail::expect_square("det", a);
+    const auto scope = scope_for_square("det", a);
     if (a.size() == 0) return {1, 0};
-    const auto scope = a.context().scope();
-    const detail::Balanced balanced(detail::finite_input("det", a));
-    const Slogdet parts = detail::balanced_determinant(balanced.matrix);
+    const Balanced balanced(finite_input("det", a));
+    const Slogdet parts = balanced_determinant(balanced.matrix);
     // An element that is far below the rest of both its row and its column vanishes in balancing, and may have
     // mattered.
-    if (parts.sign == 0 && any(a != 0 && balanced.matrix == 0).item())
-        return detail::determinant_of(detail::packed_lu(a));
+    if (parts.sign == 0 && any(a != 0 && balanced.matrix == 0).item()) return determinant_of(packed_lu(a));
     const Floats exponents = reshape(balanced.rows, {-1}) + reshape(balanced.columns, {-1});
     const double whole = static_cast<double>(sum(exponents.astype<std::int32_t>()).item());
     return {parts.sign, parts.logabsdet + whole * std::numbers::ln2};

@@ -7,11 +7,6 @@
 #include <numeric>
 
 namespace tx::linalg {
-
-using detail::Floats;
-using detail::Ints;
-using detail::pick;
-
 namespace {
 
 /// The most slots that a padded layout may have.

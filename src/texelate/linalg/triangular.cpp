@@ -2,10 +2,6 @@
 #include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
-
-using detail::Floats;
-
-namespace detail {
 namespace {
 
 /// substitute_unit for a few rows.
@@ -25,7 +21,6 @@ Floats substitute_block(const Floats& l, const Floats& b) {
 }
 
 } // namespace
-} // namespace detail
 
 Floats detail::substitute_unit(const Floats& l, const Floats& b) {
     evaluate(l, b);
@@ -56,19 +51,18 @@ void detail::expect_pivots(std::string_view operation, const Floats& t) {
 
 Floats solve_triangular(const Floats& a, const Floats& b, const TriangularOptions& options) {
     constexpr std::string_view name = "solve_triangular";
-    detail::expect_square(name, a);
-    const auto scope = a.context().scope();
-    const Floats columns = detail::right_hand_side(name, a, b);
+    const auto scope = scope_for_square(name, a);
+    const Floats columns = right_hand_side(name, a, b);
 
     Floats t = options.lower ? tril(a) : triu(a);
-    if (options.unit_diagonal) t = where(detail::row_numbers(t) == detail::column_numbers(t), 1, t);
-    t = detail::finite_input(name, options.transpose ? transpose(t) : t);
-    detail::expect_pivots(name, t);
+    if (options.unit_diagonal) t = where(row_numbers(t) == column_numbers(t), 1, t);
+    t = finite_input(name, options.transpose ? transpose(t) : t);
+    expect_pivots(name, t);
     if (b.size() == 0) return b;
 
-    const detail::Balanced balanced(t);
+    const Balanced balanced(t);
     const Floats x = balanced.solve(name, columns, [&](const Floats& rhs) {
-        return detail::substitute(balanced.matrix, rhs, options.lower != options.transpose);
+        return substitute(balanced.matrix, rhs, options.lower != options.transpose);
     });
     return reshape(x, b.shape());
 }
