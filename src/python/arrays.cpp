@@ -64,99 +64,88 @@ void bind_handles(nb::module_& module) {
         .value("int32", DType::int32)
         .value("uint32", DType::uint32)
         .value("float32", DType::float32);
-    nb::class_<AnyArray>(module, "Handle")
-        .def("copy", [](const AnyArray& x) { return x; })
-        .def("dtype", &AnyArray::dtype)
-        .def("shape", &AnyArray::shape)
-        .def(
-            "read",
-            [](const AnyArray& x, const nb::ndarray<nb::c_contig, nb::device::cpu>& out) {
-                expect_bytes(out.nbytes(), x.dtype(), x.shape());
-                x.read_bytes(out.data());
-            },
-            without_gil);
-    nb::class_<Int64Array>(module, "Wide")
-        .def(nb::init<Array<std::uint32_t>, Array<std::uint32_t>, bool>())
-        .def("halves",
-             [](const Int64Array& x) {
-                 return std::pair{x.low(), x.high()};
-             })
-        .def(
-            "astype", [](const Int64Array& x, DType dtype) { return x.astype(dtype); }, without_gil);
+    nb::class_<AnyArray> handle(module, "Handle");
+    handle.def("copy", [](const AnyArray& x) { return x; });
+    handle.def("dtype", &AnyArray::dtype);
+    handle.def("shape", &AnyArray::shape);
+    def(handle, "read", [](const AnyArray& x, const nb::ndarray<nb::c_contig, nb::device::cpu>& out) {
+        expect_bytes(out.nbytes(), x.dtype(), x.shape());
+        x.read_bytes(out.data());
+    });
 }
 
 } // namespace
 
 void bind_arrays(nb::module_& module) {
     bind_handles(module);
-    const auto def = [&](const char* name, auto function, const auto&... extras) {
-        module.def(name, function, extras..., without_gil);
-    };
-    def("upload", [](const Context& gpu, DType dtype, const nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>& values,
-                     const Shape& shape) {
-        expect_bytes(values.nbytes(), dtype, shape);
-        return dynamic::upload(gpu, dtype, values.data(), shape);
-    });
-    def("scalar", &dynamic::scalar);
-    def("full", &dynamic::full);
-    def("arange", &dynamic::arange);
-    def("eye", &dynamic::eye);
-    def("linspace", &dynamic::linspace);
-    def("random_uniform", &random_uniform);
-    def("random_normal", &random_normal);
+    def(module, "upload",
+        [](const Context& gpu, DType dtype, const nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>& values,
+           const Shape& shape) {
+            expect_bytes(values.nbytes(), dtype, shape);
+            return dynamic::upload(gpu, dtype, values.data(), shape);
+        });
+    def(module, "scalar", &dynamic::scalar);
+    def(module, "full", &dynamic::full);
+    def(module, "arange", &dynamic::arange);
+    def(module, "eye", &dynamic::eye);
+    def(module, "linspace", &dynamic::linspace);
+    def(module, "random_uniform", &random_uniform);
+    def(module, "random_normal", &random_normal);
 
     module.def("operand_type", &operand_type);
+    module.def("arity", [](std::string_view name) { return graph::operation(name).arity; });
     module.def("compares", [](std::string_view name) { return graph::operation(name).rule == graph::Rule::compare; });
 
-    def("evaluate", &dynamic::evaluate);
-    def("explain", &dynamic::explain);
-    def("explain_shaders", &dynamic::explain_shaders);
-    def("astype", &dynamic::astype);
-    def("apply", &dynamic::apply);
-    def("apply_with_number", &dynamic::apply_with_number);
-    def("where", &dynamic::where);
+    def(module, "evaluate", &dynamic::evaluate);
+    def(module, "explain", &dynamic::explain);
+    def(module, "explain_shaders", &dynamic::explain_shaders);
+    def(module, "astype", &dynamic::astype);
+    def(module, "apply", &dynamic::apply);
+    def(module, "apply_with_number", &dynamic::apply_with_number);
+    def(module, "where", &dynamic::where);
 
-    def("slice", [](const AnyArray& x, const SliceList& slices) { return dynamic::slice(x, slices_of(slices)); });
-    def("replace", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
+    def(module, "slice",
+        [](const AnyArray& x, const SliceList& slices) { return dynamic::slice(x, slices_of(slices)); });
+    def(module, "replace", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
         return dynamic::replace(x, slices_of(slices), values);
     });
-    def("replace_in_place", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
+    def(module, "replace_in_place", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
         return dynamic::replace_in_place(x, slices_of(slices), values);
     });
-    def("scatter_add", [](const AnyArray& x, const AnyArray& indices, const AnyArray& values) {
+    def(module, "scatter_add", [](const AnyArray& x, const AnyArray& indices, const AnyArray& values) {
         return dynamic::scatter_add(x, indices, values, Bounds::clip);
     });
-    def("reshape", &dynamic::reshape);
-    def("broadcast_to", &dynamic::broadcast_to);
-    def("transpose", [](const AnyArray& x, const std::vector<int>& order) { return dynamic::transpose(x, order); });
-    def("diagonal", &dynamic::diagonal);
-    def("roll", &dynamic::roll);
-    def("concatenate", &dynamic::concatenate);
-    def("take", [](const AnyArray& x, const AnyArray& indices, int axis) {
+    def(module, "reshape", &dynamic::reshape);
+    def(module, "broadcast_to", &dynamic::broadcast_to);
+    def(module, "transpose",
+        [](const AnyArray& x, const std::vector<int>& order) { return dynamic::transpose(x, order); });
+    def(module, "diagonal", &dynamic::diagonal);
+    def(module, "roll", &dynamic::roll);
+    def(module, "concatenate", &dynamic::concatenate);
+    def(module, "take", [](const AnyArray& x, const AnyArray& indices, int axis) {
         return dynamic::take(x, indices, {axis, Bounds::clip});
     });
-    def("take_along_axis", [](const AnyArray& x, const AnyArray& indices, int axis) {
+    def(module, "take_along_axis", [](const AnyArray& x, const AnyArray& indices, int axis) {
         return dynamic::take_along_axis(x, indices, axis, Bounds::clip);
     });
 
-    def("reduce", &reduce_named, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
-    def("reduce_wide", &reduce_wide, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-    def("dot", [](const AnyArray& a, const AnyArray& b, int axis) { return dynamic::dot(a, b, {.axis = axis}); });
-    def("scan", [](std::string_view name, const AnyArray& x, int axis) {
+    def(module, "reduce", &reduce_named);
+    def(module, "reduce_wide", &reduce_wide);
+    def(module, "narrow",
+        [](const Array<std::uint32_t>& low, const Array<std::uint32_t>& high, bool is_unsigned, DType dtype) {
+            return Int64Array(low, high, is_unsigned).astype(dtype);
+        });
+    def(module, "dot",
+        [](const AnyArray& a, const AnyArray& b, int axis) { return dynamic::dot(a, b, {.axis = axis}); });
+    def(module, "scan", [](std::string_view name, const AnyArray& x, int axis) {
         return dynamic::scan(x, axis, [=](const AnyArray& a, const AnyArray& b) {
             return dynamic::apply(name, {a, b});
         });
     });
-    def("sort", [](const AnyArray& x) {
-        const auto sorted = dynamic::sort(x);
-        return std::pair{sorted.values, sorted.indices};
-    });
-    def("top_k", [](const AnyArray& x, std::int64_t k, bool largest) {
-        const auto best = dynamic::top_k(x, k, largest);
-        return std::pair{best.values, best.indices};
-    });
-    def("searchsorted", &dynamic::searchsorted);
-    def("flatnonzero", &flatnonzero);
+    def(module, "sort", [](const AnyArray& x) { return dynamic::sort(x); });
+    def(module, "top_k", &dynamic::top_k);
+    def(module, "searchsorted", &dynamic::searchsorted);
+    def(module, "flatnonzero", &flatnonzero);
 }
 
 } // namespace tx::python

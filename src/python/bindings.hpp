@@ -17,9 +17,17 @@ namespace nb = nanobind;
 
 namespace tx::python {
 
-/// Every call that may take a context's lock gives up the GIL first. The thread that has the lock may need the GIL for
-/// a callback, so waiting for one while holding the other would deadlock.
-inline constexpr nb::call_guard<WithoutGil> without_gil{};
+/// Binds a function or a method that gives up the GIL, as every call must that may take a context's lock. The thread
+/// that has the lock may need the GIL for a callback, so waiting for one while holding the other would deadlock.
+template <class Owner, class Function> void def(Owner&& owner, const char* name, Function function) {
+    owner.def(name, function, nb::call_guard<WithoutGil>());
+}
+
+/// The same for a part of a call.
+template <class Work> auto released(const Work& work) {
+    const WithoutGil unlocked;
+    return work();
+}
 
 /// A contiguous numpy array that is only read.
 template <class T> using Input = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
@@ -33,8 +41,9 @@ template <class T> nb::object to_numpy(const std::vector<T>& values) {
     return nb::ndarray<nb::numpy, T>(copy->data(), {copy->size()}, owner).cast();
 }
 
-/// Runs Python's signal handlers, and throws what they raise. It needs the GIL.
+/// Takes the GIL back to run Python's signal handlers, and throws what they raise.
 inline void check_signals() {
+    const WithGil acquired;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
@@ -83,5 +92,32 @@ template <> struct type_caster<tx::Shape> {
         return Lengths::from_cpp(shape.lengths(), policy, cleanup);
     }
 };
+
+/// A struct of results reaches Python as a tuple of these members.
+template <auto... members> struct as_tuple {
+    static constexpr auto Name = const_name("tuple");
+
+    static handle from_cpp(const auto& results, rv_policy policy, cleanup_list* cleanup) noexcept {
+        std::tuple parts{std::invoke(members, results)...};
+        return make_caster<decltype(parts)>::from_cpp(std::move(parts), policy, cleanup);
+    }
+};
+
+using tx::linalg::Eigh, tx::linalg::Lstsq, tx::linalg::Lu, tx::linalg::Qr, tx::linalg::Slogdet, tx::linalg::Svd;
+using Device = tx::DeviceInfo;
+using Ranked = tx::Ranked<tx::AnyArray>;
+template <>
+struct type_caster<Device> : as_tuple<&Device::index, &Device::vendor, &Device::renderer, &Device::version,
+                                      &Device::compute, &Device::software, &Device::memory_bytes> {};
+template <> struct type_caster<Ranked> : as_tuple<&Ranked::values, &Ranked::indices> {};
+template <> struct type_caster<tx::Int64Array> : as_tuple<&tx::Int64Array::low, &tx::Int64Array::high> {};
+template <> struct type_caster<tx::Nearest> : as_tuple<&tx::Nearest::index, &tx::Nearest::distance> {};
+template <> struct type_caster<Lu> : as_tuple<&Lu::permutation, &Lu::l, &Lu::u> {};
+template <> struct type_caster<Qr> : as_tuple<&Qr::q, &Qr::r> {};
+template <> struct type_caster<Svd> : as_tuple<&Svd::u, &Svd::s, &Svd::vh> {};
+template <> struct type_caster<Eigh> : as_tuple<&Eigh::eigenvalues, &Eigh::eigenvectors> {};
+template <> struct type_caster<Slogdet> : as_tuple<&Slogdet::sign, &Slogdet::logabsdet> {};
+template <>
+struct type_caster<Lstsq> : as_tuple<&Lstsq::x, &Lstsq::residual_norms, &Lstsq::rank, &Lstsq::singular_values> {};
 
 } // namespace nanobind::detail

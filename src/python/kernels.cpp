@@ -28,28 +28,23 @@ Traced call_compiled(const dynamic::Compiled& compiled, const Context& gpu, cons
 } // namespace
 
 void bind_kernels(nb::module_& module) {
-    nb::class_<dynamic::GlslFunction>(module, "GlslFunction")
-        .def(nb::init<std::string, std::string>())
-        .def("parameter_types", &dynamic::GlslFunction::parameter_types)
-        .def("call", &dynamic::GlslFunction::operator(), without_gil);
-    nb::class_<dynamic::GlslReducer>(module, "GlslReducer")
-        .def(nb::init<std::string, std::string>())
-        .def("gives_tuple", &dynamic::GlslReducer::gives_tuple)
-        .def(
-            "call",
-            [](const dynamic::GlslReducer& reducer, const Handles& arrays, const AxisList& axes, bool keepdims) {
-                return reducer.reduce(arrays, reducing(axes, keepdims));
-            },
-            nb::arg(), nb::arg().none(), nb::arg(), without_gil);
-    nb::class_<dynamic::Kernel>(module, "Kernel")
-        .def(
-            "__init__",
-            [](dynamic::Kernel* place, std::string source, std::string_view edge, std::string name, std::int64_t work) {
-                new (place) dynamic::Kernel(std::move(source), {parse_edge(edge), std::move(name), work});
-            })
-        .def("gives_tuple", &dynamic::Kernel::gives_tuple)
-        .def("call", &call_kernel, without_gil);
-    nb::class_<dynamic::Compiled>(module, "Compiled").def(nb::init<>()).def("call", &call_compiled, without_gil);
+    nb::class_<dynamic::GlslFunction> function(module, "GlslFunction");
+    function.def(nb::init<std::string, std::string>());
+    function.def("parameter_types", &dynamic::GlslFunction::parameter_types);
+    def(function, "call", &dynamic::GlslFunction::operator());
+    nb::class_<dynamic::GlslReducer> reducer(module, "GlslReducer");
+    reducer.def(nb::init<std::string, std::string>());
+    reducer.def("gives_tuple", &dynamic::GlslReducer::gives_tuple);
+    def(reducer, "call", [](const dynamic::GlslReducer& self, const Handles& arrays, const AxisList& axes, bool keep) {
+        return self.reduce(arrays, reducing(axes, keep));
+    });
+    nb::class_<dynamic::Kernel> kernel(module, "Kernel");
+    kernel.def(nb::new_([](std::string source, std::string_view edge, std::string name, std::int64_t work) {
+        return dynamic::Kernel(std::move(source), {parse_edge(edge), std::move(name), work});
+    }));
+    kernel.def("gives_tuple", &dynamic::Kernel::gives_tuple);
+    def(kernel, "call", &call_kernel);
+    def(nb::class_<dynamic::Compiled>(module, "Compiled").def(nb::init<>()), "call", &call_compiled);
 }
 
 } // namespace tx::python

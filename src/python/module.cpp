@@ -33,29 +33,18 @@ void translate(const std::exception_ptr& thrown, void*) {
     }
 }
 
-nb::tuple fields_of(const DeviceInfo& d) {
-    return nb::make_tuple(d.index, d.vendor, d.renderer, d.version, d.compute, d.software, d.memory_bytes);
-}
-
-nb::dict counters_of(const Context& gpu) {
-    Counters c;
-    {
-        const WithoutGil released;
-        c = gpu.counters();
-    }
-    const std::pair<const char*, std::int64_t> fields[] = {{"passes", c.passes},
-                                                           {"plans", c.plans},
-                                                           {"programs_compiled", c.programs_compiled},
-                                                           {"textures", c.textures},
-                                                           {"texture_bytes", c.texture_bytes},
-                                                           {"peak_texture_bytes", c.peak_texture_bytes},
-                                                           {"pooled_bytes", c.pooled_bytes},
-                                                           {"bytes_written", c.bytes_written},
-                                                           {"bytes_uploaded", c.bytes_uploaded},
-                                                           {"bytes_downloaded", c.bytes_downloaded}};
-    nb::dict result;
-    for (const auto& field : fields) result[field.first] = field.second;
-    return result;
+std::vector<std::pair<const char*, std::int64_t>> counters_of(const Context& gpu) {
+    const Counters c = gpu.counters();
+    return {{"passes", c.passes},
+            {"plans", c.plans},
+            {"programs_compiled", c.programs_compiled},
+            {"textures", c.textures},
+            {"texture_bytes", c.texture_bytes},
+            {"peak_texture_bytes", c.peak_texture_bytes},
+            {"pooled_bytes", c.pooled_bytes},
+            {"bytes_written", c.bytes_written},
+            {"bytes_uploaded", c.bytes_uploaded},
+            {"bytes_downloaded", c.bytes_downloaded}};
 }
 
 struct Scope {
@@ -64,30 +53,20 @@ struct Scope {
 
 void bind_contexts(nb::module_& module) {
     module.def("version", &version);
-    module.def("devices", [] {
-        nb::list found;
-        for (const DeviceInfo& device : devices()) found.append(fields_of(device));
-        return found;
+    module.def("devices", &devices);
+    def(module, "headless", [](std::string_view backend, std::optional<int> device, std::optional<std::int64_t> bytes) {
+        return Context::headless({parse_backend(backend), device, {.memory_bytes = bytes.value_or(INT64_MAX)}});
     });
-    module.def(
-        "headless",
-        [](std::string_view backend, std::optional<int> device, std::optional<std::int64_t> memory_limit) {
-            return Context::headless(
-                {parse_backend(backend), device, {.memory_bytes = memory_limit.value_or(INT64_MAX)}});
-        },
-        nb::arg(), nb::arg().none(), nb::arg().none(), without_gil);
-    nb::class_<Context>(module, "Context")
-        .def("device", [](const Context& gpu) { return fields_of(gpu.device()); })
-        .def("backend", [](const Context& gpu) { return to_text(gpu.backend()); })
-        .def("counters", &counters_of)
-        .def("synchronize", &Context::synchronize, without_gil)
-        .def("trim", &Context::trim, without_gil);
-    nb::class_<Scope>(module, "Scope")
-        .def(nb::init<>())
-        .def(
-            "enter", [](Scope& scope, const Context& gpu) { scope.held.emplace(gpu); }, without_gil)
-        .def(
-            "leave", [](Scope& scope) { scope.held.reset(); }, without_gil);
+    nb::class_<Context> context(module, "Context");
+    context.def("device", &Context::device);
+    context.def("backend", [](const Context& gpu) { return to_text(gpu.backend()); });
+    def(context, "counters", &counters_of);
+    def(context, "synchronize", &Context::synchronize);
+    def(context, "trim", &Context::trim);
+    nb::class_<Scope> scope(module, "Scope");
+    scope.def(nb::init<>());
+    def(scope, "enter", [](Scope& self, const Context& gpu) { self.held.emplace(gpu); });
+    def(scope, "leave", [](Scope& self) { self.held.reset(); });
 }
 
 } // namespace

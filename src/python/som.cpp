@@ -56,18 +56,15 @@ private:
 };
 
 /// Lets Ctrl-C through at every step, and tells `progress` (stage, epoch, epochs, share done).
-som::Control watched(nb::handle progress = Py_None) {
+som::Control watched(std::optional<nb::handle> progress = {}) {
     som::Control control;
+    control.poll = check_signals;
     control.progress = [progress](const som::Progress& now) {
         constexpr const char* stages[] = {"reading", "training", "mapping"};
-        const WithGil acquired;
         check_signals();
-        if (!progress.is_none()) progress(stages[static_cast<int>(now.stage)], now.epoch, now.epochs, now.done);
+        const WithGil acquired;
+        if (progress) (*progress)(stages[static_cast<int>(now.stage)], now.epoch, now.epochs, now.done);
         return true;
-    };
-    control.poll = [] {
-        const WithGil acquired;
-        check_signals();
     };
     return control;
 }
@@ -134,47 +131,37 @@ nb::dict describe(const som::Model& model) {
     return parts;
 }
 
-template <class Work> auto released(const Work& work) {
-    const WithoutGil unlocked;
-    return work();
-}
-
 nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
 
 } // namespace
 
 void bind_som(nb::module_& module) {
-    nb::class_<som::Model>(module, "Model")
-        .def("describe", &describe)
-        .def("save", &som::save, without_gil)
-        .def("export", &som::export_file, without_gil)
-        .def("report", &som::report, without_gil)
-        .def("picture", [](const som::Model& model,
-                           std::string_view name) { return as_bytes(released([&] { return picture(model, name); })); })
-        .def("misfit_note", &som::misfit_note)
-        .def("serialize", [](const som::Model& model) { return as_bytes(serialize(model)); })
-        .def("map", [](const som::Model& model, const Context& gpu, const Input<float>& values) {
-            NumpyRows rows(values, {});
-            const som::Control control = watched();
-            const som::Mapping found = released([&] { return som::map(gpu, model, rows, control); });
-            return nb::make_tuple(to_numpy(found.bmus), found.errors.quantization, found.errors.topographic);
-        });
-    module.def(
-        "load_model", [](const std::string& folder) { return som::load(folder); }, without_gil);
-    module.def("deserialize_model", [](const nb::bytes& bytes) {
-        return som::deserialize({bytes.c_str(), bytes.size()});
+    nb::class_<som::Model> model(module, "Model");
+    model.def("describe", &describe);
+    def(model, "save", &som::save);
+    def(model, "export", &som::export_file);
+    def(model, "report", &som::report);
+    model.def("picture", [](const som::Model& self, std::string_view name) {
+        return as_bytes(released([&] { return picture(self, name); }));
     });
-    module.def(
-        "train",
-        [](const Context& gpu, const nb::dict& settings, const Input<float>& values, const Names& names,
-           const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels, const Names& notes,
-           nb::handle progress) {
-            som::Options options = options_from(settings);
-            if (codes.size() > 0) options.label = "label";
-            NumpyRows rows(values, names, span_of(weights), span_of(codes), labels, notes);
-            return released([&] { return som::train(gpu, rows, options, watched(progress)); });
-        },
-        nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    model.def("misfit_note", &som::misfit_note);
+    model.def("serialize", [](const som::Model& self) { return as_bytes(serialize(self)); });
+    model.def("map", [](const som::Model& self, const Context& gpu, const Input<float>& values) {
+        NumpyRows rows(values, {});
+        const som::Mapping found = released([&] { return som::map(gpu, self, rows, watched()); });
+        return nb::make_tuple(to_numpy(found.bmus), found.errors.quantization, found.errors.topographic);
+    });
+    def(module, "load_model", [](const std::string& folder) { return som::load(folder); });
+    module.def("deserialize_model",
+               [](const nb::bytes& data) { return som::deserialize(std::string_view(data.c_str(), data.size())); });
+    module.def("train", [](const Context& gpu, const nb::dict& settings, const Input<float>& values, const Names& names,
+                           const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels,
+                           const Names& notes, std::optional<nb::handle> progress) {
+        som::Options options = options_from(settings);
+        if (codes.size() > 0) options.label = "label";
+        NumpyRows rows(values, names, span_of(weights), span_of(codes), labels, notes);
+        return released([&] { return som::train(gpu, rows, options, watched(progress)); });
+    });
 }
 
 } // namespace tx::python

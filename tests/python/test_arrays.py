@@ -1,6 +1,7 @@
 """The array language means what numpy's does. The engine's own suite checks its numbers; this checks the bindings."""
 
 import copy
+import inspect
 import operator
 import pickle
 
@@ -48,7 +49,7 @@ def test_each_elementwise_name_is_its_own_operation():
     for name in set(tx._elementwise.__all__) - {"clip", "where", "positive", "reciprocal"}:
         function = getattr(tx, name)
         operands = [x.astype(tx.float32) if name in ("floor", "ceil", "trunc", "round") else x]
-        assert f"tx_{name}" in tx.explain(function(*operands * function.__code__.co_argcount))
+        assert f"tx_{name}" in tx.explain(function(*operands * len(inspect.signature(function).parameters)))
 
 
 def test_operators_and_their_reflections():

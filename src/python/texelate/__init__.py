@@ -3,28 +3,16 @@
 from math import e, inf, nan, pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _core, _creation, _dtypes, _elementwise, _manipulation, _reductions, _sorting, linalg
+from . import _core, _creation, _dtypes, _elementwise, _errors, _manipulation, _reductions, _sorting, linalg
 from ._array import Array, asarray, evaluate, explain, explain_shaders
-from ._compile import compile as compile
 from ._context import Context, DeviceInfo, default_context, devices, set_default_context
 from ._creation import *  # noqa: F403
 from ._display import Picture, Report
 from ._dtypes import float32, int32, uint32
 from ._elementwise import *  # noqa: F403
-from ._errors import (
-    ArgumentError,
-    CompileError,
-    ContextError,
-    ContextLostError,
-    DTypeError,
-    Error,
-    FileError,
-    IndexingError,
-    LimitError,
-    OutOfMemoryError,
-    ShapeError,
-)
-from ._glsl import GlslFunction, GlslReducer, Kernel
+from ._errors import *  # noqa: F403
+from ._kernels import GlslFunction, GlslReducer, Kernel
+from ._kernels import compile as compile
 from ._manipulation import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
@@ -36,14 +24,13 @@ newaxis = None
 
 # `compile` is left out, so that `from texelate import *` does not hide Python's own.
 __all__ = [
-    "SOM", "ArgumentError", "Array", "CompileError", "Context", "ContextError", "ContextLostError", "DTypeError",
-    "DeviceInfo", "Error", "FileError", "GlslFunction", "GlslReducer", "IndexingError", "Kernel", "LimitError",
-    "OutOfMemoryError", "Picture", "Report", "ShapeError", "asarray", "bool", "default_context", "devices", "e",
-    "evaluate", "explain", "explain_shaders", "float32", "inf", "int32", "linalg", "matmul", "nan", "newaxis", "pi",
-    "set_default_context", "uint32",
+    "SOM", "Array", "Context", "DeviceInfo", "GlslFunction", "GlslReducer", "Kernel", "Picture", "Report", "asarray",
+    "bool", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders", "float32", "inf", "int32",
+    "linalg", "matmul", "nan", "newaxis", "pi", "set_default_context", "uint32",
 ]  # fmt: skip
 __all__ += _creation.__all__
 __all__ += _elementwise.__all__
+__all__ += _errors.__all__
 __all__ += _manipulation.__all__
 __all__ += _reductions.__all__
 __all__ += _sorting.__all__

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
+import types
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -18,8 +20,25 @@ from ._errors import ArgumentError, DTypeError, IndexingError, ShapeError
 Operand: TypeAlias = "Array | ArrayLike"
 Operator: TypeAlias = "Callable[[Array, Operand], Array]"
 Axes: TypeAlias = int | Sequence[int] | None
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 NUMBERS = (int, float, np.bool_, np.integer, np.floating)
+
+
+def variant(general: Callable[Concatenate[str, Arguments], Result], name: str, doc: str) -> Callable[Arguments, Result]:
+    """A public function, made from one that takes that function's name before its arguments."""
+    # Python's messages about wrong arguments name the function that they reach, so that is a renamed copy.
+    renamed = types.FunctionType(general.__code__, general.__globals__, argdefs=general.__defaults__)
+    renamed.__kwdefaults__, renamed.__qualname__ = general.__kwdefaults__, name
+
+    @functools.wraps(functools.partial(general, name))  # This gives it a signature without the name.
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        return renamed(name, *arguments, **keywords)
+
+    function.__name__ = function.__qualname__ = name
+    function.__module__, function.__doc__ = general.__module__, doc
+    return function
 
 
 def _operator(name: str, reflected: bool = False) -> Operator:
@@ -33,8 +52,11 @@ def _operator(name: str, reflected: bool = False) -> Operator:
 
 def _operators(name: str) -> tuple[Operator, Operator, Operator]:
     """The plain, reflected and assigning forms of an operator."""
+    plain = _operator(name)
 
     def assigning(self: Array, other: Operand) -> Array:
+        if self._frozen:
+            return plain(self, other)
         result = apply(name, self, other)
         if result.shape != self.shape:
             raise ShapeError(f"{name}: a result of shape {result.shape} does not fit in an array of {self.shape}")
@@ -45,7 +67,7 @@ def _operators(name: str) -> tuple[Operator, Operator, Operator]:
         self._become(result)
         return self
 
-    return _operator(name), _operator(name, reflected=True), assigning
+    return plain, _operator(name, reflected=True), assigning
 
 
 class Array:
@@ -55,6 +77,7 @@ class Array:
     """
 
     __array_priority__ = 100  # So that numpy leaves `ndarray + Array` to this class.
+    _frozen = False  # Whether it is like a number, as an integer total is: then `total += x` binds a new array.
 
     def __init__(self, handle: _core.Handle, device: Context) -> None:
         self._handle = handle
@@ -211,7 +234,7 @@ class Array:
             number = float(values if self.dtype.kind in "fb" else int(values))
             new = self._new(_core.full(self._device._handle, (), number, TO_CORE[self.dtype]))
         else:
-            new = asarray(values, dtype=self.dtype, device=None if isinstance(values, Array) else self._device)
+            new = placed(values, self._device, self.dtype)
         self._become(_indexing.replace(self, _key(key, self._device), new))
 
     def __pos__(self) -> Array:
@@ -295,24 +318,26 @@ def device_of(*operands: object) -> Context:
     return resolve(next((x.device for x in operands if isinstance(x, Array)), None))
 
 
-def together(*operands: Operand) -> list[Array]:
+def placed(x: Operand, device: Context, dtype: NumpyType | None = None) -> Array:
+    """An array stays where it is, and anything else goes to the device."""
+    return asarray(x, dtype=dtype, device=None if isinstance(x, Array) else device)
+
+
+def together(*operands: Operand, dtype: NumpyType | None = None) -> list[Array]:
     """The operands as arrays. Those still on the host go where the first array is."""
     device = device_of(*operands)
-    return [x if isinstance(x, Array) else asarray(x, device=device) for x in operands]
+    return [placed(x, device, dtype) for x in operands]
 
 
 def uniform_or_array(x: Operand, device: Context) -> _core.Handle:
     """A number as a uniform of its own type, and anything else as an array."""
-    if isinstance(x, Array):
-        return x._handle
     if isinstance(x, NUMBERS):
         return _core.scalar(float(x), TO_CORE[_dtypes.uint32 if isinstance(x, np.uint32) else _dtypes.of_number(x)])
-    return asarray(x, device=device)._handle
+    return placed(x, device)._handle
 
 
 def floats(*operands: Operand) -> list[Array]:
-    device = device_of(*operands)
-    return [asarray(x, dtype=float32, device=None if isinstance(x, Array) else device) for x in operands]
+    return together(*operands, dtype=float32)
 
 
 def promoted(operands: Sequence[Operand], device: Context, operation: str = "") -> list[_core.Handle]:

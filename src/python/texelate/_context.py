@@ -66,7 +66,7 @@ class Context:
 
     def counters(self) -> dict[str, int]:
         """What it has done so far, and what it holds now."""
-        return self._handle.counters()
+        return dict(self._handle.counters())
 
     def synchronize(self) -> None:
         """Waits until the GPU has done all the work given to it."""

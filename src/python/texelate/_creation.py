@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, Operand, asarray, integers
+from ._array import Array, Operand, asarray, integers, variant
 from ._context import Context, resolve
 from ._dtypes import TO_CORE, float32, int32, of_number, requested
-from ._errors import ArgumentError
 
 __all__ = [
     "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "ones", "ones_like", "random_normal",
@@ -26,16 +25,6 @@ def full(shape: Shape, fill_value: float, *, dtype: Type = None, device: Device 
     return Array(_core.full(gpu._handle, integers(shape), float(fill_value), TO_CORE[chosen]), gpu)
 
 
-def zeros(shape: Shape, *, dtype: Type = None, device: Device = None) -> Array:
-    """An array of zeros."""
-    return full(shape, 0.0, dtype=dtype, device=device)
-
-
-def ones(shape: Shape, *, dtype: Type = None, device: Device = None) -> Array:
-    """An array of ones."""
-    return full(shape, 1.0, dtype=dtype, device=device)
-
-
 def full_like(x: Operand, /, fill_value: float, *, dtype: Type = None, device: Device = None) -> Array:
     """An array of one value, with the shape, type and device of x."""
     x = asarray(x)
@@ -44,18 +33,18 @@ def full_like(x: Operand, /, fill_value: float, *, dtype: Type = None, device: D
     )
 
 
-def zeros_like(x: Operand, /, *, dtype: Type = None, device: Device = None) -> Array:
-    """Zeros with the shape, type and device of x."""
-    return full_like(x, 0, dtype=dtype, device=device)
+def _filled(name: str, /, shape: Shape, *, dtype: Type = None, device: Device = None) -> Array:
+    return full(shape, float(name == "ones"), dtype=dtype, device=device)
 
 
-def ones_like(x: Operand, /, *, dtype: Type = None, device: Device = None) -> Array:
-    """Ones with the shape, type and device of x."""
-    return full_like(x, 1, dtype=dtype, device=device)
+def _filled_like(name: str, x: Operand, /, *, dtype: Type = None, device: Device = None) -> Array:
+    return full_like(x, int(name == "ones_like"), dtype=dtype, device=device)
 
 
-empty = zeros
-empty_like = zeros_like
+empty = zeros = variant(_filled, "zeros", "An array of zeros.")
+ones = variant(_filled, "ones", "An array of ones.")
+empty_like = zeros_like = variant(_filled_like, "zeros_like", "Zeros with the shape, type and device of x.")
+ones_like = variant(_filled_like, "ones_like", "Ones with the shape, type and device of x.")
 
 
 def arange(
@@ -71,8 +60,6 @@ def linspace(
     start: float, stop: float, /, num: int = 50, *, dtype: Type = None, device: Device = None, endpoint: bool = True
 ) -> Array:
     """`num` evenly spaced values from start to stop. Integers are rounded down."""
-    if num < 0:
-        raise ArgumentError(f"linspace: cannot make {num} values")
     gpu, chosen = resolve(device), TO_CORE[requested(dtype)]
     return Array(_core.linspace(gpu._handle, float(start), float(stop), num, bool(endpoint), chosen), gpu)
 

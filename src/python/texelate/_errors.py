@@ -2,6 +2,11 @@
 
 import numpy as np
 
+__all__ = [
+    "ArgumentError", "CompileError", "ContextError", "ContextLostError", "DTypeError", "Error", "FileError",
+    "IndexingError", "LimitError", "OutOfMemoryError", "ShapeError",
+]  # fmt: skip
+
 
 class Error(Exception):
     """The base of every error of Texelate's own."""

@@ -38,7 +38,7 @@ class Int64Array(Array):
         self._device = halves.low.device
         self._fits = fits  # Whether the elements are known to fit in int32, which spares a check.
         self._unsigned = unsigned
-        self._frozen = frozen  # The result of a reduction is like a number: `total += x` binds a new array.
+        self._frozen = frozen
 
     @property
     def _handle(self) -> _core.Handle:
@@ -123,8 +123,8 @@ class Int64Array(Array):
 
     def astype(self, dtype: DTypeLike) -> Array:
         """The elements in a 32-bit type. As in numpy, integers keep their low bits."""
-        wide = _core.Wide(self._halves.low._handle, self._halves.high._handle, self._unsigned)
-        return Array(wide.astype(TO_CORE[requested(dtype)]), self._device)
+        low, high = self._stored()
+        return Array(_core.narrow(low, high, self._unsigned, TO_CORE[requested(dtype)]), self._device)
 
     def reshape(self, *shape: int | Sequence[int]) -> Array:
         return self._like(self._halves.each(lambda half: half.reshape(*shape)))
@@ -152,14 +152,6 @@ class Int64Array(Array):
         low, high = self._halves.each(Array.__copy__)
         low[key], high[key] = halves_of(values, self._device)
         self._become(Int64Array(Halves(low, high), fits=self._fits and _fits_int32(values)))
-
-
-def _assigning(name: str) -> Callable[[Int64Array, Operand], Any]:
-    return lambda self, other: getattr(Array, f"__{name}__" if self._frozen else f"__i{name}__")(self, other)
-
-
-for _name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split():
-    setattr(Int64Array, f"__i{_name}__", _assigning(_name))
 
 
 def _unpickled(values: NDArray[Any]) -> Array:

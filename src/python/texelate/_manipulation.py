@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together, widest
+from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together, variant, widest
 from ._creation import arange
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
@@ -133,21 +133,15 @@ def unstack(x: Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-def _diagonal_numbers(x: Array) -> Array:
+def _triangle(name: str, x: Operand, /, *, k: int = 0) -> Array:
+    x = asarray(x)
     columns, rows = x.mT.shape[-2:]
-    return arange(columns, device=x.device) - arange(rows, device=x.device).reshape(rows, 1)
+    diagonals = arange(columns, device=x.device) - arange(rows, device=x.device).reshape(rows, 1)
+    return where(diagonals <= k if name == "tril" else diagonals >= k, x, False)
 
 
-def tril(x: Operand, /, *, k: int = 0) -> Array:
-    """The array with zeros above diagonal k of its last two axes."""
-    x = asarray(x)
-    return where(_diagonal_numbers(x) <= k, x, False)
-
-
-def triu(x: Operand, /, *, k: int = 0) -> Array:
-    """The array with zeros below diagonal k of its last two axes."""
-    x = asarray(x)
-    return where(_diagonal_numbers(x) >= k, x, False)
+tril = variant(_triangle, "tril", "The array with zeros above diagonal k of its last two axes.")
+triu = variant(_triangle, "triu", "The array with zeros below diagonal k of its last two axes.")
 
 
 def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:

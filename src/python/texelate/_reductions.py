@@ -1,9 +1,7 @@
 """Reductions and running totals. All are lazy, and the expression that they reduce fuses into their first pass."""
 
-from typing import Protocol
-
 from . import _core
-from ._array import Array, Axes, Operand, asarray, axis_of, integers, together
+from ._array import Array, Axes, Operand, asarray, axis_of, integers, together, variant
 from ._creation import full
 from ._dtypes import bool_, float32, int32, uint32
 from ._errors import ShapeError
@@ -14,10 +12,6 @@ __all__ = [
     "all", "any", "argmax", "argmin", "count_nonzero", "cumulative_prod", "cumulative_sum", "max", "mean", "min",
     "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "prod", "std", "sum", "var", "vecdot",
 ]  # fmt: skip
-
-
-class Reduction(Protocol):
-    def __call__(self, x: Operand, /, *, axis: Axes = None, keepdims: bool = False) -> Array: ...
 
 
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:
@@ -34,7 +28,7 @@ def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = F
     counts = name in ("argmin", "argmax", "count_nonzero")
     if (counts and axis is None) or (name in ("sum", "prod") and x.dtype != float32):
         fits = x.size < 2**31 and (counts or x.dtype == bool_)
-        low, high = _core.reduce_wide(name, x._handle, axes, bool(keepdims)).halves()
+        low, high = _core.reduce_wide(name, x._handle, axes, bool(keepdims))
         unsigned = name == "prod" and x.dtype == uint32
         return Int64Array(
             Halves(Array(low, x.device), Array(high, x.device)), fits=fits, unsigned=unsigned, frozen=True
@@ -42,50 +36,34 @@ def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = F
     return x._new(_core.reduce(name, x._handle, axes, bool(keepdims), skip_nan, float(number)))
 
 
-def _reduction(name: str, doc: str) -> Reduction:
-    def function(x: Operand, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-        return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"))
-
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"{doc}, along axes or by default over all of them."
-    return function
+def _reduction(name: str, x: Operand, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
+    return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"))
 
 
-sum = _reduction("sum", "The sum, exact in int64 for integers")
-prod = _reduction("prod", "The product, in 64 bits for integers")
-mean = _reduction("mean", "The mean")
-min = _reduction("min", "The least element, or NaN if there is one")
-max = _reduction("max", "The greatest element, or NaN if there is one")
-argmin = _reduction("argmin", "The position of the first least element or NaN")
-argmax = _reduction("argmax", "The position of the first greatest element or NaN")
-any = _reduction("any", "Whether any element is non-zero")
-all = _reduction("all", "Whether every element is non-zero")
-count_nonzero = _reduction("count_nonzero", "The number of non-zero elements")
-nansum = _reduction("nansum", "The sum without NaN")
-nanprod = _reduction("nanprod", "The product without NaN")
-nanmean = _reduction("nanmean", "The mean without NaN")
-nanmin = _reduction("nanmin", "The least element that is not NaN")
-nanmax = _reduction("nanmax", "The greatest element that is not NaN")
+def _spread(name: str, x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
+    return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"), correction)
 
 
-def var(x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
-    """The variance; the divisor is the count less `correction`."""
-    return reduce("var", x, axis, keepdims, False, correction)
-
-
-def std(x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
-    """The standard deviation."""
-    return reduce("std", x, axis, keepdims, False, correction)
-
-
-def nanvar(x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
-    """The variance without NaN."""
-    return reduce("var", x, axis, keepdims, True, correction)
-
-
-def nanstd(x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
-    """The standard deviation without NaN."""
-    return reduce("std", x, axis, keepdims, True, correction)
+_ALONG = ", along axes or by default over all of them."
+sum = variant(_reduction, "sum", "The sum, exact in int64 for integers" + _ALONG)
+prod = variant(_reduction, "prod", "The product, in 64 bits for integers" + _ALONG)
+mean = variant(_reduction, "mean", "The mean" + _ALONG)
+min = variant(_reduction, "min", "The least element, or NaN if there is one" + _ALONG)
+max = variant(_reduction, "max", "The greatest element, or NaN if there is one" + _ALONG)
+argmin = variant(_reduction, "argmin", "The position of the first least element or NaN" + _ALONG)
+argmax = variant(_reduction, "argmax", "The position of the first greatest element or NaN" + _ALONG)
+any = variant(_reduction, "any", "Whether any element is non-zero" + _ALONG)
+all = variant(_reduction, "all", "Whether every element is non-zero" + _ALONG)
+count_nonzero = variant(_reduction, "count_nonzero", "The number of non-zero elements" + _ALONG)
+nansum = variant(_reduction, "nansum", "The sum without NaN" + _ALONG)
+nanprod = variant(_reduction, "nanprod", "The product without NaN" + _ALONG)
+nanmean = variant(_reduction, "nanmean", "The mean without NaN" + _ALONG)
+nanmin = variant(_reduction, "nanmin", "The least element that is not NaN" + _ALONG)
+nanmax = variant(_reduction, "nanmax", "The greatest element that is not NaN" + _ALONG)
+var = variant(_spread, "var", "The variance; the divisor is the count less `correction`.")
+std = variant(_spread, "std", "The standard deviation.")
+nanvar = variant(_spread, "nanvar", "The variance without NaN.")
+nanstd = variant(_spread, "nanstd", "The standard deviation without NaN.")
 
 
 def vecdot(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
@@ -97,31 +75,26 @@ def vecdot(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
     return +sum(a * b, axis=axis)
 
 
-def _running(name: str, x: Operand, axis: int | None, initial: int | None) -> Array:
+def _running(name: str, x: Operand, /, *, axis: int | None = None, include_initial: bool = False) -> Array:
     x = asarray(x)
     if axis is None and x.ndim != 1:
         raise ShapeError(f"a running total of shape {x.shape} needs an axis")
     along = axis_of(axis or 0, x.ndim)
-    if isinstance(x, Int64Array) and name == "add":
+    operation, initial = ("add", 0) if name == "cumulative_sum" else ("multiply", 1)
+    if isinstance(x, Int64Array) and operation == "add":
         low, high = halves_of(x, None)
-        lows = _running(name, low, along, None)
-        totals: Array = Int64Array(Halves(lows, _running(name, high + (lows < low), along, None)))
+        lows = _running(name, low, axis=along)
+        totals: Array = Int64Array(Halves(lows, _running(name, high + (lows < low), axis=along)))
     else:
-        totals = x._new(_core.scan(name, (x.astype(int32) if x.dtype == bool_ else x)._handle, along))
+        totals = x._new(_core.scan(operation, (x.astype(int32) if x.dtype == bool_ else x)._handle, along))
         if isinstance(x, Int64Array):
-            totals = unwrapped("cumulative_prod", totals, _running(name, x.astype(float32), along, None))
-    if initial is None:
+            totals = unwrapped(name, totals, _running(name, x.astype(float32), axis=along))
+    if not include_initial:
         return totals
     dtype = int32 if isinstance(totals, Int64Array) else totals.dtype
     first = full((*x.shape[:along], 1, *x.shape[along + 1 :]), initial, dtype=dtype, device=x.device)
     return concat([first, totals], axis=along)
 
 
-def cumulative_sum(x: Operand, /, *, axis: int | None = None, include_initial: bool = False) -> Array:
-    """Running sums along an axis. int32 and uint32 wrap at 32 bits."""
-    return _running("add", x, axis, 0 if include_initial else None)
-
-
-def cumulative_prod(x: Operand, /, *, axis: int | None = None, include_initial: bool = False) -> Array:
-    """Running products along an axis. int32 and uint32 wrap at 32 bits."""
-    return _running("multiply", x, axis, 1 if include_initial else None)
+cumulative_sum = variant(_running, "cumulative_sum", "Running sums along an axis. int32 and uint32 wrap at 32 bits.")
+cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis. int32 and uint32 wrap.")

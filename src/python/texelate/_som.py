@@ -7,6 +7,7 @@ import math
 import os
 import warnings
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ from .linalg._dense import Metric, pairwise_distances, vector_norm
 Path = str | os.PathLike[str]
 
 
+@dataclass(repr=False, eq=False)
 class SOM(Estimator):
     """A batch self-organizing map, trained on the GPU. NaN is a missing value.
 
@@ -57,40 +59,22 @@ class SOM(Estimator):
     notes_ : remarks on the data.
     """
 
-    def __init__(
-        self,
-        rows: int | None = None,
-        cols: int | None = None,
-        *,
-        epochs: int = 10,
-        sigma: float | tuple[float, float] | None = None,
-        grid: Literal["rect", "hex"] = "rect",
-        toroid: bool = False,
-        kernel: Literal["gaussian", "cut-gaussian", "bubble"] = "gaussian",
-        cooling: Literal["linear", "exponential"] = "linear",
-        distance: Metric = "euclidean",
-        scale: Literal["none", "zscore", "minmax"] = "none",
-        init: Literal["pca", "sample"] | ArrayLike = "pca",
-        clusters: int | None = None,
-        random_state: int | np.random.RandomState | np.random.Generator | None = None,
-        progress: bool | Callable[[str, int, int, float], object] | None = None,
-        device: Context | None = None,
-    ) -> None:
-        self.rows = rows
-        self.cols = cols
-        self.epochs = epochs
-        self.sigma = sigma
-        self.grid = grid
-        self.toroid = toroid
-        self.kernel = kernel
-        self.cooling = cooling
-        self.distance = distance
-        self.scale = scale
-        self.init = init
-        self.clusters = clusters
-        self.random_state = random_state
-        self.progress = progress
-        self.device = device
+    rows: int | None = None
+    cols: int | None = None
+    _: KW_ONLY
+    epochs: int = 10
+    sigma: float | tuple[float, float] | None = None
+    grid: Literal["rect", "hex"] = "rect"
+    toroid: bool = False
+    kernel: Literal["gaussian", "cut-gaussian", "bubble"] = "gaussian"
+    cooling: Literal["linear", "exponential"] = "linear"
+    distance: Metric = "euclidean"
+    scale: Literal["none", "zscore", "minmax"] = "none"
+    init: Literal["pca", "sample"] | ArrayLike = "pca"
+    clusters: int | None = None
+    random_state: int | np.random.RandomState | np.random.Generator | None = None
+    progress: bool | Callable[[str, int, int, float], object] | None = None
+    device: Context | None = None
 
     def fit(self, X: Any, y: Any = None, sample_weight: ArrayLike | None = None) -> SOM:
         """Trains the map. Classes in `y` label the pictures, and play no part in training."""

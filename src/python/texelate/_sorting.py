@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from . import _core
-from ._array import Array, Operand, asarray, promoted, together
+from ._array import Array, Operand, asarray, promoted, together, variant
 from ._dtypes import int32, uint32
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
@@ -14,23 +14,17 @@ from ._manipulation import flip, moveaxis
 __all__ = ["argsort", "nonzero", "searchsorted", "sort", "top_k"]
 
 
-def _sorted(x: Operand, axis: int, descending: bool) -> tuple[Array, Array]:
+def _sorted(name: str, x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
     rows = moveaxis(x, axis, -1)
     # Reversing before and after keeps equal elements in their order.
     values, indices = map(rows._new, _core.sort((flip(rows, axis=-1) if descending else rows)._handle))
     if descending:
         values, indices = flip(values, axis=-1), rows.shape[-1] - 1 - flip(indices, axis=-1)
-    return moveaxis(values, -1, axis), moveaxis(indices, -1, axis)
+    return moveaxis(values if name == "sort" else indices, -1, axis)
 
 
-def sort(x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """The elements in order along an axis. The sort is always stable."""
-    return _sorted(x, axis, descending)[0]
-
-
-def argsort(x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """The positions that put the elements in order along an axis."""
-    return _sorted(x, axis, descending)[1]
+sort = variant(_sorted, "sort", "The elements in order along an axis. The sort is always stable.")
+argsort = variant(_sorted, "argsort", "The positions that put the elements in order along an axis.")
 
 
 def top_k(x: Operand, k: int, /, *, largest: bool = True) -> tuple[Array, Array]:

@@ -3,28 +3,14 @@
 from .._errors import ConvergenceError, LinAlgError, NotPositiveDefiniteError, SingularMatrixError
 from .._manipulation import matrix_transpose
 from .._reductions import vecdot
-from . import _dense
+from . import _dense, _solvers
 from ._dense import *  # noqa: F403
-from ._solvers import (
-    ConvergenceWarning,
-    Operator,
-    Solution,
-    bicg,
-    bicgstab,
-    bicgstab_l,
-    cg,
-    cgs,
-    gmres,
-    jacobi,
-    lsqr,
-    qmr,
-    tfqmr,
-)
+from ._solvers import *  # noqa: F403
 from ._sparse import CsrMatrix
 
 __all__ = [
-    "ConvergenceError", "ConvergenceWarning", "CsrMatrix", "LinAlgError", "NotPositiveDefiniteError", "Operator",
-    "SingularMatrixError", "Solution", "bicg", "bicgstab", "bicgstab_l", "cg", "cgs", "gmres", "jacobi", "lsqr",
-    "matrix_transpose", "qmr", "tfqmr", "vecdot",
+    "ConvergenceError", "CsrMatrix", "LinAlgError", "NotPositiveDefiniteError", "SingularMatrixError",
+    "matrix_transpose", "vecdot",
 ]  # fmt: skip
 __all__ += _dense.__all__
+__all__ += _solvers.__all__

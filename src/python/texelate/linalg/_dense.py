@@ -4,7 +4,7 @@ import math
 from typing import Literal, NamedTuple
 
 from .. import _core, _reductions
-from .._array import Array, Axes, Operand, asarray, floats, together
+from .._array import Array, Axes, Operand, asarray, floats, together, variant
 from .._errors import ArgumentError, ShapeError
 
 __all__ = [
@@ -128,12 +128,6 @@ def solve_triangular(
     return a._new(_core.solve_triangular(a._handle, b._handle, lower, transpose, unit_diagonal))
 
 
-def inv(x: Operand, /) -> Array:
-    """The inverse; raises as `solve` does."""
-    [a] = floats(x)
-    return a._new(_core.inv(a._handle))
-
-
 def lu(x: Operand, /) -> Lu:
     """LU with partial pivoting."""
     [a] = floats(x)
@@ -176,22 +170,20 @@ def eigh(x: Operand, /) -> Eigh:
     return Eigh(*map(a._new, _core.eigh(a._handle)))
 
 
-def eigvalsh(x: Operand, /) -> Array:
-    """The eigenvalues alone."""
-    [a] = floats(x)
-    return a._new(_core.eigvalsh(a._handle))
-
-
 def svd(x: Operand, /, *, full_matrices: bool = True) -> Svd:
     """The singular value decomposition."""
     [a] = floats(x)
     return Svd(*map(a._new, _core.svd(a._handle, full_matrices)))
 
 
-def svdvals(x: Operand, /) -> Array:
-    """The singular values alone."""
+def _of_matrix(name: str, x: Operand, /) -> Array:
     [a] = floats(x)
-    return a._new(_core.svdvals(a._handle))
+    return a._new(getattr(_core, name)(a._handle))
+
+
+inv = variant(_of_matrix, "inv", "The inverse; raises as `solve` does.")
+eigvalsh = variant(_of_matrix, "eigvalsh", "The eigenvalues alone.")
+svdvals = variant(_of_matrix, "svdvals", "The singular values alone.")
 
 
 def lstsq(x1: Operand, x2: Operand, /, *, rtol: float | None = None) -> Lstsq:

@@ -5,14 +5,19 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from .. import _core
-from .._array import Array, Operand, asarray, integers
+from .._array import Array, Operand, integers, placed, variant
 from .._context import Context, resolve
 from .._dtypes import float32
 from ._dense import diagonal
 from ._sparse import CsrMatrix
+
+__all__ = [
+    "ConvergenceWarning", "Operator", "Solution", "bicg", "bicgstab", "bicgstab_l", "cg", "cgs", "gmres", "jacobi",
+    "lsqr", "qmr", "tfqmr",
+]  # fmt: skip
 
 Product = Callable[[Array], Operand]
 
@@ -44,31 +49,10 @@ class Solution:
     converged: bool
 
 
-class Solver(Protocol):
-    def __call__(
-        self,
-        a: Any,
-        b: Operand,
-        /,
-        *,
-        x0: Operand | None = None,
-        rtol: float = 1e-5,
-        atol: float = 0,
-        max_iterations: int | None = None,
-        preconditioner: Any = None,
-        restart: int = 20,
-        degree: int = 2,
-    ) -> Solution: ...
-
-
-def _placed(x: Operand, gpu: Context) -> Array:
-    return asarray(x, dtype=float32, device=None if isinstance(x, Array) else gpu)
-
-
 def _matrix(a: Any, gpu: Context | None) -> CsrMatrix | Array:
     if hasattr(a, "tocsr"):
         return CsrMatrix(a, device=gpu)
-    return a if isinstance(a, CsrMatrix) else _placed(a, resolve(gpu))
+    return a if isinstance(a, CsrMatrix) else placed(a, resolve(gpu), float32)
 
 
 def _operator(a: Any, gpu: Context) -> _core.Operator:
@@ -77,7 +61,7 @@ def _operator(a: Any, gpu: Context) -> _core.Operator:
         return matrix._handle.operator() if isinstance(matrix, CsrMatrix) else _core.dense_operator(matrix._handle)
 
     def on_handles(product: Product) -> Callable[[_core.Handle], _core.Handle]:
-        return lambda x: _placed(product(Array(x, gpu)), gpu)._handle
+        return lambda x: placed(product(Array(x, gpu)), gpu, float32)._handle
 
     return _core.function_operator(integers(a.shape), on_handles(a.matvec), a.rmatvec and on_handles(a.rmatvec))
 
@@ -94,48 +78,43 @@ def jacobi(a: Any, /, *, device: Context | None = None) -> Operator:
     return Operator((entries.size, entries.size), product, product)
 
 
-def _solver(name: str, doc: str) -> Solver:
-    def solve(
-        a: Any,
-        b: Operand,
-        /,
-        *,
-        x0: Operand | None = None,
-        rtol: float = 1e-5,
-        atol: float = 0,
-        max_iterations: int | None = None,
-        preconditioner: Any = None,
-        restart: int = 20,
-        degree: int = 2,
-    ) -> Solution:
-        gpu = resolve(next((each.device for each in (a, b) if isinstance(each, Array | CsrMatrix)), None))
-        start = None if x0 is None else _placed(x0, gpu)._handle
-        inverse = None if preconditioner is None else _operator(preconditioner, gpu)
-        right = _placed(b, gpu)._handle
-        facts = _core.iterate(
-            name, _operator(a, gpu), right, rtol, atol, max_iterations, start, inverse, restart, degree
-        )
-        found = Solution(Array(facts[0], gpu), *facts[1:])
-        if not found.converged:
-            message = f"{name} stopped ({found.stop}) at a relative residual of {found.relative_residual:.3g}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return found
-
-    solve.__name__ = solve.__qualname__ = name
-    solve.__doc__ = f"""{doc}
-
-    `a` and `preconditioner` may be a CsrMatrix, a scipy matrix or LinearOperator, a dense matrix or an Operator.
-    The goal is |b - a @ x| <= max(rtol |b|, atol); falling short gives a ConvergenceWarning.
-    """
-    return solve
+def _solve(
+    name: str,
+    a: Any,
+    b: Operand,
+    /,
+    *,
+    x0: Operand | None = None,
+    rtol: float = 1e-5,
+    atol: float = 0,
+    max_iterations: int | None = None,
+    preconditioner: Any = None,
+    restart: int = 20,
+    degree: int = 2,
+) -> Solution:
+    gpu = resolve(next((each.device for each in (a, b) if isinstance(each, Array | CsrMatrix)), None))
+    start = None if x0 is None else placed(x0, gpu, float32)._handle
+    inverse = None if preconditioner is None else _operator(preconditioner, gpu)
+    right = placed(b, gpu, float32)._handle
+    facts = _core.iterate(name, _operator(a, gpu), right, rtol, atol, max_iterations, start, inverse, restart, degree)
+    found = Solution(Array(facts[0], gpu), *facts[1:])
+    if not found.converged:
+        message = f"{name} stopped ({found.stop}) at a relative residual of {found.relative_residual:.3g}"
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    return found
 
 
-cg = _solver("cg", "Conjugate gradients, for a symmetric definite matrix.")
-bicg = _solver("bicg", "Biconjugate gradients.")
-bicgstab = _solver("bicgstab", "Stabilised biconjugate gradients.")
-bicgstab_l = _solver("bicgstab_l", "BiCGSTAB(l), where l is `degree`.")
-cgs = _solver("cgs", "Conjugate gradients squared.")
-gmres = _solver("gmres", "GMRES, started again every `restart` iterations.")
-lsqr = _solver("lsqr", "Least squares, for a matrix of any shape.")
-qmr = _solver("qmr", "The quasi-minimal residual method.")
-tfqmr = _solver("tfqmr", "Transpose-free QMR.")
+_ARGUMENTS = """
+
+`a` and `preconditioner` may be a CsrMatrix, a scipy matrix or LinearOperator, a dense matrix or an Operator.
+The goal is |b - a @ x| <= max(rtol |b|, atol); falling short gives a ConvergenceWarning.
+"""
+cg = variant(_solve, "cg", "Conjugate gradients, for a symmetric definite matrix." + _ARGUMENTS)
+bicg = variant(_solve, "bicg", "Biconjugate gradients." + _ARGUMENTS)
+bicgstab = variant(_solve, "bicgstab", "Stabilised biconjugate gradients." + _ARGUMENTS)
+bicgstab_l = variant(_solve, "bicgstab_l", "BiCGSTAB(l), where l is `degree`." + _ARGUMENTS)
+cgs = variant(_solve, "cgs", "Conjugate gradients squared." + _ARGUMENTS)
+gmres = variant(_solve, "gmres", "GMRES, started again every `restart` iterations." + _ARGUMENTS)
+lsqr = variant(_solve, "lsqr", "Least squares, for a matrix of any shape." + _ARGUMENTS)
+qmr = variant(_solve, "qmr", "The quasi-minimal residual method." + _ARGUMENTS)
+tfqmr = variant(_solve, "tfqmr", "Transpose-free QMR." + _ARGUMENTS)
