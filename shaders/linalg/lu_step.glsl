@@ -9,6 +9,7 @@ vec4 kernel(int i, int quad) {
         float element = AT(candidates, c, k);
         if (abs(element) > abs(pivot)) best = c, pivot = element;
     }
+    // The pivot's old place takes row k.
     int source = panel_vec4(i, last).zw == candidates_vec4(best, last).zw ? k : i;
     vec4 pivot_row = candidates_vec4(best, quad), row = panel_vec4(source, quad);
     if (i <= k) return i == k ? pivot_row : row;

@@ -58,7 +58,9 @@ void expect_bytes(std::size_t bytes, DType dtype, const Shape& shape) {
         throw ShapeError(concat(bytes, " bytes do not make an array of ", dtype, " and shape ", shape));
 }
 
-void bind_handles(nb::module_& module) {
+} // namespace
+
+void bind_arrays(nb::module_& module) {
     nb::enum_<DType>(module, "DType")
         .value("bool", DType::boolean)
         .value("int32", DType::int32)
@@ -72,12 +74,7 @@ void bind_handles(nb::module_& module) {
         expect_bytes(out.nbytes(), x.dtype(), x.shape());
         x.read_bytes(out.data());
     });
-}
 
-} // namespace
-
-void bind_arrays(nb::module_& module) {
-    bind_handles(module);
     def(module, "upload",
         [](const Context& gpu, DType dtype, const nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>& values,
            const Shape& shape) {

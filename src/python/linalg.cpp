@@ -47,40 +47,6 @@ auto solve_named(const std::string& method, const Operator& a, const Floats& b, 
     return std::tuple{s.x, s.residual, s.relative_residual, s.iterations, to_text(s.stop), s.converged()};
 }
 
-void bind_sparse(nb::module_& module) {
-    nb::class_<CsrMatrix> csr(module, "Csr");
-    csr.def("shape", &CsrMatrix::shape);
-    csr.def("parts", [](const CsrMatrix& a) { return std::tuple(a.values(), a.columns(), a.offsets()); });
-    def(csr, "diagonal", &CsrMatrix::diagonal);
-    def(csr, "to_dense", &CsrMatrix::to_dense);
-    def(csr, "transpose", [](const CsrMatrix& a) { return matrix_transpose(a); });
-    def(csr, "matmul", [](const CsrMatrix& a, const Floats& x) { return matmul(a, x); });
-    def(csr, "operator", [](const CsrMatrix& a) { return Operator(a); });
-    def(nb::class_<Operator>(module, "Operator"), "apply", &Operator::operator());
-    def(module, "csr",
-        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& offsets,
-           const Input<std::int32_t>& columns, const Input<float>& values) {
-            return CsrMatrix(gpu, shape, span_of(offsets), span_of(columns), span_of(values));
-        });
-    def(module, "csr_from_triplets",
-        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& rows, const Input<std::int32_t>& columns,
-           const Input<float>& values) {
-            const auto copy = [](const auto& from) { return std::vector(from.data(), from.data() + from.size()); };
-            return CsrMatrix(gpu, {shape[0], shape[1], copy(rows), copy(columns), copy(values)});
-        });
-    def(module, "read_matrix_market",
-        [](const Context& gpu, const std::string& path) { return CsrMatrix(gpu, io::read_matrix_market(path)); });
-    def(module, "dense_operator", [](const Floats& a) { return Operator(a); });
-    def(module, "jacobi", [](const Floats& diagonal) { return linalg::jacobi(diagonal); });
-    module.def(
-        "function_operator",
-        [](const Shape& shape, nb::handle apply, std::optional<nb::handle> transposed) {
-            return Operator(shape, calling(apply), transposed ? calling(*transposed) : nullptr);
-        },
-        nb::keep_alive<0, 2>(), nb::keep_alive<0, 3>());
-    def(module, "iterate", &solve_named);
-}
-
 } // namespace
 
 void bind_linalg(nb::module_& module) {
@@ -116,7 +82,38 @@ void bind_linalg(nb::module_& module) {
     def(module, "pinv", &linalg::pinv);
     def(module, "matrix_rank", &linalg::matrix_rank);
     def(module, "lstsq", &linalg::lstsq);
-    bind_sparse(module);
+
+    nb::class_<CsrMatrix> csr(module, "Csr");
+    csr.def("shape", &CsrMatrix::shape);
+    csr.def("parts", [](const CsrMatrix& a) { return std::tuple(a.values(), a.columns(), a.offsets()); });
+    def(csr, "diagonal", &CsrMatrix::diagonal);
+    def(csr, "to_dense", &CsrMatrix::to_dense);
+    def(csr, "transpose", [](const CsrMatrix& a) { return matrix_transpose(a); });
+    def(csr, "matmul", [](const CsrMatrix& a, const Floats& x) { return matmul(a, x); });
+    def(csr, "operator", [](const CsrMatrix& a) { return Operator(a); });
+    def(nb::class_<Operator>(module, "Operator"), "apply", &Operator::operator());
+    def(module, "csr",
+        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& offsets,
+           const Input<std::int32_t>& columns, const Input<float>& values) {
+            return CsrMatrix(gpu, shape, span_of(offsets), span_of(columns), span_of(values));
+        });
+    def(module, "csr_from_triplets",
+        [](const Context& gpu, const Shape& shape, const Input<std::int32_t>& rows, const Input<std::int32_t>& columns,
+           const Input<float>& values) {
+            const auto copy = [](const auto& from) { return std::vector(from.data(), from.data() + from.size()); };
+            return CsrMatrix(gpu, {shape[0], shape[1], copy(rows), copy(columns), copy(values)});
+        });
+    def(module, "read_matrix_market",
+        [](const Context& gpu, const std::string& path) { return CsrMatrix(gpu, io::read_matrix_market(path)); });
+    def(module, "dense_operator", [](const Floats& a) { return Operator(a); });
+    def(module, "jacobi", [](const Floats& diagonal) { return linalg::jacobi(diagonal); });
+    module.def(
+        "function_operator",
+        [](const Shape& shape, nb::handle apply, std::optional<nb::handle> transposed) {
+            return Operator(shape, calling(apply), transposed ? calling(*transposed) : nullptr);
+        },
+        nb::keep_alive<0, 2>(), nb::keep_alive<0, 3>());
+    def(module, "iterate", &solve_named);
 }
 
 } // namespace tx::python

@@ -66,6 +66,11 @@ TEST_CASE("factorizations work on more pages than a kernel can read" * once_a_ba
     const tx::Context context = tx::Context::headless(small);
     check_lu_and_qr(context, random(1400, 8));
 
+    const Matrix noise = random(132, 132);
+    const Matrix a(132, 132, [&](int i, int j) { return i == j ? 132 : noise(std::min(i, j), std::max(i, j)); });
+    const Matrix root = la::cholesky(context.upload(a.values, {132, 132}));
+    check_ratio("l l^T", root * root.t() - a, 132, a.norm());
+
     const Matrix l(8, 8, [](int i, int j) { return i < j ? 0 : i == j ? 2 : 0.25; });
     const Matrix b = random(8, 1400);
     const Matrix x =

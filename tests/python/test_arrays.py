@@ -52,6 +52,17 @@ def test_each_elementwise_name_is_its_own_operation():
         assert f"tx_{name}" in tx.explain(function(*operands * len(inspect.signature(function).parameters)))
 
 
+def test_every_function_goes_by_its_own_name():
+    for module in tx, tx.linalg:
+        for name in set(module.__all__) - {"empty", "empty_like"}:
+            if inspect.isfunction(function := getattr(module, name)):
+                assert function.__name__ == name and function.__doc__
+                assert pickle.loads(pickle.dumps(function)) is function
+                assert "name" not in inspect.signature(function).parameters
+                with pytest.raises(TypeError, match=rf"^{name}\(\) got an unexpected keyword"):
+                    function(unheard_of=1)
+
+
 def test_operators_and_their_reflections():
     a, b = np.array([7, 3, 5], np.int32), np.array([2, 3, 6], np.int32)
     names = "add sub mul truediv floordiv mod pow and_ or_ xor lshift rshift lt le gt ge eq ne".split()

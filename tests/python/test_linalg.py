@@ -95,8 +95,9 @@ def test_operators_and_options():
     for a in BAND.toarray(), scipy.sparse.linalg.aslinearoperator(BAND), linalg.Operator((30, 30), matrix.__matmul__):
         np.testing.assert_allclose(linalg.cg(a, RIGHT, preconditioner=linalg.jacobi(BAND)).x, np.arange(30), atol=2e-3)
     assert linalg.cg(matrix, RIGHT, x0=np.arange(30)).iterations == 0
-    with pytest.warns(linalg.ConvergenceWarning, match="max_iterations"):
+    with pytest.warns(linalg.ConvergenceWarning, match="max_iterations") as caught:
         assert not linalg.cg(matrix, RIGHT, max_iterations=1).converged
+    assert caught[0].filename == __file__
     with pytest.raises(ZeroDivisionError):
         linalg.cg(linalg.Operator((30, 30), lambda x: 1 / 0), RIGHT)
 

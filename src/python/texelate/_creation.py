@@ -72,13 +72,11 @@ def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Type = 
     )
 
 
-def random_uniform(shape: Shape, *, seed: int, device: Device = None) -> Array:
-    """Uniform values in [0, 1). An element depends only on the seed and its position."""
+def _random(name: str, /, shape: Shape, *, seed: int, device: Device = None) -> Array:
     gpu = resolve(device)
-    return Array(_core.random_uniform(gpu._handle, integers(shape), seed % 2**64), gpu)
+    return Array(getattr(_core, name)(gpu._handle, integers(shape), seed % 2**64), gpu)
 
 
-def random_normal(shape: Shape, *, seed: int, device: Device = None) -> Array:
-    """Standard normal values. An element depends only on the seed and its position."""
-    gpu = resolve(device)
-    return Array(_core.random_normal(gpu._handle, integers(shape), seed % 2**64), gpu)
+_SEEDED = " An element depends only on the seed and its position."
+random_uniform = variant(_random, "random_uniform", "Uniform values in [0, 1)." + _SEEDED)
+random_normal = variant(_random, "random_normal", "Standard normal values." + _SEEDED)

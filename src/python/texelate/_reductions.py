@@ -97,4 +97,4 @@ def _running(name: str, x: Operand, /, *, axis: int | None = None, include_initi
 
 
 cumulative_sum = variant(_running, "cumulative_sum", "Running sums along an axis. int32 and uint32 wrap at 32 bits.")
-cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis. int32 and uint32 wrap.")
+cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis. 32-bit integers wrap.")

@@ -18,23 +18,6 @@ Floats shifted_by(const Floats& x, const Floats& exponents, const Floats& shift)
 
 Floats peak(const Floats& x, int axis) { return max(x, {.axis = axis, .keepdims = true}).evaluate(); }
 
-/// How well each equation holds (Oettli and Prager's componentwise backward error).
-struct Misfit {
-    Misfit(const Floats& a, const Floats& x, const Floats& b) {
-        const double tolerance = epsilon * (8 + std::sqrt(static_cast<double>(a.shape()[0])));
-        // Whatever is below float32's range counts as right.
-        const double least = least_normal * static_cast<double>(a.shape()[0] + 1) / tolerance;
-        residual = (b - matmul(a, x).evaluate()).evaluate();
-        terms = (matmul(abs(a).evaluate(), (abs(x) + least).evaluate()).evaluate() + abs(b) + least).evaluate();
-        // An equation whose terms overflow cannot be judged, and compares as false.
-        wrong = (abs(residual) > tolerance * terms).evaluate();
-    }
-
-    Floats residual;
-    Floats terms;
-    Array<bool> wrong;
-};
-
 } // namespace
 
 Balanced::Balanced(const Floats& a) : original(a.evaluate()) {
@@ -51,22 +34,29 @@ Floats Balanced::solve(std::string_view operation, const Floats& b, const Direct
         return scaled(solve_balanced(shifted_by(rhs, exponents, -rows - size)), size - transpose(columns)).evaluate();
     };
     Floats x = finite_result(operation, solve_once(b));
+    const double tolerance = epsilon * (8 + std::sqrt(static_cast<double>(b.shape()[0])));
+    // Whatever is below float32's range counts as right.
+    const double least = least_normal * static_cast<double>(b.shape()[0] + 1) / tolerance;
     std::int64_t wrong_before = 2 * b.size();
     for (int round = 0;; ++round) {
-        const Misfit misfit(original, x, b);
-        const std::int64_t wrong = count_nonzero(misfit.wrong).item();
+        // How well each equation holds (Oettli and Prager's componentwise backward error).
+        const Floats residual = (b - matmul(original, x).evaluate()).evaluate();
+        const Floats products = matmul(abs(original).evaluate(), (abs(x) + least).evaluate()).evaluate();
+        const Floats terms = (products + abs(b) + least).evaluate();
+        // An equation whose terms overflow cannot be judged, and compares as false.
+        const Array<bool> fails = (abs(residual) > tolerance * terms).evaluate();
+        const std::int64_t wrong = count_nonzero(fails).item();
         if (wrong == 0) return x;
         // An equation whose true terms are all zero holds only noise, which shrinks but never looks right.
-        if (4 * wrong > 3 * wrong_before && !any(misfit.wrong && b != 0).item()) return x;
+        if (4 * wrong > 3 * wrong_before && !any(fails && b != 0).item()) return x;
         if (round == most_refinements) {
-            if (!any(minimum(abs(misfit.residual), abs(b)) > 1e-3f * misfit.terms).item()) return x;
-            throw LinAlgError(concat(operation,
-                                     ": refinement leaves a large residual, as the scales within the system ",
-                                     "are too far apart for float32"));
+            if (!any(minimum(abs(residual), abs(b)) > 1e-3f * terms).item()) return x;
+            throw LinAlgError(concat(operation, ": refinement leaves a large residual, as the scales within the ",
+                                     "system are too far apart for float32"));
         }
         wrong_before = wrong;
         // Without the equations that hold, whose rounding could be far larger, the others set the scale.
-        x = finite_result(operation, x + solve_once(where(misfit.wrong, misfit.residual, 0).evaluate()));
+        x = finite_result(operation, x + solve_once(where(fails, residual, 0).evaluate()));
     }
 }
 

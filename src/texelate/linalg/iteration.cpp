@@ -3,13 +3,12 @@
 namespace tx::linalg {
 namespace {
 
-using Function = Operator::Function;
-
 void check_problem(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options) {
     const std::string_view name = method.name;
     const std::int64_t n = a.shape()[1];
     const auto& m = options.preconditioner;
-    if (!method.least_squares) expect_square(name, a.shape());
+    if (!method.least_squares && a.shape()[0] != n)
+        throw ShapeError(concat(name, ": needs a square matrix, but the shape is ", a.shape()));
     const auto expect_fit = [&](std::string_view what, const Shape& given, const Shape& wanted) {
         if (given != wanted)
             throw ShapeError(
@@ -31,57 +30,45 @@ double length_of(const Floats& x) { return norm(x.evaluate()).item(); }
 
 Floats shifted(const Floats& x, int exponent) { return (exponent == 0 ? x : scaled(x, exponent)).evaluate(); }
 
-/// A map and its transpose, with stored results.
-struct Map {
-    Function apply;
-    Function transposed;
+/// A map applied to the result of another.
+Operator after(const Operator& a, const Operator& first) {
+    return {a.shape(), [=](const Floats& x) { return a(first(x)).evaluate(); },
+            [=](const Floats& x) { return first.transposed(a.transposed(x)).evaluate(); }};
+}
 
-    static Map of(const Operator& a) {
-        return {[a](const Floats& x) { return a(x).evaluate(); },
-                [a](const Floats& x) { return a.transposed(x).evaluate(); }};
-    }
-    /// This map applied to the result of another.
-    Map after(const Map& first) const {
-        return {[f = apply, g = first.apply](const Floats& x) { return f(g(x)); },
-                [f = transposed, g = first.transposed](const Floats& x) { return g(f(x)); }};
-    }
-    /// This map times 2^exponent. Half of a large factor goes first, to keep the product itself within range.
-    Map times(int exponent) const {
-        const int before = std::abs(exponent) > 32 ? exponent / 2 : 0;
-        const auto wrap = [&](const Function& f) -> Function {
-            return [=](const Floats& x) { return shifted(f(shifted(x, before)), exponent - before); };
-        };
-        return {wrap(apply), wrap(transposed)};
-    }
-};
+/// A map times 2^exponent. Half of a large factor goes first, to keep the product itself within range.
+Operator times(const Operator& a, int exponent) {
+    const int early = std::abs(exponent) > 32 ? exponent / 2 : 0;
+    return {a.shape(), [=](const Floats& x) { return shifted(a(shifted(x, early)).evaluate(), exponent - early); },
+            [=](const Floats& x) { return shifted(a.transposed(shifted(x, early)).evaluate(), exponent - early); }};
+}
 
 /// The problem rescaled by powers of two, so that no inner product overflows or vanishes.
 class Problem {
 public:
     Problem(const Method& method, const Operator& matrix, const Floats& b,
             const std::optional<Operator>& preconditioner)
-        : method_(method), probe_((random_uniform(b.context(), {matrix.shape()[1]}, 1) - 0.5f).evaluate()) {
+        : method_(method), probe_((random_uniform(b.context(), {matrix.shape()[1]}, 1) - 0.5f).evaluate()), a_(matrix) {
         const int b_shift = -static_cast<int>(largest_exponent(b).item());
         b_ = shifted(b, b_shift);
         b_ = where(abs(b_) < least_normal, 0, b_).evaluate(); // Some drivers keep subnormals, and others do not.
         unit_ = std::ldexp(1.0, -b_shift);
-        const int a_shift = measure(Map::of(matrix), "the matrix");
-        a_ = Map::of(matrix).times(a_shift);
+        const int a_shift = measure(matrix, "the matrix");
+        a_ = times(matrix, a_shift);
         x_shift_ = b_shift - a_shift;
-        Map iterated = a_;
+        Operator iterated = a_;
         if (preconditioner) {
-            Map m = Map::of(*preconditioner);
-            m = m.times(measure(m, "the preconditioner"));
-            m = m.times(measure(a_.after(m), "the preconditioner"));
+            Operator m = times(*preconditioner, measure(*preconditioner, "the preconditioner"));
+            m = times(m, measure(after(a_, m), "the preconditioner"));
             if (method.preconditions_itself) {
-                system_.preconditioner = m.apply;
+                system_.preconditioner = m;
             } else {
-                iterated = a_.after(m);
-                to_x_ = m.apply;
+                iterated = after(a_, m);
+                to_x_ = m;
             }
         }
-        system_.a = iterated.apply;
-        system_.a_transposed = iterated.transposed;
+        system_.a = iterated;
+        system_.a_transposed = [iterated](const Floats& x) { return iterated.transposed(x); };
         system_.zero = zeros(b.context(), probe_.shape()).evaluate();
     }
 
@@ -97,7 +84,7 @@ public:
     double lost_from(const Floats& b) const { return length_of(where(abs(b_) < least_normal, b, 0)) / unit_; }
     Guess zero() const { return {system_.zero, b_, length_of(b_)}; }
     Guess judge(const Floats& x) const {
-        const Floats r = (b_ - a_.apply(shifted(x, x_shift_))).evaluate();
+        const Floats r = (b_ - a_(shifted(x, x_shift_))).evaluate();
         return {x, r, is_finite(x) ? length_of(r) : std::numeric_limits<double>::quiet_NaN()};
     }
 
@@ -119,8 +106,8 @@ public:
 
 private:
     /// Finds how much a map stretches a random vector, and returns the power of two that would undo that.
-    int measure(const Map& map, std::string_view what) {
-        const double length = length_of(map.apply(probe_));
+    int measure(const Operator& map, std::string_view what) {
+        const double length = length_of(map(probe_));
         if (!std::isfinite(length))
             throw ArgumentError(concat(method_.name, ": a product with ", what, " gives NaN or an infinity"));
         const double gain = length == 0 ? 1 : length / length_of(probe_);
@@ -136,8 +123,8 @@ private:
     Floats b_;
     double unit_ = 1;
     int x_shift_ = 0;
-    Map a_;
-    Function to_x_;
+    Operator a_;
+    Operator::Function to_x_;
     System system_;
 };
 

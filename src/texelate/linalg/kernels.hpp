@@ -18,10 +18,10 @@ template <Element... More> Kernel<float, More...> linalg_kernel(std::string_view
                                   {.name = concat("linalg/", name)});
 }
 
-/// A matrix in shape (rows, quads, 4), padded with copies of its last column.
+/// A matrix in shape (rows, quads, 4), padded with zeros.
 inline Floats to_quads(const Floats& a) {
-    const std::int64_t width = round_up(a.shape()[1], 4);
-    return reshape(width == a.shape()[1] ? a : pick(a, arange(a.context(), width), 1), {a.shape()[0], width / 4, 4});
+    const Shape padded = a.shape().with(1, round_up(a.shape()[1], 4));
+    return reshape(replace(zeros(a.context(), padded), {{}, {0, a.shape()[1]}}, a), {padded[0], padded[1] / 4, 4});
 }
 
 /// The matrix after quads = step(quads, k) for each k below `steps`. The step is compiled, so k is a uniform.

@@ -25,8 +25,8 @@ PackedLu eliminate_panel(const Floats& a) {
     // A row ends with its number, in two parts that floats hold exactly.
     const Ints columns = arange(a.context(), round_up(width + 2, 4));
     const Floats tags = where((columns & 1) == 0, row_numbers(a) >> 16, row_numbers(a) & 0xffff).astype<float>();
-    const Floats tagged = where(columns < width, pick(a, columns, 1), tags);
-    const Floats panel = step_through(tagged, width, eliminate_column);
+    const Floats padded = replace(tags, {{}, {0, width}}, a);
+    const Floats panel = step_through(padded, width, eliminate_column);
     const Ints moved = panel.astype<std::int32_t>();
     return {(at(moved, -2, 1) << 16 | at(moved, -1, 1)).evaluate(), slice(panel, {{}, {0, width}})};
 }

@@ -61,11 +61,6 @@ void check_entries(const Triplets& entries) {
     }
 }
 
-/// The row of each entry.
-Ints entry_rows(const CsrMatrix& a) {
-    return searchsorted(slice(a.offsets(), {{1}}).evaluate(), arange(a.context(), a.nnz()), true).evaluate();
-}
-
 /// Element (rows[i], columns[i]) for each i, by bisection within the row, whose columns are in order.
 Floats look_up(const CsrMatrix& a, const Ints& rows, const Ints& columns, std::int64_t longest_row) {
     if (a.nnz() == 0) return zeros(a.context(), rows.shape());
@@ -167,7 +162,8 @@ CsrMatrix matrix_transpose(const CsrMatrix& a) {
     CsrMatrix result;
     result.shape_ = {a.shape()[1], a.shape()[0]};
     result.offsets_ = searchsorted(pick(a.columns_, order).evaluate(), arange(gpu, a.shape()[1] + 1)).evaluate();
-    result.columns_ = pick(entry_rows(a), order).evaluate();
+    const Ints entry_rows = searchsorted(slice(a.offsets_, {{1}}).evaluate(), arange(gpu, a.nnz()), true).evaluate();
+    result.columns_ = pick(entry_rows, order).evaluate();
     result.values_ = pick(a.values_, order).evaluate();
     result.longest_row_ = max(slice(result.offsets_, {{1}}) - slice(result.offsets_, {{0, -1}})).item();
     for (const std::int32_t diagonal : a.diagonals_) result.diagonals_.insert(result.diagonals_.begin(), -diagonal);
