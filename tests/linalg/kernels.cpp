@@ -61,20 +61,20 @@ TEST_CASE("a panel may be taller than a loop can be long" * once_a_back_end()) {
 
 TEST_CASE("factorizations work on more pages than a kernel can read" * once_a_back_end()) {
     tx::ContextOptions small = options();
-    small.limits.texture_side = 16;
+    small.limits.texture_side = 8; // The least that limits can be.
     small.limits.samplers = 10;
     const tx::Context context = tx::Context::headless(small);
-    check_lu_and_qr(context, random(1400, 8));
+    check_lu_and_qr(context, random(130, 32));
 
-    const Matrix noise = random(132, 132);
-    const Matrix a(132, 132, [&](int i, int j) { return i == j ? 132 : noise(std::min(i, j), std::max(i, j)); });
-    const Matrix root = la::cholesky(context.upload(a.values, {132, 132}));
-    check_ratio("l l^T", root * root.t() - a, 132, a.norm());
+    const Matrix noise = random(66, 66);
+    const Matrix a(66, 66, [&](int i, int j) { return i == j ? 66 : noise(std::min(i, j), std::max(i, j)); });
+    const Matrix root = la::cholesky(context.upload(a.values, {66, 66}));
+    check_ratio("l l^T", root * root.t() - a, 66, a.norm());
 
     const Matrix l(8, 8, [](int i, int j) { return i < j ? 0 : i == j ? 2 : 0.25; });
-    const Matrix b = random(8, 1400);
+    const Matrix b = random(8, 400);
     const Matrix x =
-        la::solve_triangular(context.upload(l.values, {8, 8}), context.upload(b.values, {8, 1400}), {.lower = true});
+        la::solve_triangular(context.upload(l.values, {8, 8}), context.upload(b.values, {8, 400}), {.lower = true});
     check_ratio("l x - b", l * x - b, 1, l.norm() * x.norm());
 }
 

@@ -96,5 +96,6 @@ def _running(name: str, x: Operand, /, *, axis: int | None = None, include_initi
     return concat([first, totals], axis=along)
 
 
-cumulative_sum = variant(_running, "cumulative_sum", "Running sums along an axis. int32 and uint32 wrap at 32 bits.")
-cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis. 32-bit integers wrap.")
+_WRAPS = " int32 and uint32 wrap at 32 bits."
+cumulative_sum = variant(_running, "cumulative_sum", "Running sums along an axis." + _WRAPS)
+cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis." + _WRAPS)
