@@ -7,11 +7,6 @@
 #include <numeric>
 
 namespace tx::linalg {
-
-using detail::Floats;
-using detail::Ints;
-using detail::pick;
-
 namespace {
 
 /// The most slots that a padded layout may have.
@@ -64,11 +59,6 @@ void check_entries(const Triplets& entries) {
             throw ArgumentError(concat("CsrMatrix: entry ", k, " is at (", row, ", ", column, "), outside the shape ",
                                        Shape{entries.rows, entries.columns}));
     }
-}
-
-/// The row of each entry.
-Ints entry_rows(const CsrMatrix& a) {
-    return searchsorted(slice(a.offsets(), {{1}}).evaluate(), arange(a.context(), a.nnz()), true).evaluate();
 }
 
 /// Element (rows[i], columns[i]) for each i, by bisection within the row, whose columns are in order.
@@ -172,7 +162,8 @@ CsrMatrix matrix_transpose(const CsrMatrix& a) {
     CsrMatrix result;
     result.shape_ = {a.shape()[1], a.shape()[0]};
     result.offsets_ = searchsorted(pick(a.columns_, order).evaluate(), arange(gpu, a.shape()[1] + 1)).evaluate();
-    result.columns_ = pick(entry_rows(a), order).evaluate();
+    const Ints entry_rows = searchsorted(slice(a.offsets_, {{1}}).evaluate(), arange(gpu, a.nnz()), true).evaluate();
+    result.columns_ = pick(entry_rows, order).evaluate();
     result.values_ = pick(a.values_, order).evaluate();
     result.longest_row_ = max(slice(result.offsets_, {{1}}) - slice(result.offsets_, {{0, -1}})).item();
     for (const std::int32_t diagonal : a.diagonals_) result.diagonals_.insert(result.diagonals_.begin(), -diagonal);
