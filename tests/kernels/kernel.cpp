@@ -287,6 +287,16 @@ TEST_CASE("inputs may have the names of swizzles, members, built-in functions an
         {64313});
 }
 
+TEST_CASE("a kernel takes any number of inputs that are numbers") {
+    std::vector<tx::KernelInput> inputs;
+    std::string total = "0.0";
+    for (int i = 0; i < 50; ++i) {
+        inputs.emplace_back("x" + std::to_string(i), static_cast<float>(i));
+        total += " + x" + std::to_string(i);
+    }
+    check_close(tx::Kernel<float>("float kernel(int i) { return " + total + "; }")(gpu(), {2}, inputs), {1225, 1225});
+}
+
 TEST_CASE("a kernel's mistakes are named") {
     const auto x = gpu().upload({1.f, 2.f, 3.f});
     const auto run = [&](const std::string& source, const std::vector<tx::KernelInput>& inputs) {

@@ -63,9 +63,9 @@ Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& array
         input.pages = static_cast<int>(std::max<std::int64_t>(pages, 1));
         input.picture = pages == 1 && x->size <= picture_size && fits_picture(target, shape) &&
                         !body.snippet->words.contains(concat(input.name, "_vec", shape[-1]));
-        if (input.picture) reading.kernel.stored(concat("input", i), picture_of(x), Access::picture);
+        if (input.picture) reading.kernel.stored(concat("input", i, "_data"), picture_of(x), Access::picture);
         for (int page = 0; page < input.pages && !input.picture; ++page) {
-            const std::string name = concat("input", i, "_page", page, "_at");
+            const std::string name = concat("input", i, "_data_page", page, "_at");
             if (pages == 0 || input.rank == 0) {
                 reading.kernel.fused(name, x, Access::both);
             } else {

@@ -177,6 +177,19 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     return team_total(gpu, errors.total, {4}, team);
 }
 
+void Net::precompile(std::int64_t rows) const {
+    const Limits& limits = gpu.limits();
+    const std::int64_t width = padded_width(features);
+    const std::int64_t most_rows = std::min(limits.page_elements(), limits.memory_bytes / 64) / width;
+    if (1.0 * rows * grid.nodes() * width < static_cast<double>(limits.large_work) || grid.nodes() > most_rows) return;
+    // Constants would be folded into the programs, and these sums are not.
+    const auto like = [&](std::int64_t count) { return zeros(gpu, {count, width}) + 0; };
+    const Array<float> x = like(std::min(rows, most_rows)), map = like(grid.nodes());
+    const Nearest best = tx::nearest(x, map, {metric});
+    dynamic::precompile({dynamic::sort(best.index).values, SmoothNodes{map, like(1), map}.products(x),
+                         tx::nearest(map, like(8), {metric}).index, pairwise(like(8), like(8))});
+}
+
 std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options) {
     std::vector<double> total(4);
     // Results are fetched one block late, so that the GPU works while the next is read.

@@ -99,6 +99,7 @@ Model run(const Context& gpu, io::TileSource& source, const Options& options, co
         if (control.note && team.rank == 0) control.note(note);
     };
 
+    net.precompile(feed.rows());
     watch(net, feed, control, 0, options.epochs);
     const auto wanted = detail::rows_for_start(options.start, model.samples, net.features, nodes, options.seed);
     const detail::Survey survey =

@@ -124,7 +124,7 @@ void write_kernel(Writer& out, const kernel::Body& body) {
     int first_axis = 0;
     for (std::size_t i = 0; i < body.inputs.size(); ++i) {
         if (body.inputs[i].pages == 0) continue;
-        variables += write_accessors(out, body, {body.inputs[i], concat("input", i), first_axis}, names);
+        variables += write_accessors(out, body, {body.inputs[i], concat("input", i, "_data"), first_axis}, names);
         first_axis += body.inputs[i].rank;
     }
     if (rank > 0 && body.snippet->words.contains("kernel_shape") &&

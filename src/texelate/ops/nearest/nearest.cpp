@@ -77,7 +77,7 @@ Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const Ne
                 const auto barred = detail::rows_of(reshape(*options.exclude, {count}), rows) - groups[i].first;
                 job.exclude = barred.astype<float>().node(); // A group has fewer than 2^24 nodes.
             }
-            const plan::Nodes found = plan::nearest(target, job);
+            const plan::Nodes found = plan::recheck(target, job, plan::screen(target, job));
             const Nearest next{{samples.engine(), found[0]}, {samples.engine(), found[1]}};
             best = i == 0 ? next
                           : Nearest{where(next.distance < best.distance, next.index + groups[i].first, best.index),

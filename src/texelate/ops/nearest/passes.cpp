@@ -16,7 +16,7 @@ std::int64_t chunk_nodes(const Target& target, std::int64_t depth) {
 }
 
 /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes.
-int group_size(const NearestJob& job) { return job.depth <= 32 ? 4 : 1; }
+int group_size(const NearestJob& job) { return job.depth <= 32 && !job.drift ? 4 : 1; }
 
 /// The pairs of texels that a direct distance fetches.
 std::int64_t distance_fetches(const NearestJob& job) { return job.depth / (job.metric == "COSINE" ? 2 : 4); }
@@ -38,31 +38,29 @@ bool rechecks_together(const Target& target, const NearestJob& job) {
 
 /// How a job's nodes are divided into the chunks and groups in which the screen finds candidates.
 struct Candidates {
-    Candidates(const NearestJob& job, std::int64_t nodes_in_chunk, int nodes_in_group)
-        : samples(job.samples->size / job.depth), padded(round_up(samples, 8)), nodes(job.nodes->size / job.depth),
-          chunk(nodes_in_chunk), chunks(ceil_div(nodes, chunk)), group(nodes_in_group),
-          work(samples * nodes * job.depth) {}
-
-    std::int64_t samples;
-    std::int64_t padded;
-    std::int64_t nodes;
-    std::int64_t chunk;
-    std::int64_t chunks;
-    int group;
-    std::int64_t work;
+    const Target& target;
+    const NearestJob& job;
+    std::int64_t samples = job.samples->size / job.depth;
+    std::int64_t padded = round_up(samples, 8);
+    std::int64_t nodes = job.nodes->size / job.depth;
+    std::int64_t chunk = job.drift ? job.grid_columns : chunk_nodes(target, job.depth);
+    std::int64_t chunks = ceil_div(nodes, chunk);
+    std::int64_t work = samples * nodes * job.depth;
 };
 
 LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const NearestJob& job, const Candidates& c) {
     LaunchBuilder kernel(shader, size);
     kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
     kernel.uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks).uniform("excludes", job.exclude != nullptr);
-    kernel.define(std::string(job.pairing)).define(concat("GROUP ", c.group, 'u'));
+    kernel.define(std::string(job.pairing)).define(concat("GROUP ", group_size(job), 'u'));
     kernel.launch.work = c.work;
     return kernel;
 }
 
-/// The best scores, the second best, and the winners.
-Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
+} // namespace
+
+Nodes screen(const Target& target, const NearestJob& job) {
+    const Candidates c{target, job};
     LaunchBuilder kernel = target.compute ? search_kernel("nearest/screen.comp.glsl", c.chunks * c.padded, job, c)
                                           : search_kernel("nearest/screen.glsl", c.chunks * c.padded / 2, job, c);
     if (target.compute) {
@@ -89,18 +87,17 @@ Nodes screen(const Target& target, const NearestJob& job, const Candidates& c) {
     return join_each(target, {{scores.begin(), scores.begin() + 3}, {scores.begin() + 3, scores.end()}}, c.chunks);
 }
 
-/// `grid` is given if the scores are interpolated.
-Nodes recheck(const Target& target, const NearestJob& job, const Candidates& c, const Nodes& scores,
-              const Interpolation* grid) {
+Nodes recheck(const Target& target, const NearestJob& job, const Nodes& scores) {
+    const Candidates c{target, job};
     const bool together = rechecks_together(target, job);
     LaunchBuilder kernel = together ? search_kernel("nearest/recheck.comp.glsl", c.samples, job, c)
                                     : search_kernel("nearest/recheck.glsl", 4 * c.samples, job, c);
     kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
     kernel.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
-    kernel.stored("exclude", job.exclude ? job.exclude : grid ? grid->bias : job.bias, Access::elements);
-    kernel.stored("drift", grid ? grid->drift : job.centre, Access::elements).uniform("interpolated", grid != nullptr);
-    kernel.uniform("row_step", grid ? round_up(c.chunks, 4) : 1).uniform("chunk_step", grid ? 1 : c.padded);
+    kernel.stored("exclude", job.exclude ? job.exclude : job.bias, Access::elements);
+    kernel.stored("drift", job.drift ? job.drift : job.centre, Access::elements).uniform("interpolated", !!job.drift);
+    kernel.uniform("row_step", job.drift ? round_up(c.chunks, 4) : 1).uniform("chunk_step", job.drift ? 1 : c.padded);
     kernel.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
     const bool large = together && c.work >= target.limits.large_work;
     kernel.define(large ? "AT_ONCE 4u" : "AT_ONCE 1u");
@@ -115,8 +112,6 @@ Nodes recheck(const Target& target, const NearestJob& job, const Candidates& c, 
         for (NodePtr& each : found) each = view(target, each, {{{c.samples, 4}}}, {c.samples});
     return found;
 }
-
-} // namespace
 
 std::int64_t most_features(const Target& target) {
     return std::min(target.page() / 8, target.limits.loop_iterations * 2 / 3) / 4 * 4;
@@ -133,30 +128,6 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job) {
 
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes) {
     return target.page() / std::max(depth, ceil_div(nodes, chunk_nodes(target, depth))) / 8 * 8;
-}
-
-Nodes nearest(const Target& target, const NearestJob& job) {
-    const Candidates candidates(job, chunk_nodes(target, job.depth), group_size(job));
-    return recheck(target, job, candidates, screen(target, job, candidates), nullptr);
-}
-
-Nodes nearest(const Target& target, const NearestJob& job, const Interpolation& grid) {
-    const Candidates candidates(job, grid.columns, 1);
-    const std::int64_t bands = ceil_div(grid.rows, 4);
-    const std::int64_t term_rows = grid.down->size / (4 * bands);
-    const std::int64_t term_columns = grid.across->size / grid.columns;
-    // The compute kernel keeps at least a column of the bands in shared memory.
-    const bool shares = target.compute && bands <= 256;
-    LaunchBuilder kernel(shares ? "nearest/interpolate.comp.glsl" : "nearest/interpolate.glsl",
-                         candidates.samples * 4 * bands);
-    kernel.stored("products", grid.products, Access::texels).stored("down", grid.down, Access::texels);
-    kernel.stored("across", grid.across, Access::texels).stored("bias", grid.bias, Access::texels);
-    kernel.stored("factor", grid.factor, Access::texels).define(concat("ACROSS ", term_columns / 4, 'u'));
-    kernel.axis("bands", bands).uniform("chunk_nodes", grid.columns).uniform("term_rows", term_rows);
-    kernel.outputs({DType::float32, DType::float32, DType::int32});
-    kernel.launch.work = candidates.samples * grid.rows * (term_rows + grid.columns) * term_columns;
-    if (shares) kernel.launch.groups = ceil_div(candidates.samples * bands, 128);
-    return recheck(target, job, candidates, kernel.build(), &grid);
 }
 
 } // namespace tx::plan

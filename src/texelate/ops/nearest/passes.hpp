@@ -22,23 +22,10 @@ struct NearestJob {
     NodePtr reach{};
     /// For each sample a node that may not win, as a float; or null.
     NodePtr exclude{};
-};
-
-/// What shaders/nearest/interpolate.glsl scores with, in place of the job's own screen. R is the grid's rows rounded
-/// up to a multiple of 4, and so is the number of columns of terms, n.
-struct Interpolation {
-    std::int64_t rows;
-    std::int64_t columns;
-    /// (m, R) and (columns, n): the shares of the terms.
-    NodePtr down;
-    NodePtr across;
-    /// (columns, R) each: a score is bias + factor * blend.
-    NodePtr bias;
-    NodePtr factor;
-    /// The most by which a product with a node can be wrong, for a centred sample of length 1.
-    NodePtr drift;
-    /// (samples, m, n): the products of the centred samples with the terms.
-    NodePtr products;
+    /// Given if the scores are interpolated, with each row of a grid of so many columns as a chunk: the most by which a
+    /// product with a node can be wrong, for a centred sample of length 1.
+    NodePtr drift{};
+    std::int64_t grid_columns = 0;
 };
 
 /// The most features that a search may have.
@@ -50,8 +37,10 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job);
 /// The most samples that one search of so many nodes may have.
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes);
 
+/// For each sample and chunk of nodes: the best score, the second best, and the winner.
+Nodes screen(const Target& target, const NearestJob& job);
+
 /// The int32 winners, and their distances.
-Nodes nearest(const Target& target, const NearestJob& job);
-Nodes nearest(const Target& target, const NearestJob& job, const Interpolation& grid);
+Nodes recheck(const Target& target, const NearestJob& job, const Nodes& scores);
 
 } // namespace tx::plan

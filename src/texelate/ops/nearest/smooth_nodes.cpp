@@ -20,21 +20,43 @@ std::int64_t SmoothNodes::most_samples() const {
     return std::max<std::int64_t>(room / std::max({terms.shape()[0], down.shape()[1], nodes.shape()[1]}) / 4 * 4, 4);
 }
 
+AnyArray SmoothNodes::products(const Array<float>& samples) const {
+    const plan::Target& target = target_of(samples);
+    const plan::PairwiseJob job{1,     samples.shape()[0], terms.shape()[0], terms.shape()[1],
+                                "DOT", plain_run,          centre.node()};
+    // In one piece, this is quicker than pairwise() and less exact.
+    if (plan::depth_pieces(target, job) > 1) return pairwise(samples - centre, terms);
+    return beside(samples, plan::pairwise(target, job, samples.node(), terms.node()));
+}
+
 std::optional<Nearest> SmoothNodes::nearest(const Array<float>& samples) {
     if (verdict == 0) return std::nullopt;
-    const plan::Target& target = target_of(samples);
-    const std::int64_t depth = nodes.shape()[1], columns = across.shape()[0], rows = nodes.shape()[0] / columns;
-    // In one piece, this is quicker than pairwise() and less exact.
-    const plan::PairwiseJob product{1, samples.shape()[0], terms.shape()[0], depth, "DOT", plain_run, centre.node()};
-    const graph::NodePtr scored = plan::depth_pieces(target, product) > 1
-                                      ? pairwise(samples - centre, terms).node()
-                                      : plan::pairwise(target, product, samples.node(), terms.node());
-    if (!verdict) samples.engine()->download_during(close.node(), &verdict.emplace(), {scored});
+    const AnyArray scored = products(samples);
+    if (!verdict) samples.engine()->download_during(close.node(), &verdict.emplace(), {scored.node()});
     if (verdict == 0) return std::nullopt;
-    plan::NearestJob job{"EUCLIDEAN", depth, samples.node(), nodes.node(), "DOT"};
+
+    const plan::Target& target = target_of(samples);
+    const std::int64_t count = samples.shape()[0], columns = across.shape()[0], bands = down.shape()[1] / 4;
+    const std::int64_t term_rows = down.shape()[0], term_columns = across.shape()[1];
+    // The compute kernel keeps at least a column of the bands in shared memory.
+    const bool shares = target.compute && bands <= 256;
+    plan::LaunchBuilder screen(shares ? "nearest/interpolate.comp.glsl" : "nearest/interpolate.glsl",
+                               count * 4 * bands);
+    constexpr plan::Access texels = plan::Access::texels;
+    screen.stored("products", scored.node(), texels).stored("down", down.node(), texels);
+    screen.stored("across", across.node(), texels).stored("bias", bias.node(), texels);
+    screen.stored("factor", factor.node(), texels).define(concat("ACROSS ", term_columns / 4, 'u'));
+    screen.axis("bands", bands).uniform("chunk_nodes", columns).uniform("term_rows", term_rows);
+    screen.outputs({DType::float32, DType::float32, DType::int32});
+    screen.launch.work = count * 4 * bands * (term_rows + columns) * term_columns;
+    if (shares) screen.launch.groups = ceil_div(count * bands, 128);
+
+    plan::NearestJob job{"EUCLIDEAN", nodes.shape()[1], samples.node(), nodes.node(), "DOT"};
+    job.bias = bias.node();
     job.reach = reach.node();
-    const plan::Nodes found = plan::nearest(
-        target, job, {rows, columns, down.node(), across.node(), bias.node(), factor.node(), drift.node(), scored});
+    job.drift = drift.node();
+    job.grid_columns = columns;
+    const plan::Nodes found = plan::recheck(target, job, screen.build());
     return Nearest{{samples.engine(), found[0]}, {samples.engine(), found[1]}};
 }
 

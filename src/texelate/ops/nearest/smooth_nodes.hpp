@@ -17,14 +17,18 @@ struct SmoothNodes {
 
     /// (rows * columns, D), (D,) and (m * n, D), with n and D multiples of 4.
     Array<float> nodes, centre, terms;
-    /// These are as plan::Interpolation and plan::NearestJob take them.
-    Array<float> down, across, bias, factor, drift{}, reach{};
+    /// The shares of the terms, (m, R) and (columns, n), where R is the grid's rows rounded up to a multiple of 4.
+    Array<float> down{}, across{};
+    /// (columns, R) each: a score is bias + factor * blend. The other two are as plan::NearestJob takes them.
+    Array<float> bias{}, factor{}, drift{}, reach{};
     /// 1 if the blend is close enough, on the GPU and then on the host.
     Array<std::int32_t> close{};
     std::optional<std::int32_t> verdict{};
 
     /// The most samples that one search may have.
     std::int64_t most_samples() const;
+    /// The products of the centred samples with the terms.
+    AnyArray products(const Array<float>& samples) const;
     /// As tx::nearest with the Euclidean metric, or nothing if the blend is not close enough. The first call waits for
     /// the GPU to say which.
     std::optional<Nearest> nearest(const Array<float>& samples);
