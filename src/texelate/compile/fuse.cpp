@@ -12,8 +12,9 @@ using Kind = Instruction::Kind;
 
 class Fuser {
 public:
-    Fuser(const Target& target, const PagesOf& pages_of, Pass& pass)
-        : target_(target), pages_of_(pages_of), pass_(pass) {}
+    /// It shares the pass's samplers from `first_sampler` on.
+    Fuser(const Target& target, const PagesOf& pages_of, Pass& pass, std::ptrdiff_t first_sampler)
+        : target_(target), pages_of_(pages_of), pass_(pass), first_sampler_(first_sampler) {}
 
     Program run(const graph::Node& x, std::int64_t page, Span span) {
         // Lines are written depth first, so the result's is the last.
@@ -86,7 +87,7 @@ private:
 
     int fetch(const kernel::PagePtr& page, Place place) {
         auto& samplers = pass_.samplers;
-        auto found = std::find_if(samplers.begin(), samplers.end(), [&](const Sampler& s) { return s.page == page; });
+        auto found = std::ranges::find(samplers.begin() + first_sampler_, samplers.end(), page, &Sampler::page);
         if (found == samplers.end()) {
             found = samplers.insert(found, {page, {}, static_cast<int>(pass_.arguments.size())});
             pass_.arguments.push_back(layout_of(*page));
@@ -135,6 +136,7 @@ private:
     const Target& target_;
     const PagesOf& pages_of_;
     Pass& pass_;
+    std::ptrdiff_t first_sampler_;
     Program program_;
     std::vector<Seen> seen_;
 };
@@ -179,10 +181,14 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     using kernel::Access;
     Pass pass{launch};
     Shader shader{{launch}, target.compute && !launch->draws, launch->groups > 0};
+    // If nothing is fused, each input has its own sampler, so the program is the same when two are one array.
+    const bool apart = std::ranges::all_of(launch->inputs, &kernel::Form::Input::stored);
+    std::ptrdiff_t first_sampler = 0;
     const auto program = [&](const NodePtr& x, Span span) {
-        return x ? Fuser(target, pages_of, pass).run(*x, page, span) : Program{};
+        return x ? Fuser(target, pages_of, pass, first_sampler).run(*x, page, span) : Program{};
     };
     for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (apart) first_sampler = std::ssize(pass.samplers);
         const Access access = launch->inputs[i].access;
         const bool single = access == Access::elements || access == Access::picture;
         shader.elements.push_back(program(single || access == Access::both ? inputs[i] : nullptr, Span::one));

@@ -87,6 +87,8 @@ struct Form {
     std::vector<DType> outputs{};
     /// Whether it is a fragment shader on either back end.
     bool draws = false;
+
+    std::string_view name() const { return body ? std::string_view(body->snippet->name) : file; }
     bool operator==(const Form&) const = default;
 };
 

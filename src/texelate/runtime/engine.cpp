@@ -298,7 +298,7 @@ bool Engine::recording() {
 
 void Engine::run_timed(plan::Pass&& pass) {
     // By the wall clock, since llvmpipe's timer queries are wrong.
-    const std::string what = concat(pass.launch->file, '\t', pass.outputs[0]->elements, " elements");
+    const std::string what = concat(pass.launch->name(), '\t', pass.outputs[0]->elements, " elements");
     synchronize();
     const auto start = std::chrono::steady_clock::now();
     parts_->executor.submit(std::move(pass));

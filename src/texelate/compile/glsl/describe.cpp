@@ -20,7 +20,7 @@ std::string size_of(const kernel::Page& page) {
 
 std::string table_entry(const plan::Pass& pass, std::size_t program) {
     const kernel::Form& form = *pass.launch;
-    std::string text(form.body ? form.body->snippet->name : form.file);
+    std::string text(form.name());
     for (const auto& reducer : form.reducers)
         text += concat(" [", reducer->snippet ? reducer->snippet->name : reducer->file, ']');
     text += concat(", ", pass.shader->compute ? "compute" : "fragment", " program ", program + 1, "\n    reads ");
