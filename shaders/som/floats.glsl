@@ -1,11 +1,12 @@
 // What the SOM's kernels share to keep sums accurate and squares in range.
 
 // Adds to four sums, which are sum[0] - sum[1], where sum[1] is what rounding put into sum[0] (Kahan's method).
+// A sum that has overflowed needs no correction, which would turn it into NaN.
 void add_to(inout mat2x4 sum, vec4 term) {
     precise vec4 corrected = term - sum[1];
     precise vec4 total = sum[0] + corrected;
     precise vec4 excess = (total - sum[0]) - corrected;
-    sum = mat2x4(total, excess);
+    sum = mat2x4(total, mix(vec4(0.0), excess, lessThan(floatBitsToUint(total) << 1, uvec4(0xff000000u))));
 }
 
 // The power of two at or below a size, and its reciprocal. Multiplying by either is exact.

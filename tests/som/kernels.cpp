@@ -66,6 +66,25 @@ TEST_CASE("the U-matrix of huge or tiny nodes neither overflows nor underflows")
     }
 }
 
+TEST_CASE("a sum that overflows is infinite") {
+    const tx::Context& gpu = test::gpu();
+    som::Trainer trainer(gpu.upload(test::uniform(9 * 12, 59), {9, 12}), {1, 2}, tx::full(gpu, {2, 12}, 5e37f));
+    CHECK(trainer.epoch(1).item() == test::inf);
+    std::vector<float> nodes(2 * 12);
+    nodes[0] = 3e38f, nodes[12] = -3e38f;
+    trainer.set_codebook(gpu.upload(nodes, {2, 12}));
+    CHECK(trainer.umatrix().to_vector() == std::vector(2, test::inf));
+}
+
+TEST_CASE("a running sum takes a pass a part, and stays accurate" * test::once_a_back_end()) {
+    const tx::Array<float> part = test::gpu().upload({0.1f, test::inf});
+    som::detail::RunningSum sum;
+    const std::int64_t before = test::gpu().counters().passes;
+    for (int i = 0; i < 1100; ++i) sum.add(part);
+    test::check_close(std::move(sum).total(), std::vector<double>{1100.0 * 0.1f, test::inf}, 1e-6);
+    CHECK(test::gpu().counters().passes - before < 1100);
+}
+
 TEST_CASE("the direct search finds what the tuned one does, at any scale") {
     const tx::Context& gpu = test::gpu();
     for (const int width : {4, 140}) {

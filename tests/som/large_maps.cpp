@@ -5,8 +5,30 @@
 
 namespace {
 
+/// With this much memory, no matrix of weights has more than 256 x 256 entries.
+const tx::Context& little_memory() {
+    static const tx::Context gpu = [] {
+        tx::ContextOptions options = test::options();
+        options.limits.memory_bytes = 1 << 22;
+        return tx::Context::headless(options);
+    }();
+    return gpu;
+}
+
+/// Here a pass reads ten pages of 256 elements, the least that the limits allow.
+const tx::Context& few_pages() {
+    static const tx::Context gpu = [] {
+        tx::ContextOptions options = test::options();
+        options.limits.texture_side = 8;
+        options.limits.samplers = 10;
+        return tx::Context::headless(options);
+    }();
+    return gpu;
+}
+
 /// Smooths values that are known at a few nodes, the first and the last among them, and checks every node's sums.
-void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
+void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma,
+                     const tx::Context& gpu = little_memory()) {
     INFO(grid.rows, " x ", grid.cols, ' ', som::name_of(grid.lattice), ", toroid ", grid.toroid, ", ",
          som::name_of(kernel), ", sigma ", sigma);
     const int nodes = grid.nodes();
@@ -22,12 +44,6 @@ void check_smoothing(const som::Grid& grid, som::Kernel kernel, double sigma) {
             for (const int i : {0, 1}) expected[4 * node + i] += h * values[4 * from + i];
         }
     }
-    // With this much memory, no matrix of weights has more than 256 x 256 entries.
-    static const tx::Context gpu = [] {
-        tx::ContextOptions options = test::options();
-        options.limits.memory_bytes = 1 << 22;
-        return tx::Context::headless(options);
-    }();
     som::detail::Net net{{gpu, grid}, 2, tx::Metric::euclidean, kernel};
     test::check_close(som::detail::smooth(net, gpu.upload(values, {nodes, 4}), som::detail::reach_of(kernel, sigma), 4),
                       expected, 3e-5, 1e-26);
@@ -60,6 +76,46 @@ TEST_CASE("sliding windows give each kernel on each grid" * test::once_a_back_en
         for (const double sigma : {0.4, 2.0, 4.0, 55.0, 1e30}) check_smoothing({1, 700}, kernel.second, sigma);
     check_smoothing({700, 1, som::Lattice::hex, true}, som::Kernel::gaussian, 5);
     check_smoothing({14, 21}, som::Kernel::bubble, 100);
+}
+
+TEST_CASE("a map may fill more pages than a pass can read" * test::once_a_back_end()) {
+    const tx::Context& gpu = few_pages();
+    check_smoothing({20, 20}, som::Kernel::gaussian, 3, gpu);
+    check_smoothing({18, 19}, som::Kernel::cut_gaussian, 1.2, gpu);
+    check_smoothing({2, 90, som::Lattice::hex, true}, som::Kernel::bubble, 2, gpu);
+
+    // As in k-means, each node has an origin of its own.
+    constexpr int nodes = 700;
+    const std::vector<float> start = test::uniform(nodes * 4, 34), rows = test::uniform(7 * 4, 35);
+    const std::vector<int> bmus{0, 254, 255, 256, 699, 255, 510};
+    std::vector<double> sums(nodes * 8);
+    for (int i = 0; i < 7 * 4; ++i) {
+        sums[bmus[i / 4] * 8 + i % 4] += rows[i] - start[bmus[i / 4] * 4 + i % 4];
+        sums[bmus[i / 4] * 8 + i % 4 + 4] += 1;
+    }
+    som::detail::Net net{{gpu, {1, nodes}}, 4};
+    net.origin = net.nodes = gpu.upload(start, {nodes, 4});
+    test::check_close(net.sums({0, gpu.upload(rows, {7, 4}), {}, {}}, gpu.upload(bmus)), sums, 0, 1e-6);
+    test::check_close(net.umatrix(), test::reference_for(rows, test::starting_at(net.grid, start, 0, 1)).umatrix(),
+                      1e-5);
+}
+
+TEST_CASE("a block of wide rows leaves a pass room for its other inputs" * test::once_a_back_end()) {
+    const std::vector<float> rows = test::uniform(40 * 32, 37), start = test::uniform(2 * 32, 38);
+    som::Trainer trainer(few_pages().upload(rows, {40, 32}), {1, 2}, few_pages().upload(start, {2, 32}));
+    trainer.epoch(0.6);
+    test::Reference expected = test::reference_for(rows, test::starting_at({1, 2}, start, 1, 0.6));
+    expected.train();
+    test::check_close(trainer.codebook(), expected.nodes, 1e-5);
+}
+
+TEST_CASE("the U-matrix makes no copy of the nodes" * test::once_a_back_end()) {
+    const tx::Context gpu = tx::Context::headless(test::options());
+    som::detail::Net net{{gpu, {8, 8}}, 256};
+    net.set_codebook(gpu.upload(test::uniform(64 * 256, 36)));
+    const std::int64_t before = gpu.counters().bytes_written;
+    net.umatrix().evaluate();
+    CHECK(gpu.counters().bytes_written - before < 2 * net.nodes.size());
 }
 
 // With small pages the count of bytes is that of the gathers between pages, and says nothing about the smoothing.

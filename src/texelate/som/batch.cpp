@@ -38,10 +38,21 @@ Array<float> team_total(const Context& gpu, const Array<float>& own, const Shape
 
 } // namespace
 
-void RunningSum::add(const Array<float>& part) {
-    const Array<float> before = total, corrected = excess.has_value() ? part - excess : part;
-    total = (before.has_value() ? before + corrected : part).evaluate();
-    if (before.has_value()) excess = ((total - before) - corrected).evaluate();
+void RunningSum::add(Array<float> part) {
+    // Each level holds up to 31 sums of the level below, like a digit of the count.
+    for (std::size_t level = 0, count = ++count_;; ++level, count /= 32) {
+        Array<float>& sum = level < levels_.size() ? levels_[level] : levels_.emplace_back();
+        sum = (sum.has_value() ? sum + part : part).evaluate();
+        if (count % 32 != 0) return;
+        part = std::exchange(sum, {});
+    }
+}
+
+Array<float> RunningSum::total() && {
+    Array<float> total;
+    for (const Array<float>& sum : std::exchange(levels_, {}))
+        if (sum.has_value()) total = (total.has_value() ? total + sum : sum).evaluate();
+    return total;
 }
 
 void Net::set_codebook(const Array<float>& codebook) {
@@ -54,9 +65,12 @@ Array<float> Net::codebook() const {
 }
 
 Array<float> Net::umatrix() const {
-    constexpr int most = 8;
+    constexpr int each = 9; // A node, and those around it.
     const std::int64_t width = nodes.shape()[1];
-    const int step = std::max<std::int64_t>(std::min(room(), gpu.limits().page_elements()) / (most * width), 1);
+    // Nodes in more pages than the kernel can read are gathered for it.
+    const bool gathered = nodes.size() > readable();
+    const std::int64_t most = std::min(room(), gpu.limits().page_elements());
+    const int step = std::max<std::int64_t>(most / (each * (gathered ? width : 4)), 1);
     std::vector<Array<float>> parts;
     for (int first = 0; first < grid.nodes(); first += step) {
         std::vector<std::int32_t> around;
@@ -64,14 +78,16 @@ Array<float> Net::umatrix() const {
         for (int node = first; node < std::min(first + step, grid.nodes()); ++node) {
             const std::vector<int> neighbours = grid.neighbours(node);
             shares.push_back(neighbours.empty() ? 0 : 1.0 * unit / neighbours.size());
-            around.insert(around.end(), neighbours.begin(), neighbours.end());
-            around.resize(most * shares.size(), node); // A node stands in for those it lacks, which adds nothing.
+            around.resize(each * shares.size(), node); // A node stands in for those it lacks, which adds nothing.
+            std::ranges::copy_backward(neighbours, around.end());
         }
-        Call measure = call("lengths").with_rows("x", take(nodes, gpu.upload(around), {0, Bounds::clip}));
-        measure.with_rows("from", slice(nodes, {{first, first + step}})).with("each", most);
-        const Array<float> lengths = reshape(measure.run({around.size()}, 10 * width), {shares.size(), -1});
-        Array<float> total = at(lengths, 0, 1);
-        for (int i = 1; i < most; ++i) total = total + at(lengths, 4 * i, 1);
+        const Array<std::int32_t> order = gpu.upload(around);
+        Call measure = call("lengths").with_rows("x", gathered ? take(nodes, order, {0, Bounds::clip}) : nodes);
+        if (!gathered) measure.with("order", order);
+        const Array<float> lengths =
+            reshape(measure.with("each", each).run({around.size()}, 10 * width), {shares.size(), -1});
+        Array<float> total = at(lengths, 4, 1);
+        for (int i = 2; i < each; ++i) total = total + at(lengths, 4 * i, 1);
         parts.push_back((total * gpu.upload(shares)).evaluate());
     }
     return reshape(concatenate(parts), {grid.rows, grid.cols});
@@ -120,7 +136,7 @@ Nearest Net::search(const Array<float>& rows, Array<std::int32_t>* known) {
 }
 
 Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach) const {
-    const std::int64_t count = nodes.shape()[0];
+    const std::int64_t count = nodes.shape()[0], page = gpu.limits().page_elements();
     const bool direct = is_small(block.rows());
     Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
     sum.with("weights", block.shares(weight_unit));
@@ -132,18 +148,24 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
         return for_each(count, block.rows());
     }
 
+    // Beside the pages of the rows, the kernel has room for one of each other input.
+    if (origin.size() > page)
+        sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with_rows("origin", zeros(gpu, {4}));
     // With runs of about the cube root, the loops are short however the rows fall to the nodes.
     const std::int64_t run = std::max<std::int64_t>(std::llround(std::cbrt(block.rows()) / 3), 16);
     const auto sorted = dynamic::sort(bmus);
     sum.with("labels", sorted.values).with("order", sorted.indices).with("run", run);
-    sum.with("starts", dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false));
-    const auto level = [&](int number, std::int64_t items) {
-        sum.with("level", number);
+    const auto starts = dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false);
+    const auto level = [&](int number, std::int64_t items, std::int64_t first = 0) {
+        sum.with("level", number).with("starts", slice(starts, {{first, first + page}}));
         return items > 0 ? for_each(items, run) : Array<float>();
     };
     sum.with_rows("short_sums", level(0, block.rows() / run));
     sum.with_rows("long_sums", level(1, block.rows() / run / run));
-    return level(2, count);
+    std::vector<Array<float>> parts;
+    for (std::int64_t first = 0; first < count; first += page - 1)
+        parts.push_back(level(2, std::min(page - 1, count - first), first));
+    return concatenate(parts);
 }
 
 void Net::move(const Array<float>& totals) {
@@ -167,14 +189,14 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
             errors.add(error_sums(*this, best));
         });
     });
-    Array<float> totals = team_total(gpu, std::exchange(by_node, {}).total, {grid.nodes(), sums_width(*this)}, team);
+    Array<float> totals = team_total(gpu, std::move(by_node).total(), {grid.nodes(), sums_width(*this)}, team);
     // The three spare columns save the products a copy, but among few others they cost more than that.
     const std::int64_t width = nodes.shape()[1];
     if (!at_once) totals = smooth(*this, totals, reach, gaps || width > 64 ? totals.shape()[1] : width + 1);
     move(totals);
     last_sigma = sigma;
     last_weights = slice(totals, {{}, {width, width + 1}});
-    return team_total(gpu, errors.total, {4}, team);
+    return team_total(gpu, std::move(errors).total(), {4}, team);
 }
 
 std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options) {

@@ -71,7 +71,7 @@ std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, 
             feed.each([&](const Block& block) {
                 sums.add(net.sums(block, slice(fit.index, {{block.first, block.first + block.rows()}})));
             });
-            net.move(sums.total);
+            net.move(std::move(sums).total());
             if (spherical) net.nodes = directions(net.nodes);
         }
     };

@@ -10,12 +10,13 @@
 namespace tx::som::detail {
 namespace {
 
-/// The most rows that fill one page, which is where the search is quickest. Wide rows may fill the eight pages that a
-/// kernel can always read.
+/// The most rows that fill one page, which is where the search is quickest. Wide rows may fill up to eight, if that
+/// leaves a kernel as many for its other inputs.
 std::int64_t page_rows(const Context& gpu, std::int64_t features) {
     const std::int64_t page = gpu.limits().page_elements();
     const std::int64_t width = padded_width(features);
-    return std::max(page / width, std::clamp<std::int64_t>(8 * page / width, 1, 64));
+    const std::int64_t pages = std::min(gpu.limits().samplers - 8, 8);
+    return std::max(page / width, std::clamp<std::int64_t>(pages * page / width, 1, 64));
 }
 
 } // namespace

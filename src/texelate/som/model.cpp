@@ -21,7 +21,7 @@ void Model::check() const {
     const auto expect = [](bool good, std::string_view part) {
         if (!good) throw ArgumentError(concat("the model does not have valid ", part));
     };
-    constexpr auto all = std::ranges::all_of;
+    const auto& all = std::ranges::all_of;
     const auto finite = [](double value) { return std::isfinite(value); };
     expect(!features.empty() && codebook.size() == nodes * features.size() && all(codebook, finite),
            "nodes in its codebook");

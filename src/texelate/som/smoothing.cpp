@@ -87,15 +87,35 @@ Array<float> by_blocks(Net& net, const Array<float>& values, const Side& side, d
     return (transpose(slice(whole, {{}, {}, {0, side.places}}), {0, 2, 1}) * unit).evaluate();
 }
 
+/// What window.glsl does, one step at a time, for (lines, places, F) values in more pages than a kernel can read.
+Array<float> by_shifts(Net& net, Array<float> sums, const Array<float>& values, const Side& side, double falloff,
+                       std::int64_t least, std::int64_t most) {
+    const auto from = [&](std::int64_t offset) {
+        const Array<std::int32_t> places = expand_dims(arange(net.gpu, offset, offset + side.places), 1);
+        return where((places >= 0 && places < side.places) || side.wraps, roll(values, -offset, 1), 0.0f);
+    };
+    sums = sums.has_value() ? reshape(sums, values.shape()) : zeros(net.gpu, values.shape());
+    for (std::int64_t steps = least; steps <= most; ++steps) {
+        const bool one_place = steps == 0 || (side.wraps && 2 * steps == side.places);
+        const Array<float> pair = one_place ? from(steps) : from(steps) + from(-steps);
+        net.before_pass(3 * values.size());
+        sums = (sums + pair * std::exp(-falloff * static_cast<double>(steps * steps))).evaluate();
+    }
+    return sums;
+}
+
 /// Nothing is subtracted here, so a huge value spoils no sum that it is not a part of.
 Array<float> by_windows(Net& net, const Array<float>& spread, const Side& down, const Side& across, Reach reach) {
     // Adds to the sums, if there are any, the values from `least` to `most` steps away along a side.
     const auto widen = [&](const Array<float>& sums, const Array<float>& values, const Side& side, std::int64_t least,
                            std::int64_t most) {
         if (least > most) return sums;
+        const float falloff = reach.falloff * side.unit;
+        if (values.size() > net.readable())
+            return by_shifts(net, sums, reshape(values, {side.lines, side.places, -1}), side, falloff, least, most);
         const Shape shape{side.lines * side.places, values.size() / side.lines / side.places};
         Call call = net.call("window").with_rows("x", reshape(values, shape)).with("places", side.places);
-        call.with("falloff", reach.falloff * side.unit).with("least", least).with("most", most);
+        call.with("falloff", falloff).with("least", least).with("most", most);
         if (sums.has_value()) call.with_rows("earlier", reshape(sums, shape));
         net.before_pass(values.size() * (1 + (most - least) / 2));
         return call.run({side.lines, side.places, shape[1] / 4}, 100 * (most - least + 1)).evaluate();
@@ -161,7 +181,8 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
     const std::int64_t nodes = grid.nodes();
     const std::int64_t width = values.shape()[1];
     // A kernel can read only so many pages, and no column depends on another.
-    if (width > 4 && down.places * across.places * width > 4 * net.gpu.limits().page_elements()) {
+    const bool crowded = down.places * across.places * width > net.readable();
+    if (crowded && width > 4) {
         const std::int64_t half = width / 8 * 4;
         const Array<float> left = smooth(net, slice(values, {{}, {0, half}}), reach, half);
         return concatenate({left, smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)}, 1).evaluate();
@@ -174,7 +195,8 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
     const std::int64_t lines = wanted * (nodes / side + 1);
     const double radius = std::min<double>(std::sqrt(reach.limit) / 2, std::max(grid.rows, grid.cols));
     const double passes = whole ? 50 : radius * (hex ? 4 : 2);
-    const bool windows = side * side > net.room() || (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines);
+    const bool windows = side * side > net.room() || (crowded && !whole) ||
+                         (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines);
     if (!windows) net.before(2.0 * side * side * (lines + 100));
     Call columns = net.call("columns").with("x", values);
     if (!windows && !whole)
@@ -182,11 +204,13 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
             .evaluate();
 
     if (!net.node_at.has_value()) lay_out(net, across.places);
+    const auto values_at = [&](const Array<std::int32_t>& places) {
+        return where(expand_dims(places, -1) < 0, 0.0f, take(values, places, {0, Bounds::clip})).evaluate();
+    };
     Array<float> sums;
     if (windows) {
-        const Array<std::int32_t> node_at = slice(net.node_at, {{0, down.places}, {0, across.places}});
         const Array<float> spread =
-            hex ? where(expand_dims(node_at, 2) < 0, 0.0f, take(values, node_at, {0, Bounds::clip})) : values;
+            hex ? values_at(slice(net.node_at, {{0, down.places}, {0, across.places}})) : values;
         sums = reshape(by_windows(net, spread.evaluate(), down, across, reach), {-1, width});
     } else {
         // A gaussian is a product of one factor across and one down, so two small products replace a nodes x nodes one.
@@ -194,8 +218,9 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
             return pulls(net, {1, static_cast<int>(way.places)}, {reach.falloff * way.unit / 4, INFINITY},
                          padded_width(way.places));
         };
-        columns.with("order", reshape(net.node_at, {-1}));
-        sums = blend(line(down), line(across), columns.run({wanted, net.node_at.size()}));
+        const Array<std::int32_t> order = reshape(net.node_at, {-1});
+        sums = blend(line(down), line(across),
+                     crowded ? transpose(values_at(order)) : columns.with("order", order).run({wanted, order.size()}));
     }
     return (hex ? take(sums, net.place_of, {0, Bounds::clip}) : sums).evaluate();
 }

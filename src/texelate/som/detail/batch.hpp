@@ -64,11 +64,16 @@ struct Net : Runner {
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
 };
 
-/// Adds up arrays on the GPU by Kahan's method, which keeps thousands of blocks accurate.
-struct RunningSum {
-    Array<float> total, excess;
+/// Adds up arrays on the GPU. Runs of 32 are summed apart, which keeps thousands of blocks accurate.
+class RunningSum {
+public:
+    void add(Array<float> part);
+    /// No array if nothing was added.
+    Array<float> total() &&;
 
-    void add(const Array<float>& part);
+private:
+    std::vector<Array<float>> levels_;
+    std::size_t count_ = 0;
 };
 
 /// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel. The result may lack the

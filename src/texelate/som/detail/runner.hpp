@@ -56,6 +56,8 @@ public:
     double work_between_polls() const;
     /// The most elements that a temporary array should have.
     std::int64_t room() const { return std::min<std::int64_t>(1 << 24, gpu.limits().memory_bytes / 64); }
+    /// The most elements that each of two inputs may have beside two small ones, as a pass reads only so many pages.
+    std::int64_t readable() const { return (gpu.limits().samplers - 2) / 2 * gpu.limits().page_elements(); }
 
     Context gpu;
     Grid grid;
