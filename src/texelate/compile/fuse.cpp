@@ -182,7 +182,9 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     Pass pass{launch};
     Shader shader{{launch}, target.compute && !launch->draws, launch->groups > 0};
     // If nothing is fused, each input has its own sampler, so the program is the same when two are one array.
-    const bool apart = std::ranges::all_of(launch->inputs, &kernel::Form::Input::stored);
+    bool apart = true;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        apart &= launch->inputs[i].stored || inputs[i]->as<graph::Constant>();
     std::ptrdiff_t first_sampler = 0;
     const auto program = [&](const NodePtr& x, Span span) {
         return x ? Fuser(target, pages_of, pass, first_sampler).run(*x, page, span) : Program{};

@@ -208,8 +208,9 @@ void Net::precompile(std::int64_t rows) const {
     const auto like = [&](std::int64_t count) { return zeros(gpu, {count, width}) + 0; };
     const Array<float> x = like(std::min(rows, most_rows)), map = like(grid.nodes());
     const Nearest best = tx::nearest(x, map, {metric});
-    dynamic::precompile({dynamic::sort(best.index).values, SmoothNodes{map, like(1), map}.products(x),
-                         tx::nearest(map, like(8), {metric}).index, pairwise(like(8), like(8))});
+    dynamic::precompile({dynamic::sort(best.index).values, tx::nearest(x, map, {metric, best.index}).index,
+                         SmoothNodes{map, like(1), map}.products(x), tx::nearest(map, like(8), {metric}).index,
+                         pairwise(like(8), like(8))});
 }
 
 std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options) {

@@ -31,16 +31,14 @@ const dynamic::Kernel& Call::kernel(std::int64_t work) const {
 
 Runner::Runner(Context context, const Grid& map) : gpu(std::move(context)), grid(map) {
     grid.check();
-    // An index beyond an edge reads the edge, so one texel stands for any array. Two inputs that shared a texture would
-    // make another program.
+    // An index beyond an edge reads the edge, so one texel stands for any array.
     const auto zeros = [&](const Shape& shape) { return gpu.upload(std::vector<float>(4), shape); };
     const auto stand_in = [&](std::initializer_list<const char*> names, const AnyArray& value) {
         for (const char* name : names) stand_ins_.emplace_back(name, value);
     };
     stand_in({"weights"}, gpu.upload({1.0f}, {1, 1}));
     stand_in({"centre"}, zeros({4}));
-    stand_in({"earlier", "short_sums", "from"}, zeros({1, 1, 4}));
-    stand_in({"long_sums", "blend"}, zeros({1, 1, 4}));
+    stand_in({"earlier", "earlier_sums", "short_sums", "long_sums", "from", "blend"}, zeros({1, 1, 4}));
     stand_in({"exclude", "second", "order"}, gpu.upload({-1}));
     stand_ins_.insert(stand_ins_.end(), {{"gaps", false}, {"each", 1}});
 }

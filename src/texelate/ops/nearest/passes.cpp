@@ -77,9 +77,9 @@ Nodes screen(const Target& target, const NearestJob& job) {
         kernel.define(target.limits.registers < 256 ? "QUADS 1u" : "QUADS 4u");
     }
     kernel.stored("right", job.screen_nodes, Access::texels).stored("bias", job.bias, Access::texels);
-    // These programs are slow to compile, so one serves with an input and without; any other page stands in for it.
-    kernel.stored("exclude", job.exclude ? job.exclude : job.reach, Access::texels).uniform("padded_rows", c.padded);
-    kernel.define("EXCLUDE", job.exclude || target.compute);
+    kernel.stored("exclude", job.exclude ? job.exclude : job.bias, Access::texels).uniform("padded_rows", c.padded);
+    // This program is slow to compile, so where the test costs next to nothing, one serves with `exclude` and without.
+    kernel.define("EXCLUDE", job.exclude || job.depth >= 256);
     for (int half = 0; half < (target.compute ? 1 : 2); ++half)
         kernel.launch.outputs.insert(kernel.launch.outputs.end(), {DType::float32, DType::float32, DType::int32});
     const Nodes scores = kernel.build();
@@ -95,8 +95,9 @@ Nodes recheck(const Target& target, const NearestJob& job, const Nodes& scores) 
     kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
     kernel.stored("winner", scores[2], Access::elements).stored("reach", job.reach, Access::elements);
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
-    kernel.stored("exclude", job.exclude ? job.exclude : job.bias, Access::elements);
-    kernel.stored("drift", job.drift ? job.drift : job.centre, Access::elements).uniform("interpolated", !!job.drift);
+    // Any array stands in for one that a uniform turns off.
+    kernel.stored("exclude", job.exclude ? job.exclude : job.reach, Access::elements);
+    kernel.stored("drift", job.drift ? job.drift : job.reach, Access::elements).uniform("interpolated", !!job.drift);
     kernel.uniform("row_step", job.drift ? round_up(c.chunks, 4) : 1).uniform("chunk_step", job.drift ? 1 : c.padded);
     kernel.define(concat("METRIC_", job.metric)).outputs({DType::int32, DType::float32});
     const bool large = together && c.work >= target.limits.large_work;

@@ -52,7 +52,6 @@ std::optional<Nearest> SmoothNodes::nearest(const Array<float>& samples) {
     if (shares) screen.launch.groups = ceil_div(count * bands, 128);
 
     plan::NearestJob job{"EUCLIDEAN", nodes.shape()[1], samples.node(), nodes.node(), "DOT"};
-    job.bias = bias.node();
     job.reach = reach.node();
     job.drift = drift.node();
     job.grid_columns = columns;
