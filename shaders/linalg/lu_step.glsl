@@ -7,7 +7,7 @@ vec4 kernel(int i, int quad) {
     float pivot = 0.0;
     for (int c = k / span; c < candidates_shape.x; ++c) {
         float element = AT(candidates, c, k);
-        if (abs(element) > abs(pivot)) best = c, pivot = element;
+        if (abs(element) > abs(pivot) || tx_isnan(element)) best = c, pivot = element;
     }
     // The pivot's old place takes row k.
     int source = panel_vec4(i, last).zw == candidates_vec4(best, last).zw ? k : i;

@@ -55,6 +55,17 @@ TEST_CASE("lu takes the first of equal pivots, at every level of its search" * o
     CHECK(la::lu(a.upload()).permutation.to_vector() == pivot_order(a));
 }
 
+TEST_CASE("lu reports an overflow in a row that is no pivot" * once_a_back_end()) {
+    // The last element is 0 - 6e38 after one panel, and gains 6e38 in the next. A tall matrix takes more searches.
+    for (const int rows : {66, 200}) {
+        const Matrix a(rows, 65, [&](int i, int j) -> double {
+            if (j == 64 && i < 64 && i % 32 < 2) return i < 32 ? 3e38 : -3e38;
+            return i == j || (i == rows - 1 && j < 64 && j % 32 < 2);
+        });
+        CHECK_THROWS_WITH_AS(la::lu(a.upload()), "lu: the result is too large for float32", la::LinAlgError);
+    }
+}
+
 TEST_CASE("a panel may be taller than a loop can be long" * once_a_back_end()) {
     check_lu_and_qr(gpu(), random(70001, 3));
 }

@@ -46,6 +46,7 @@ void expect_no_lost_multiplier(const Floats& a, const Lu& factors) {
 
 PackedLu detail::packed_lu(const Floats& a) {
     const std::int64_t steps = std::min(a.shape()[0], a.shape()[1]);
+    if (steps > 0 && steps <= panel_width && steps == a.shape()[1]) return eliminate_panel(a.evaluate());
     PackedLu result{arange(a.context(), a.shape()[0]).evaluate(), a.evaluate()};
     Floats rest = a; // The rows that have not been pivots yet.
     for (std::int64_t start = 0; start < steps; start += panel_width) {
