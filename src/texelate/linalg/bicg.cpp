@@ -5,9 +5,7 @@ namespace tx::linalg {
 namespace {
 
 /// Fletcher's BiCG: CG's recurrences, beside a shadow copy that uses the transpose.
-Stepper start_bicg(const System& system) {
-    Floats x = system.zero;
-    Floats r = system.b;
+Stepper start_bicg(const System& system, Floats x, Floats r) {
     Floats p = r;
     Floats shadow_r = r;
     Floats shadow_p = r;
@@ -33,9 +31,7 @@ Stepper start_bicg(const System& system) {
 }
 
 /// Sonneveld's CGS: BiCG's polynomial applied twice, which needs no transpose.
-Stepper start_cgs(const System& system) {
-    Floats x = system.zero;
-    Floats r = system.b;
+Stepper start_cgs(const System& system, Floats x, Floats r) {
     Floats u = r;
     Floats p = r;
     Floats rho = inner(r, r);
@@ -57,9 +53,7 @@ Stepper start_cgs(const System& system) {
 }
 
 /// Each step of CGS taken in two halves. Smoothed, it is Freund's transpose-free QMR.
-Stepper start_half_steps(const System& system) {
-    Floats x = system.zero;
-    Floats r = system.b;
+Stepper start_half_steps(const System& system, Floats x, Floats r) {
     Floats u = r;
     Floats au = system.a(u);
     Floats v = au;
@@ -88,11 +82,9 @@ Stepper start_half_steps(const System& system) {
 }
 
 /// Zhou and Walker's form of Freund and Nachtigal's QMR: the mean of a method's iterates, each weighted by 1 / |r|^2.
-Stepper smoothed(const System& system, Stepper rough) {
-    Floats x = system.zero;
-    Floats r = system.b;
+template <auto start_rough> Stepper smoothed(const System& system, Floats x, Floats r) {
     Floats quasi = inner(r, r); // The reciprocal of the sum of the weights.
-    return [=, rough = std::move(rough)]() mutable -> Step {
+    return [=, rough = start_rough(system, x, r)]() mutable -> Step {
         const Step next = rough();
         const Floats share = (quasi / (quasi + next.progress)).evaluate();
         quasi = (share * next.progress).evaluate();
@@ -113,13 +105,11 @@ Solution cgs(const Operator& a, const Floats& b, const SolverOptions& options) {
 }
 
 Solution qmr(const Operator& a, const Floats& b, const SolverOptions& options) {
-    const auto start = [](const System& system) { return smoothed(system, start_bicg(system)); };
-    return iterate({.name = "qmr", .start = start, .needs_transpose = true}, a, b, options);
+    return iterate({.name = "qmr", .start = smoothed<start_bicg>, .needs_transpose = true}, a, b, options);
 }
 
 Solution tfqmr(const Operator& a, const Floats& b, const SolverOptions& options) {
-    const auto start = [](const System& system) { return smoothed(system, start_half_steps(system)); };
-    return iterate({.name = "tfqmr", .start = start}, a, b, options);
+    return iterate({.name = "tfqmr", .start = smoothed<start_half_steps>}, a, b, options);
 }
 
 } // namespace tx::linalg

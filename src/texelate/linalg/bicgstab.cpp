@@ -7,8 +7,8 @@ namespace {
 
 class Bicgstab {
 public:
-    Bicgstab(const System& system, std::size_t degree)
-        : system_(system), degree_(degree), x_(system.zero), r_{system.b}, u_{system.b} {}
+    Bicgstab(std::size_t degree, System system, Floats x, const Floats& r)
+        : system_(std::move(system)), degree_(degree), x_(std::move(x)), r_{r}, u_{r} {}
 
     Step operator()() {
         bicg_step();
@@ -71,14 +71,14 @@ private:
 } // namespace
 
 Solution bicgstab(const Operator& a, const Floats& b, const SolverOptions& options) {
-    const auto start = [](const System& system) { return Bicgstab(system, 1); };
+    const auto start = [](const auto&... state) { return Bicgstab(1, state...); };
     return iterate({.name = "bicgstab", .start = start}, a, b, options);
 }
 
 Solution bicgstab_l(const Operator& a, const Floats& b, const SolverOptions& options) {
     if (options.degree < 1 || options.degree > 8)
         throw ArgumentError(concat("bicgstab_l: degree must be from 1 to 8, but is ", options.degree));
-    const auto start = [&](const System& system) { return Bicgstab(system, options.degree); };
+    const auto start = [&](const auto&... state) { return Bicgstab(options.degree, state...); };
     return iterate({.name = "bicgstab_l", .start = start, .degree = options.degree}, a, b, options);
 }
 

@@ -4,9 +4,7 @@
 namespace tx::linalg {
 namespace {
 
-Stepper start_cg(const System& system) {
-    Floats x = system.zero;
-    Floats r = system.b;
+Stepper start_cg(const System& system, Floats x, Floats r) {
     Floats p = system.preconditioner ? system.preconditioner(r) : r;
     Floats rho = inner(r, p);
     Floats first_curvature;

@@ -1,60 +1,48 @@
 // Restarted GMRES (Saad and Schultz). The basis is on the GPU, and the small least-squares problem is on the host.
 #include <texelate/linalg/iteration.hpp>
 
+#include <Eigen/Jacobi>
+
 namespace tx::linalg {
 namespace {
 
 /// Minimises |length e1 - h y| for a Hessenberg h that grows a column at a time, by Givens rotations.
 class ProjectedProblem {
 public:
-    explicit ProjectedProblem(double length) : rhs_{length} {}
+    explicit ProjectedProblem(double length) : rhs_(Eigen::VectorXd::Constant(1, length)) {}
 
     /// Returns false if the column adds nothing, which means that the matrix is singular.
-    bool add(std::vector<double> column) {
-        const std::size_t k = columns_.size();
-        for (std::size_t i = 0; i < k; ++i) turn(i, column);
-        const double pivot = std::hypot(column[k], column[k + 1]);
-        for (const double value : column) largest_ = std::max(largest_, std::abs(value));
+    bool add(const std::vector<float>& overlaps) {
+        const Eigen::Index k = triangle_.cols();
+        Eigen::VectorXd column = Eigen::VectorXf::Map(overlaps.data(), k + 2).cast<double>();
+        for (Eigen::Index i = 0; i < k; ++i) column.applyOnTheLeft(i, i + 1, rotations_[i].adjoint());
+        largest_ = std::max(largest_, column.lpNorm<Eigen::Infinity>());
+        double pivot = 0;
+        rotations_.emplace_back().makeGivens(column[k], column[k + 1], &pivot);
         if (!(pivot > epsilon * largest_)) return false;
-        rotations_.emplace_back(column[k] / pivot, column[k + 1] / pivot);
-        rhs_.push_back(0);
-        turn(k, column);
-        turn(k, rhs_);
-        columns_.push_back(std::move(column));
+        triangle_.conservativeResize(k + 1, k + 1);
+        triangle_.col(k) << column.head(k), pivot;
+        rhs_.conservativeResizeLike(Eigen::VectorXd::Zero(k + 2));
+        rhs_.applyOnTheLeft(k, k + 1, rotations_[k].adjoint());
         return true;
     }
 
-    double residual() const { return std::abs(rhs_.back()); }
-
-    std::vector<double> solution() const {
-        std::vector<double> y(rhs_.begin(), rhs_.end() - 1);
-        for (std::size_t k = y.size(); k-- > 0;) {
-            y[k] /= columns_[k][k];
-            for (std::size_t i = 0; i < k; ++i) y[i] -= columns_[k][i] * y[k];
-        }
-        return y;
+    double residual() const { return std::abs(rhs_[triangle_.cols()]); }
+    Eigen::VectorXd solution() const {
+        return triangle_.triangularView<Eigen::Upper>().solve(rhs_.head(triangle_.cols()));
     }
 
 private:
-    void turn(std::size_t i, std::vector<double>& v) const {
-        const auto [cosine, sine] = rotations_[i];
-        const double upper = cosine * v[i] + sine * v[i + 1];
-        v[i + 1] = cosine * v[i + 1] - sine * v[i];
-        v[i] = upper;
-    }
-
-    std::vector<double> rhs_;
-    std::vector<std::vector<double>> columns_;
-    std::vector<std::pair<double, double>> rotations_;
+    Eigen::VectorXd rhs_;
+    Eigen::MatrixXd triangle_;
+    std::vector<Eigen::JacobiRotation<double>> rotations_;
     double largest_ = 0;
 };
 
-Stepper start_gmres(const System& system, std::int64_t restart) {
+Stepper start_gmres(std::int64_t restart, const System& system, Floats x, Floats v) {
     const Context gpu = system.b.context();
-    Floats x = system.zero;
     Floats origin = x; // Where this cycle began, and the residual there.
     double length = 1;
-    Floats v = system.b;
     Floats basis = expand_dims(v, 0);
     ProjectedProblem projected(length);
     return [=]() mutable -> Step {
@@ -69,7 +57,7 @@ Stepper start_gmres(const System& system, std::int64_t restart) {
         }
         const Floats rest = norm(w, {.keepdims = true}).evaluate();
         const std::vector<float> column = concatenate({overlaps, rest}).to_vector();
-        if (!projected.add({column.begin(), column.end()})) return report(signal(Stop::breakdown));
+        if (!projected.add(column)) return report(signal(Stop::breakdown));
         x = origin + matmul(gpu.upload(projected.solution()), basis); // Lazy: most iterates are never needed.
 
         if (basis.shape()[0] < restart) {
@@ -93,8 +81,7 @@ Stepper start_gmres(const System& system, std::int64_t restart) {
 Solution gmres(const Operator& a, const Floats& b, const SolverOptions& options) {
     if (options.restart < 1) throw ArgumentError(concat("gmres: restart must be 1 or more, but is ", options.restart));
     const std::int64_t restart = std::min<std::int64_t>(options.restart, a.shape()[0]);
-    const auto start = [&](const System& system) { return start_gmres(system, restart); };
-    return iterate({.name = "gmres", .start = start, .batch = 1}, a, b, options);
+    return iterate({.name = "gmres", .start = std::bind_front(start_gmres, restart), .batch = 1}, a, b, options);
 }
 
 } // namespace tx::linalg

@@ -69,7 +69,6 @@ public:
         }
         system_.a = iterated;
         system_.a_transposed = [iterated](const Floats& x) { return iterated.transposed(x); };
-        system_.zero = zeros(b.context(), probe_.shape()).evaluate();
     }
 
     /// A guess in the caller's units, with its true residual in the problem's.
@@ -82,7 +81,7 @@ public:
     double unit() const { return unit_; }
     /// The length of the part of b that is too small for the problem's units, in those units.
     double lost_from(const Floats& b) const { return length_of(where(abs(b_) < least_normal, b, 0)) / unit_; }
-    Guess zero() const { return {system_.zero, b_, length_of(b_)}; }
+    Guess zero() const { return {zeros(b_.context(), probe_.shape()).evaluate(), b_, length_of(b_)}; }
     Guess judge(const Floats& x) const {
         const Floats r = (b_ - a_(shifted(x, x_shift_))).evaluate();
         return {x, r, is_finite(x) ? length_of(r) : std::numeric_limits<double>::quiet_NaN()};
@@ -136,12 +135,12 @@ struct Run {
 
 /// Steps until the method's own residual reaches the target. Waiting for the GPU costs more than an iteration, so a
 /// batch of them runs blind. Arrays are values, so the iterate at which it should have stopped is still there.
-Run run_method(const Method& method, const System& system, double target, std::int64_t limit) {
+Run run_method(const Method& method, const System& system, const Floats& zero, double target, std::int64_t limit) {
     const Context gpu = system.b.context();
     constexpr std::int64_t kept_elements = std::int64_t{1} << 26;
-    const auto batch = std::clamp<std::int64_t>(kept_elements / (system.zero.size() + 1), 1, method.batch);
-    const Stepper step = method.start(system);
-    Run run{system.zero};
+    const auto batch = std::clamp<std::int64_t>(kept_elements / (zero.size() + 1), 1, method.batch);
+    const Stepper step = method.start(system, zero, system.b);
+    Run run{zero};
     Floats history = zeros(gpu, {method.batch}).evaluate();
     while (run.iterations < limit) {
         std::vector<Floats> iterates;
@@ -176,8 +175,9 @@ Solution detail::iterate(const Method& method, const Operator& a, const Floats& 
     check_problem(method, a, b, options);
     const Problem problem(method, a, b, options.preconditioner);
     Problem::Guess best = problem.zero();
+    const Floats zero = best.x;
     const double b_length = best.residual;
-    if (b_length == 0) return {best.x};
+    if (b_length == 0) return {zero};
     if (options.x0) best = problem.judge(*options.x0);
     if (!std::isfinite(best.residual)) throw ArgumentError(concat(method.name, ": the residual of x0 overflows"));
 
@@ -195,7 +195,7 @@ Solution detail::iterate(const Method& method, const Operator& a, const Floats& 
         const bool second_try = detour.has_value();
         const Problem::Guess start = std::exchange(detour, {}).value_or(best);
         const double target = std::max(margin * goal / start.residual, 0.1 * epsilon);
-        const Run run = run_method(method, problem.correction_system(start), target, limit - iterations);
+        const Run run = run_method(method, problem.correction_system(start), zero, target, limit - iterations);
         iterations += run.iterations;
         const Problem::Guess next = problem.corrected(start, run.x);
         // An unfinished iterate may be nearer the answer although its residual is larger.

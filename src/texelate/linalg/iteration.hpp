@@ -16,9 +16,6 @@ struct System {
     Operator::Function preconditioner;
     double gain = 1;
     Floats b;
-
-    /// A stored vector of zeros for the unknowns.
-    Floats zero;
 };
 
 /// Where an iteration has got to.
@@ -35,7 +32,8 @@ using Stepper = std::function<Step()>;
 
 struct Method {
     std::string_view name;
-    std::function<Stepper(const System&)> start;
+    /// Begins at x, a stored vector of zeros, whose residual r is b.
+    std::function<Stepper(const System&, Floats x, Floats r)> start;
     bool needs_transpose = false;
     /// Otherwise the driver folds the preconditioner into a, on the right, which leaves residuals as they are.
     bool preconditions_itself = false;

@@ -11,9 +11,7 @@ Floats normalise(Floats& v) {
     return length;
 }
 
-Stepper start_lsqr(const System& system, double rtol) {
-    Floats x = system.zero;
-    Floats u = system.b;
+Stepper start_lsqr(double rtol, const System& system, Floats x, Floats u) {
     Floats v = system.a_transposed(u);
     Floats alpha = normalise(v);
     Floats w = v;
@@ -41,7 +39,7 @@ Stepper start_lsqr(const System& system, double rtol) {
 } // namespace
 
 Solution lsqr(const Operator& a, const Floats& b, const SolverOptions& options) {
-    const auto start = [&](const System& system) { return start_lsqr(system, options.rtol); };
+    const auto start = std::bind_front(start_lsqr, options.rtol);
     return iterate({.name = "lsqr", .start = start, .needs_transpose = true, .least_squares = true}, a, b, options);
 }
 
