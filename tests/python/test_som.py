@@ -1,5 +1,6 @@
 """tx.SOM as its users meet it."""
 
+import dataclasses
 import os
 import pickle
 import signal
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import texelate as tx
@@ -29,6 +31,14 @@ def som():
 def test_scikit_learns_checks():
     excused = {"check_sample_weight_equivalence_on_dense_data": "its tolerance of 1e-7 is below float32's rounding"}
     check_estimator(tx.SOM(3, 2, epochs=3), expected_failed_checks=excused, on_skip=None)
+
+
+def test_a_map_is_an_object_and_not_a_record(som):
+    twin = clone(som)
+    assert twin != som and len({som, twin}) == 2 and repr(twin) == repr(som)
+    assert pd.DataFrame([som, twin]).shape == (2, 1)
+    run = dataclasses.make_dataclass("Run", ["model"])(som)
+    assert_array_equal(dataclasses.asdict(run)["model"].codebook_, som.codebook_)
 
 
 def test_a_weight_is_a_repeat():

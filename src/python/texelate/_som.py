@@ -293,6 +293,10 @@ class SOM(Estimator):
         return shown
 
 
+# Only the constructor is wanted. `dataclasses.asdict` and pandas would take a map for a record of its parameters.
+del SOM.__dataclass_fields__
+
+
 def _distances_with_gaps(rows: Array, nodes: Array, /, *, metric: Metric) -> Array:
     """Distances over the columns that each row knows, and NaN for a row that knows none."""
     missing = isnan(rows)
