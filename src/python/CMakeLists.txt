@@ -24,7 +24,11 @@ if(NOT APPLE AND NOT WIN32)
   target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 
+# The type stub comes from importing the module, which makes no context.
+nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core> DEPENDS _core)
+
 if(SKBUILD)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION texelate COMPONENT python)
   install(TARGETS _core LIBRARY DESTINATION texelate COMPONENT python)
   install(PROGRAMS $<TARGET_FILE:${command}> DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 endif()

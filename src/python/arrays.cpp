@@ -7,15 +7,6 @@
 namespace tx::python {
 namespace {
 
-using SliceList = std::vector<std::tuple<std::int64_t, std::optional<std::int64_t>, std::int64_t>>;
-
-std::vector<Slice> slices_of(const SliceList& list) {
-    std::vector<Slice> slices;
-    for (const auto& [start, stop, step] : list)
-        slices.push_back({start, stop ? std::optional<Index>(*stop) : std::nullopt, step});
-    return slices;
-}
-
 /// `number` is the order of a norm, or what a variance takes from its count.
 AnyArray reduce_named(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims, bool skip_nan,
                       double number) {
@@ -69,18 +60,16 @@ void bind_arrays(nb::module_& module) {
     nb::class_<AnyArray> handle(module, "Handle");
     handle.def("copy", [](const AnyArray& x) { return x; });
     handle.def("dtype", &AnyArray::dtype);
-    handle.def("shape", &AnyArray::shape);
-    def(handle, "read", [](const AnyArray& x, const nb::ndarray<nb::c_contig, nb::device::cpu>& out) {
+    handle.def("shape", [](const AnyArray& x) { return x.shape().lengths(); });
+    def(handle, "read", [](const AnyArray& x, const nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>& out) {
         expect_bytes(out.nbytes(), x.dtype(), x.shape());
         x.read_bytes(out.data());
     });
 
-    def(module, "upload",
-        [](const Context& gpu, DType dtype, const nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>& values,
-           const Shape& shape) {
-            expect_bytes(values.nbytes(), dtype, shape);
-            return dynamic::upload(gpu, dtype, values.data(), shape);
-        });
+    def(module, "upload", [](const Context& gpu, DType dtype, const Input<std::uint8_t>& bytes, const Shape& shape) {
+        expect_bytes(bytes.size(), dtype, shape);
+        return dynamic::upload(gpu, dtype, bytes.data(), shape);
+    });
     def(module, "scalar", &dynamic::scalar);
     def(module, "full", &dynamic::full);
     def(module, "arange", &dynamic::arange);
@@ -89,6 +78,7 @@ void bind_arrays(nb::module_& module) {
     def(module, "random_uniform", &random_uniform);
     def(module, "random_normal", &random_normal);
 
+    module.def("resolve_axis", &resolve_axis);
     module.def("operand_type", &operand_type);
     module.def("arity", [](std::string_view name) { return graph::operation(name).arity; });
     module.def("compares", [](std::string_view name) { return graph::operation(name).rule == graph::Rule::compare; });
@@ -101,21 +91,15 @@ void bind_arrays(nb::module_& module) {
     def(module, "apply_with_number", &dynamic::apply_with_number);
     def(module, "where", &dynamic::where);
 
-    def(module, "slice",
-        [](const AnyArray& x, const SliceList& slices) { return dynamic::slice(x, slices_of(slices)); });
-    def(module, "replace", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
-        return dynamic::replace(x, slices_of(slices), values);
-    });
-    def(module, "replace_in_place", [](const AnyArray& x, const SliceList& slices, const AnyArray& values) {
-        return dynamic::replace_in_place(x, slices_of(slices), values);
-    });
+    def(module, "slice", &dynamic::slice);
+    def(module, "replace", &dynamic::replace);
+    def(module, "replace_in_place", &dynamic::replace_in_place);
     def(module, "scatter_add", [](const AnyArray& x, const AnyArray& indices, const AnyArray& values) {
         return dynamic::scatter_add(x, indices, values, Bounds::clip);
     });
     def(module, "reshape", &dynamic::reshape);
     def(module, "broadcast_to", &dynamic::broadcast_to);
-    def(module, "transpose",
-        [](const AnyArray& x, const std::vector<int>& order) { return dynamic::transpose(x, order); });
+    def(module, "transpose", &dynamic::transpose);
     def(module, "diagonal", &dynamic::diagonal);
     def(module, "roll", &dynamic::roll);
     def(module, "concatenate", &dynamic::concatenate);

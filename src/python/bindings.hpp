@@ -29,13 +29,16 @@ template <class Work> auto released(const Work& work) {
     return work();
 }
 
+/// A Python function that the caller keeps alive. Its signature is for the type stub.
+template <class Signature> using Callback = nb::typed<nb::handle, nb::typed<nb::callable, Signature>>;
+
 /// A contiguous numpy array that is only read.
 template <class T> using Input = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
 
 template <class T> std::span<const T> span_of(const Input<T>& values) { return {values.data(), values.size()}; }
 
 /// A copy of the values as a 1-D numpy array. numpy's own copying would give up the GIL, without gil.hpp's care.
-template <class T> nb::object to_numpy(const std::vector<T>& values) {
+template <class T> nb::typed<nb::object, nb::ndarray<nb::numpy, T>> to_numpy(const std::vector<T>& values) {
     auto* const copy = new std::vector<T>(values);
     const nb::capsule owner(copy, [](void* kept) noexcept { delete static_cast<std::vector<T>*>(kept); });
     return nb::ndarray<nb::numpy, T>(copy->data(), {copy->size()}, owner).cast();
@@ -66,7 +69,7 @@ namespace nanobind::detail {
 template <tx::Element T> struct type_caster<tx::Array<T>> {
     NB_TYPE_CASTER(tx::Array<T>, const_name("Handle"))
 
-    bool from_python(handle source, std::uint8_t, cleanup_list*) noexcept {
+    bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
         tx::AnyArray any;
         if (!try_cast(source, any) || any.dtype() != tx::dtype_of<T>) return false;
         value = tx::Array<T>(any);
@@ -77,47 +80,57 @@ template <tx::Element T> struct type_caster<tx::Array<T>> {
     }
 };
 
-/// A shape is a list of lengths.
-template <> struct type_caster<tx::Shape> {
-    NB_TYPE_CASTER(tx::Shape, const_name("list[int]"))
-    using Lengths = make_caster<std::vector<std::int64_t>>;
+/// An argument that Python gives as a `From`: a tuple of its fields, or a value that converts to it.
+template <class T, class From> struct made_from {
+    NB_TYPE_CASTER(T, make_caster<From>::Name)
 
-    bool from_python(handle source, std::uint8_t flags, cleanup_list* cleanup) noexcept {
-        Lengths lengths;
-        if (!lengths.from_python(source, flags, cleanup)) return false;
-        value = std::move(lengths.value);
+    bool from_python(handle source, std::uint32_t flags, cleanup_list* cleanup) noexcept {
+        make_caster<From> given;
+        if (!given.from_python(source, flags, cleanup)) return false;
+        if constexpr (requires { std::tuple_size<From>::value; }) {
+            value = std::apply([](const auto&... fields) { return T{fields...}; }, static_cast<From>(given));
+        } else {
+            value = static_cast<T>(std::move(given.value));
+        }
         return true;
-    }
-    static handle from_cpp(const tx::Shape& shape, rv_policy policy, cleanup_list* cleanup) noexcept {
-        return Lengths::from_cpp(shape.lengths(), policy, cleanup);
     }
 };
 
 /// A struct of results reaches Python as a tuple of these members.
-template <auto... members> struct as_tuple {
-    static constexpr auto Name = const_name("tuple");
+template <class T, auto... members> struct as_tuple {
+    using Parts = std::tuple<std::decay_t<std::invoke_result_t<decltype(members), const T&>>...>;
+    static constexpr auto Name = make_caster<Parts>::Name;
 
-    static handle from_cpp(const auto& results, rv_policy policy, cleanup_list* cleanup) noexcept {
-        std::tuple parts{std::invoke(members, results)...};
-        return make_caster<decltype(parts)>::from_cpp(std::move(parts), policy, cleanup);
+    static handle from_cpp(const T& results, rv_policy policy, cleanup_list* cleanup) noexcept {
+        return make_caster<Parts>::from_cpp(Parts{std::invoke(members, results)...}, policy, cleanup);
     }
 };
 
+using tx::Axes, tx::Shape, tx::Slice, tx::linalg::Factors, tx::linalg::MatrixNorm;
+using SliceFields = std::tuple<std::int64_t, std::optional<std::int64_t>, std::int64_t>;
+template <> struct type_caster<Shape> : made_from<Shape, std::vector<std::int64_t>> {};
+template <> struct type_caster<Axes> : made_from<Axes, std::vector<int>> {};
+template <> struct type_caster<Slice> : made_from<Slice, SliceFields> {};
+template <> struct type_caster<Factors> : made_from<Factors, bool> {};
+template <> struct type_caster<MatrixNorm> : made_from<MatrixNorm, int> {};
+
+using tx::Int64Array, tx::Nearest;
 using tx::linalg::Eigh, tx::linalg::Lstsq, tx::linalg::Lu, tx::linalg::Qr, tx::linalg::Slogdet, tx::linalg::Svd;
 using Device = tx::DeviceInfo;
 using Ranked = tx::Ranked<tx::AnyArray>;
 template <>
-struct type_caster<Device> : as_tuple<&Device::index, &Device::vendor, &Device::renderer, &Device::version,
+struct type_caster<Device> : as_tuple<Device, &Device::index, &Device::vendor, &Device::renderer, &Device::version,
                                       &Device::compute, &Device::software, &Device::memory_bytes> {};
-template <> struct type_caster<Ranked> : as_tuple<&Ranked::values, &Ranked::indices> {};
-template <> struct type_caster<tx::Int64Array> : as_tuple<&tx::Int64Array::low, &tx::Int64Array::high> {};
-template <> struct type_caster<tx::Nearest> : as_tuple<&tx::Nearest::index, &tx::Nearest::distance> {};
-template <> struct type_caster<Lu> : as_tuple<&Lu::permutation, &Lu::l, &Lu::u> {};
-template <> struct type_caster<Qr> : as_tuple<&Qr::q, &Qr::r> {};
-template <> struct type_caster<Svd> : as_tuple<&Svd::u, &Svd::s, &Svd::vh> {};
-template <> struct type_caster<Eigh> : as_tuple<&Eigh::eigenvalues, &Eigh::eigenvectors> {};
-template <> struct type_caster<Slogdet> : as_tuple<&Slogdet::sign, &Slogdet::logabsdet> {};
+template <> struct type_caster<Ranked> : as_tuple<Ranked, &Ranked::values, &Ranked::indices> {};
+template <> struct type_caster<Int64Array> : as_tuple<Int64Array, &Int64Array::low, &Int64Array::high> {};
+template <> struct type_caster<Nearest> : as_tuple<Nearest, &Nearest::index, &Nearest::distance> {};
+template <> struct type_caster<Lu> : as_tuple<Lu, &Lu::permutation, &Lu::l, &Lu::u> {};
+template <> struct type_caster<Qr> : as_tuple<Qr, &Qr::q, &Qr::r> {};
+template <> struct type_caster<Svd> : as_tuple<Svd, &Svd::u, &Svd::s, &Svd::vh> {};
+template <> struct type_caster<Eigh> : as_tuple<Eigh, &Eigh::eigenvalues, &Eigh::eigenvectors> {};
+template <> struct type_caster<Slogdet> : as_tuple<Slogdet, &Slogdet::sign, &Slogdet::logabsdet> {};
 template <>
-struct type_caster<Lstsq> : as_tuple<&Lstsq::x, &Lstsq::residual_norms, &Lstsq::rank, &Lstsq::singular_values> {};
+struct type_caster<Lstsq> : as_tuple<Lstsq, &Lstsq::x, &Lstsq::residual_norms, &Lstsq::rank, &Lstsq::singular_values> {
+};
 
 } // namespace nanobind::detail

@@ -16,7 +16,7 @@ Handles call_kernel(const dynamic::Kernel& kernel, const Context& gpu, const Sha
 }
 
 Traced call_compiled(const dynamic::Compiled& compiled, const Context& gpu, const Handles& arguments,
-                     nb::handle function) {
+                     Callback<Traced(Handles)> function) {
     auto [arrays, form] = compiled(gpu, arguments, [function](const Handles& stand_ins) {
         const WithGil acquired;
         auto [results, kind] = nb::cast<Traced>(function(stand_ins));

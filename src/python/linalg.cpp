@@ -8,10 +8,9 @@ namespace tx::python {
 namespace {
 
 using Floats = Array<float>;
+using Product = Callback<Floats(Floats)>;
 using linalg::CsrMatrix;
 using linalg::Operator;
-
-linalg::Factors factors_for(bool complete) { return complete ? linalg::Factors::complete : linalg::Factors::reduced; }
 
 /// A Python function of a vector, which the solver calls without the GIL. Its caller keeps it alive.
 Operator::Function calling(nb::handle function) {
@@ -57,8 +56,7 @@ void bind_linalg(nb::module_& module) {
     def(module, "nearest", [](const Floats& samples, const Floats& nodes, std::string_view metric) {
         return nearest(samples, nodes, {som::parse<Metric>(metric)});
     });
-    def(module, "matrix_norm",
-        [](const Floats& a, int ord) { return matrix_norm(a, static_cast<linalg::MatrixNorm>(ord)); });
+    def(module, "matrix_norm", &linalg::matrix_norm);
     def(module, "matrix_power", [](const Floats& a, std::int64_t power) { return linalg::matrix_power(a, power); });
     def(module, "solve_triangular",
         [](const Floats& a, const Floats& b, bool lower, bool transpose, bool unit_diagonal) {
@@ -69,8 +67,8 @@ void bind_linalg(nb::module_& module) {
         [](const Array<std::int32_t>& permutation, const Floats& l, const Floats& u, const Floats& b) {
             return linalg::lu_solve({permutation, l, u}, b);
         });
-    def(module, "qr", [](const Floats& a, bool complete) { return linalg::qr(a, factors_for(complete)); });
-    def(module, "svd", [](const Floats& a, bool complete) { return linalg::svd(a, factors_for(complete)); });
+    def(module, "qr", &linalg::qr);
+    def(module, "svd", &linalg::svd);
     def(module, "eigh", &linalg::eigh);
     def(module, "slogdet", &linalg::slogdet);
     def(module, "cholesky", &linalg::cholesky);
@@ -84,7 +82,7 @@ void bind_linalg(nb::module_& module) {
     def(module, "lstsq", &linalg::lstsq);
 
     nb::class_<CsrMatrix> csr(module, "Csr");
-    csr.def("shape", &CsrMatrix::shape);
+    csr.def("shape", [](const CsrMatrix& a) { return a.shape().lengths(); });
     csr.def("parts", [](const CsrMatrix& a) { return std::tuple(a.values(), a.columns(), a.offsets()); });
     def(csr, "diagonal", &CsrMatrix::diagonal);
     def(csr, "to_dense", &CsrMatrix::to_dense);
@@ -109,7 +107,7 @@ void bind_linalg(nb::module_& module) {
     def(module, "jacobi", [](const Floats& diagonal) { return linalg::jacobi(diagonal); });
     module.def(
         "function_operator",
-        [](const Shape& shape, nb::handle apply, std::optional<nb::handle> transposed) {
+        [](const Shape& shape, Product apply, std::optional<Product> transposed) {
             return Operator(shape, calling(apply), transposed ? calling(*transposed) : nullptr);
         },
         nb::keep_alive<0, 2>(), nb::keep_alive<0, 3>());

@@ -9,6 +9,8 @@ namespace {
 using som::detail::each_setting;
 using som::detail::Setting;
 using Names = std::vector<std::string>;
+using Dict = nb::typed<nb::dict, nb::str, nb::any>;
+using Progress = std::optional<Callback<nb::object(std::string, int, int, double)>>;
 
 /// A numpy matrix as tiles, which are never copied, with its names, weights and labels.
 class NumpyRows final : public io::TileSource {
@@ -56,7 +58,7 @@ private:
 };
 
 /// Lets Ctrl-C through at every step, and tells `progress` (stage, epoch, epochs, share done).
-som::Control watched(std::optional<nb::handle> progress = {}) {
+som::Control watched(Progress progress = {}) {
     som::Control control;
     control.poll = check_signals;
     control.progress = [progress](const som::Progress& now) {
@@ -100,7 +102,7 @@ som::Options options_from(const nb::dict& settings) {
 }
 
 /// Everything about a model that the estimator shows.
-nb::dict describe(const som::Model& model) {
+Dict describe(const som::Model& model) {
     nb::dict settings;
     each_setting(model.options, [&]<class T>(const Setting& setting, const T& value) {
         if constexpr (std::is_enum_v<T>) {
@@ -149,14 +151,14 @@ void bind_som(nb::module_& module) {
     model.def("map", [](const som::Model& self, const Context& gpu, const Input<float>& values) {
         NumpyRows rows(values, {});
         const som::Mapping found = released([&] { return som::map(gpu, self, rows, watched()); });
-        return nb::make_tuple(to_numpy(found.bmus), found.errors.quantization, found.errors.topographic);
+        return std::tuple(to_numpy(found.bmus), found.errors.quantization, found.errors.topographic);
     });
     def(module, "load_model", [](const std::string& folder) { return som::load(folder); });
     module.def("deserialize_model",
                [](const nb::bytes& data) { return som::deserialize(std::string_view(data.c_str(), data.size())); });
-    module.def("train", [](const Context& gpu, const nb::dict& settings, const Input<float>& values, const Names& names,
+    module.def("train", [](const Context& gpu, const Dict& settings, const Input<float>& values, const Names& names,
                            const Input<float>& weights, const Input<std::int32_t>& codes, const Names& labels,
-                           const Names& notes, std::optional<nb::handle> progress) {
+                           const Names& notes, Progress progress) {
         som::Options options = options_from(settings);
         if (codes.size() > 0) options.label = "label";
         NumpyRows rows(values, names, span_of(weights), span_of(codes), labels, notes);

@@ -146,6 +146,13 @@ def test_rearranging():
     same(tx.meshgrid([1, 2, 3], [4, 5])[1], np.meshgrid([1, 2, 3], [4, 5])[1])
 
 
+def test_a_bad_axis_names_its_function():
+    for function in tx.expand_dims, tx.squeeze, tx.flip, tx.cumulative_sum:
+        with pytest.raises(tx.ShapeError, match=f"^{function.__name__}: axis 7 is out of range"):
+            function(CUBE, axis=7)
+    same(tx.expand_dims(CUBE, axis=np.int8(1)), CUBE[:, None])
+
+
 def test_creation():
     same(tx.arange(7, 1, -2), [7, 5, 3])
     same(tx.linspace(0, 1, 4, endpoint=False), [0, 0.25, 0.5, 0.75])

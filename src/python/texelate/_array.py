@@ -167,7 +167,7 @@ class Array:
     def to_numpy(self) -> NDArray[Any]:
         """Evaluates the array and copies it to the host."""
         values = np.empty(self.size, self.dtype)
-        self._handle.read(values)
+        self._handle.read(values.view(np.uint8))
         return values.reshape(self.shape)
 
     def tolist(self) -> Any:
@@ -282,7 +282,9 @@ def asarray(obj: Operand, /, *, dtype: DTypeLike | None = None, device: Context 
         raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
     values = _dtypes.narrowed(np.asarray(obj), None if dtype is None else _dtypes.requested(dtype))
     device = resolve(device)
-    return Array(_core.upload(device._handle, TO_CORE[values.dtype], values.reshape(-1), values.shape), device)
+    return Array(
+        _core.upload(device._handle, TO_CORE[values.dtype], values.ravel().view(np.uint8), values.shape), device
+    )
 
 
 def evaluate(*arrays: Array) -> None:
@@ -306,12 +308,6 @@ def integers(given: int | Sequence[int]) -> list[int]:
         return [operator.index(given)]  # type: ignore[arg-type]
     except TypeError:
         return [operator.index(each) for each in given]  # type: ignore[union-attr]
-
-
-def axis_of(axis: int, ndim: int) -> int:
-    if not -ndim <= operator.index(axis) < ndim:
-        raise ShapeError(f"axis {axis} is out of range for an array of {ndim} axes")
-    return operator.index(axis) % ndim
 
 
 def device_of(*operands: object) -> Context:

@@ -23,9 +23,6 @@ class Halves(NamedTuple):
     low: Array
     high: Array
 
-    def each(self, function: Callable[[Array], Array]) -> Halves:
-        return Halves(function(self.low), function(self.high))
-
 
 class Int64Array(Array):
     """Exact integer sums, products, counts and positions, and what is computed from them.
@@ -41,19 +38,15 @@ class Int64Array(Array):
         self._frozen = frozen
 
     @property
-    def _handle(self) -> _core.Handle:
+    def _handle(self) -> _core.Handle:  # type: ignore[override]  # Only Array's own methods assign to it.
         return self._fitted(int32)._handle
-
-    @_handle.setter
-    def _handle(self, handle: _core.Handle) -> None:
-        self._become(Array(handle, self._device))
 
     def _new(self, handle: _core.Handle) -> Array:
         x = Array(handle, self._device)
         return Int64Array(halves_of(x, self._device), fits=True) if x.dtype == int32 else x
 
-    def _like(self, halves: Halves) -> Int64Array:
-        return Int64Array(halves, fits=self._fits, unsigned=self._unsigned)
+    def _each(self, rearrange: Callable[[Array], Array]) -> Int64Array:
+        return Int64Array(Halves(*map(rearrange, self._halves)), fits=self._fits, unsigned=self._unsigned)
 
     def _become(self, value: Array) -> None:
         if self._frozen:
@@ -94,7 +87,7 @@ class Int64Array(Array):
         if name == "pow" and isinstance(operands[1], int | np.integer) and 0 <= operands[1] < 64:
             return Int64Array(_power(halves_of(self, self._device), int(operands[1])))
         if name in ("floor", "ceil", "trunc", "round"):
-            return self._like(self._halves)
+            return +self
         if name not in _IN_32_BITS:
             return _with_floats(name, operands)
         a, b = (
@@ -127,10 +120,10 @@ class Int64Array(Array):
         return Array(_core.narrow(low, high, self._unsigned, TO_CORE[requested(dtype)]), self._device)
 
     def reshape(self, *shape: int | Sequence[int]) -> Array:
-        return self._like(self._halves.each(lambda half: half.reshape(*shape)))
+        return self._each(lambda half: half.reshape(*shape))
 
     def to_device(self, device: Context, /) -> Array:
-        return self if device is self._device else self._like(self._halves.each(lambda half: half.to_device(device)))
+        return self if device is self._device else self._each(lambda half: half.to_device(device))
 
     def to_numpy(self) -> NDArray[Any]:
         evaluate(self)
@@ -138,18 +131,18 @@ class Int64Array(Array):
         return np.asarray(high << np.uint64(32) | low).view(self.dtype)
 
     def __copy__(self) -> Array:
-        return self._like(self._halves)
+        return self._each(Array.__copy__)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self.to_numpy(),)
 
     def __getitem__(self, key: Any) -> Array:
-        return self._like(self._halves.each(lambda half: half[key]))
+        return self._each(lambda half: half[key])
 
     def __setitem__(self, key: Any, values: Operand) -> None:
         if _kind(values) == "f":
             values = asarray(values, dtype=int32, device=self._device)
-        low, high = self._halves.each(Array.__copy__)
+        low, high = map(Array.__copy__, self._halves)
         low[key], high[key] = halves_of(values, self._device)
         self._become(Int64Array(Halves(low, high), fits=self._fits and _fits_int32(values)))
 
@@ -248,7 +241,7 @@ def _multiply(a: Halves, b: Halves) -> Halves:
 def _power(a: Halves, exponent: int) -> Halves:
     if exponent < 2:
         return a if exponent else Halves(a.low * 0 + 1, a.high * 0)
-    root = _power(a, exponent // 2).each(Array.evaluate)
+    root = Halves(*map(Array.evaluate, _power(a, exponent // 2)))
     return _multiply(_multiply(root, root), a) if exponent % 2 else _multiply(root, root)
 
 

@@ -115,7 +115,7 @@ def compile(function: Callable[..., Result]) -> Callable[..., Result]:
         given = (*arguments, *keywords.values())
         device = device_of(*given)
 
-        def trace(stand_ins: list[_core.Handle]) -> tuple[list[_core.Handle], int]:
+        def trace(stand_ins: Sequence[_core.Handle]) -> tuple[list[_core.Handle], int]:
             arrays = [Array(handle, device) for handle in stand_ins]
             result = function(*arrays[: len(arguments)], **dict(zip(keywords, arrays[len(arguments) :], strict=True)))
             handles: list[_core.Handle] = []

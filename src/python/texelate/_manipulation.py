@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, Axes, Operand, asarray, axis_of, integers, promoted, together, variant, widest
+from ._array import Array, Axes, Operand, asarray, integers, promoted, together, variant, widest
+from ._core import resolve_axis
 from ._creation import arange
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
@@ -44,7 +45,7 @@ def matrix_transpose(x: Operand, /) -> Array:
 def moveaxis(x: Operand, source: int | Sequence[int], destination: int | Sequence[int], /) -> Array:
     """Some axes moved to new places, and the others in their order."""
     x = asarray(x)
-    moved, places = ([axis_of(axis, x.ndim) for axis in integers(axes)] for axes in (source, destination))
+    moved, places = ([resolve_axis("moveaxis", i, x.ndim) for i in integers(axes)] for axes in (source, destination))
     if not len(moved) == len(set(places)) == len(places):
         raise ShapeError(f"moveaxis: cannot move axes {source} to {destination}")
     order = [axis for axis in range(x.ndim) if axis not in moved]
@@ -56,7 +57,7 @@ def moveaxis(x: Operand, source: int | Sequence[int], destination: int | Sequenc
 def expand_dims(x: Operand, /, axis: int = 0) -> Array:
     """The array with a new axis of length 1."""
     x = asarray(x)
-    place = axis_of(axis, x.ndim + 1)
+    place = resolve_axis("expand_dims", axis, x.ndim + 1)
     return x.reshape((*x.shape[:place], 1, *x.shape[place:]))
 
 
@@ -64,7 +65,7 @@ def squeeze(x: Operand, /, axis: Axes = None) -> Array:
     """The array without the given axes of length 1, or without all of them."""
     x = asarray(x)
     units = {i for i, length in enumerate(x.shape) if length == 1}
-    dropped = units if axis is None else {axis_of(i, x.ndim) for i in integers(axis)}
+    dropped = units if axis is None else {resolve_axis("squeeze", i, x.ndim) for i in integers(axis)}
     if not dropped <= units:
         raise ShapeError(f"squeeze: axis {axis} of shape {x.shape} does not have length 1")
     return x.reshape([length for i, length in enumerate(x.shape) if i not in dropped])
@@ -73,7 +74,7 @@ def squeeze(x: Operand, /, axis: Axes = None) -> Array:
 def flip(x: Operand, /, *, axis: Axes = None) -> Array:
     """The elements reversed along axes, by default all."""
     x = asarray(x)
-    flipped = range(x.ndim) if axis is None else [axis_of(i, x.ndim) for i in integers(axis)]
+    flipped = range(x.ndim) if axis is None else [resolve_axis("flip", i, x.ndim) for i in integers(axis)]
     return x[tuple(slice(None, None, -1 if i in flipped else 1) for i in range(x.ndim))]
 
 
@@ -148,14 +149,15 @@ def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:
     """The slices at the given positions along an axis. Without an axis, the array is taken as flat."""
     x, indices = together(x, indices)
     x = x.reshape(-1) if axis is None else x
-    along = axis_of(axis or 0, x.ndim)
+    along = resolve_axis("take", axis or 0, x.ndim)
     return x._new(_core.take(x._handle, checked(indices, x.shape[along])._handle, along))
 
 
 def take_along_axis(x: Operand, indices: Operand, /, *, axis: int = -1) -> Array:
     """For each position of `indices`, the element at that index along the axis."""
     x, indices = together(x, indices)
-    return x._new(_core.take_along_axis(x._handle, checked(indices, x.shape[axis_of(axis, x.ndim)])._handle, axis))
+    along = resolve_axis("take_along_axis", axis, x.ndim)
+    return x._new(_core.take_along_axis(x._handle, checked(indices, x.shape[along])._handle, along))
 
 
 def scatter_add(x: Operand, indices: Operand, values: Operand, /) -> Array:
@@ -164,5 +166,5 @@ def scatter_add(x: Operand, indices: Operand, values: Operand, /) -> Array:
     The values broadcast to the indices' shape followed by that of a row. The result repeats bit for bit.
     """
     x, indices = together(x, indices)
-    rows = checked(indices, x.shape[axis_of(0, x.ndim)])
+    rows = checked(indices, x.shape[resolve_axis("scatter_add", 0, x.ndim)])
     return x._new(_core.scatter_add(x._handle, rows._handle, promoted((x, values), x.device)[1]))

@@ -1,7 +1,7 @@
 """Reductions and running totals. All are lazy, and the expression that they reduce fuses into their first pass."""
 
 from . import _core
-from ._array import Array, Axes, Operand, asarray, axis_of, integers, together, variant
+from ._array import Array, Axes, Operand, asarray, integers, together, variant
 from ._creation import full
 from ._dtypes import bool_, float32, int32, uint32
 from ._errors import ShapeError
@@ -79,7 +79,7 @@ def _running(name: str, x: Operand, /, *, axis: int | None = None, include_initi
     x = asarray(x)
     if axis is None and x.ndim != 1:
         raise ShapeError(f"a running total of shape {x.shape} needs an axis")
-    along = axis_of(axis or 0, x.ndim)
+    along = _core.resolve_axis(name, axis or 0, x.ndim)
     operation, initial = ("add", 0) if name == "cumulative_sum" else ("multiply", 1)
     if isinstance(x, Int64Array) and operation == "add":
         low, high = halves_of(x, None)
