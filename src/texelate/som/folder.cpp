@@ -55,15 +55,15 @@ void check_model_folder(const std::string& folder) {
 }
 
 void write_model(const std::string& folder, const Model& model, std::int64_t bmus,
-                 const std::function<void(const BmuSink&)>& finish, const std::function<void()>& poll) {
+                 const std::function<void(const PlacedSink&)>& finish, const std::function<void()>& poll) {
     check_model_folder(folder);
     io::write_folder(folder, model_layout(), [&](const std::string& draft) {
         io::FileWriter file(draft + "/bmus.npy");
         file.write(io::npy_header("<i4", {bmus}));
         std::optional<std::uint32_t> bmus_crc;
-        finish([&](std::span<const std::int32_t> part) {
-            if (!part.empty()) bmus_crc = checksum(bytes_of(part), bmus_crc.value_or(0));
-            file.write(bytes_of(part));
+        finish([&](const Placed& rows) {
+            if (!rows.bmus.empty()) bmus_crc = checksum(bytes_of(rows.bmus), bmus_crc.value_or(0));
+            file.write(bytes_of(rows.bmus));
         });
         if (bmus > 0) file.commit();
         io::write_npy(draft + "/codebook.npy", std::span(model.codebook),

@@ -46,7 +46,7 @@ void Model::check() const {
 
 void save(const Model& model, const std::string& folder) {
     model.check();
-    detail::write_model(folder, model, std::ssize(model.bmus), [&](const detail::BmuSink& sink) { sink(model.bmus); });
+    detail::write_model(folder, model, std::ssize(model.bmus), [&](const auto& sink) { sink({0, model.bmus}); });
 }
 
 Model load(const std::string& folder, bool with_bmus) {

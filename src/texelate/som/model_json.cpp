@@ -15,11 +15,6 @@ struct Checksums {
     std::optional<std::uint32_t> codebook, bmus;
 };
 
-Checksums checksums_of(const Model& model, std::optional<std::uint32_t> bmus_crc) {
-    return {checksum(bytes_of<float>(model.codebook)),
-            model.bmus.empty() ? bmus_crc : checksum(bytes_of<std::int32_t>(model.bmus))};
-}
-
 /// Takes each member in turn, to write it or to read it, so that the two cannot drift apart.
 template <class M, class Visit> void each_member(M& model, const Visit& visit) {
     auto& options = model.options;
@@ -118,7 +113,8 @@ std::string model_json(const Model& model, std::optional<std::uint32_t> bmus_crc
         text += concat(",\n  \"", key, "\": ", tx::detail::json_text(as_json(value)));
     };
     each_member(model, write);
-    const Checksums checksums = checksums_of(model, bmus_crc);
+    if (!bmus_crc && !model.bmus.empty()) bmus_crc = checksum(bytes_of<std::int32_t>(model.bmus));
+    const Checksums checksums{checksum(bytes_of<float>(model.codebook)), bmus_crc};
     each_optional_member(model, checksums, [&]<class T>(const char* key, const T& value) {
         if (value != T{}) write(key, value);
     });
@@ -147,12 +143,13 @@ Model parse_model_json(std::string_view text, const std::function<void(Model&)>&
         if (json.contains(key)) read(key, value);
     });
     add_arrays(model);
-    const Checksums found = checksums_of(model, expected.bmus);
-    const bool codebook_differs = expected.codebook && expected.codebook != found.codebook;
-    if (const char* part = codebook_differs ? "codebook" : "bmus";
-        codebook_differs || (expected.bmus && expected.bmus != found.bmus))
-        throw ArgumentError(
-            concat(part, ".npy is damaged: its values do not match the checksum \"", part, "_crc32\" in model.json"));
+    const auto verify = [](const char* part, std::optional<std::uint32_t> crc, std::string_view bytes) {
+        if (crc && !bytes.empty() && crc != checksum(bytes))
+            throw ArgumentError(concat(part, ".npy is damaged: its values do not match the checksum \"", part,
+                                       "_crc32\" in model.json"));
+    };
+    verify("codebook", expected.codebook, bytes_of<float>(model.codebook));
+    verify("bmus", expected.bmus, bytes_of<std::int32_t>(model.bmus));
     model.check();
     return model;
 }

@@ -3,6 +3,7 @@
 #include <texelate/core/text.hpp>
 
 #include <limits>
+#include <map>
 #include <numeric>
 
 namespace tx::som {
@@ -29,9 +30,7 @@ plot::Figure draw_figure(const Model& model, std::string_view name, plot::Headin
         return plot::heat_maps(heading, mosaic, {layer});
     }
     if (name == "components") {
-        std::vector<plot::Layer> layers;
-        for (const std::size_t i : shown_features(model))
-            layers.push_back({feature_title(model, i), component(model, i)});
+        const std::vector<plot::Layer> layers = components(model);
         heading = {"Component planes", layers.size() == model.features.size()
                                            ? "Each feature over the map, in its own units."
                                            : concat("The ", layers.size(), " of ", model.features.size(),
@@ -67,33 +66,23 @@ Picture draw_picture(const Model& model, std::string_view name) {
 
 } // namespace
 
-std::vector<float> component(const Model& model, std::size_t feature) {
-    std::vector<float> values;
-    for (std::size_t i = feature; i < model.codebook.size(); i += model.features.size())
-        values.push_back(model.codebook[i]);
-    return values;
-}
-
-std::vector<std::size_t> shown_features(const Model& model) {
+std::vector<plot::Layer> components(const Model& model) {
     constexpr std::size_t most = 36;
-    std::vector<std::size_t> order(model.features.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (order.size() <= most) return order;
-    std::vector<double> variation;
-    for (const std::size_t feature : order) {
-        const std::vector<float> values = component(model, feature);
-        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+    const std::size_t count = model.features.size();
+    // The least key comes first, and among equals the first feature.
+    std::multimap<double, plot::Layer> chosen;
+    for (std::size_t feature = 0; feature < count; ++feature) {
+        plot::Layer layer{(model.named ? "" : "column ") + model.features[feature], {}};
+        for (std::size_t i = feature; i < model.codebook.size(); i += count) layer.values.push_back(model.codebook[i]);
+        const double mean = std::accumulate(layer.values.begin(), layer.values.end(), 0.0) / layer.values.size();
         double squares = 0;
-        for (const float value : values) squares += (value - mean) * (value - mean);
-        variation.push_back(squares / model.scales[feature] / model.scales[feature]);
+        for (const float value : layer.values) squares += (value - mean) * (value - mean);
+        chosen.emplace(count > most ? -squares / model.scales[feature] / model.scales[feature] : 0, std::move(layer));
+        if (chosen.size() > most) chosen.erase(std::prev(chosen.end()));
     }
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t feature) { return variation[feature]; });
-    order.resize(most);
-    return order;
-}
-
-std::string feature_title(const Model& model, std::size_t feature) {
-    return (model.named ? "" : "column ") + model.features[feature];
+    std::vector<plot::Layer> layers;
+    for (auto& entry : chosen) layers.push_back(std::move(entry.second));
+    return layers;
 }
 
 std::vector<std::int32_t> label_colors(const Model& model) {

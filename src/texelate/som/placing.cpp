@@ -4,7 +4,6 @@
 #include <texelate/core/text.hpp>
 #include <texelate/io/detail/cell.hpp>
 #include <texelate/io/detail/system.hpp>
-#include <texelate/som/detail/folder.hpp>
 #include <texelate/som/detail/team.hpp>
 
 #include <fast_float/fast_float.h>

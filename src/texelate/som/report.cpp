@@ -48,11 +48,11 @@ Json brief_values(const std::vector<float>& values) {
 
 /// What the script shows for a node.
 Json hover_data(const Model& model) {
-    std::vector<std::size_t> shown = shown_features(model);
+    std::vector<plot::Layer> shown = components(model);
     shown.resize(std::min<std::size_t>(shown.size(), (1 << 20) / model.hits.size())); // Keeps the page light.
     Json features = Json::array(), colors = Json::array();
-    for (const std::size_t i : shown)
-        features.push_back({{"name", feature_title(model, i)}, {"values", brief_values(component(model, i))}});
+    for (const plot::Layer& layer : shown)
+        features.push_back({{"name", layer.name}, {"values", brief_values(layer.values)}});
     for (const int index : label_colors(model)) colors.push_back(plot::to_text(plot::category(index)));
     return {{"rows", model.grid().rows},
             {"cols", model.grid().cols},

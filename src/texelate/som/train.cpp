@@ -4,7 +4,6 @@
 #include <texelate/core/encoding.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/som/detail/checkpoint.hpp>
-#include <texelate/som/detail/folder.hpp>
 #include <texelate/som/detail/setup.hpp>
 #include <texelate/som/detail/team.hpp>
 
@@ -121,23 +120,21 @@ Model run(const Context& gpu, io::TileSource& source, const Options& options, co
     }
     fit(net, feed, model, control, checkpoint);
 
-    const auto finish = [&](const detail::BmuSink& keep) {
+    // The BMUs go to the folder's file and to the caller, and the model holds them only if neither takes them.
+    const auto finish = [&](const detail::PlacedSink& file) {
         watch(net, feed, control, options.epochs + 1, options.epochs);
         const auto said = std::ssize(model.notes);
         detail::finish(net, feed, model, team, ends, survey.weights, [&](const Placed& rows) {
-            keep(rows.bmus);
+            if (file) file(rows);
             if (control.placed) control.placed(rows);
+            if (!file && !control.placed) model.bmus.insert(model.bmus.end(), rows.bmus.begin(), rows.bmus.end());
         });
         std::for_each(model.notes.begin() + said, model.notes.end(), say);
     };
     if (folder) {
-        detail::write_model(*folder, model, model.samples, finish, [&] {
-            if (net.poll) net.poll();
-        });
+        detail::write_model(*folder, model, model.samples, finish, net.poll);
     } else {
-        finish([&](std::span<const std::int32_t> bmus) {
-            if (!control.placed) model.bmus.insert(model.bmus.end(), bmus.begin(), bmus.end());
-        });
+        finish({});
     }
     checkpoint.remove();
     return model;

@@ -11,12 +11,12 @@ std::uint32_t checksum(std::string_view bytes, std::uint32_t before = 0);
 
 /// Throws a FileError unless a model can be written there, and no other program's files would be lost.
 void check_model_folder(const std::string& folder);
-/// Takes BMUs in order, a part at a time.
-using BmuSink = std::function<void(std::span<const std::int32_t>)>;
+/// Takes the places of rows in order, a part at a time.
+using PlacedSink = std::function<void(const Placed&)>;
 /// Writes a model folder atomically. `finish` passes so many BMUs to the sink, and may complete the model on the way.
 /// `poll` is called between the pictures, and may throw.
 void write_model(const std::string& folder, const Model& model, std::int64_t bmus,
-                 const std::function<void(const BmuSink&)>& finish, const std::function<void()>& poll = {});
+                 const std::function<void(const PlacedSink&)>& finish, const std::function<void()>& poll = {});
 
 /// model.json, which holds all but the codebook and the BMUs. BMUs that the model does not hold may have a checksum.
 std::string model_json(const Model& model, std::optional<std::uint32_t> bmus_crc = {});

@@ -15,12 +15,8 @@ struct Picture {
     std::vector<plot::Placement> mosaics;
 };
 
-/// The features that get a component plane: all of them in order, or the 36 that vary most over the map.
-std::vector<std::size_t> shown_features(const Model& model);
-/// One feature of every node, in the data's own units.
-std::vector<float> component(const Model& model, std::size_t feature);
-/// A feature's name for a reader.
-std::string feature_title(const Model& model, std::size_t feature);
+/// The component planes, in the data's own units: of all the features in order, or the 36 that vary most over the map.
+std::vector<plot::Layer> components(const Model& model);
 /// For each label, its place among those that are the majority at some node, or -1.
 std::vector<std::int32_t> label_colors(const Model& model);
 

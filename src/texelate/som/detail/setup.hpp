@@ -1,6 +1,7 @@
 // What a run does around its epochs: the decisions that it takes from its options and its data, and the last pass.
 #pragma once
 
+#include <texelate/som/detail/folder.hpp>
 #include <texelate/som/detail/survey.hpp>
 
 namespace tx::som::detail {
@@ -21,7 +22,6 @@ void add_remarks(Model& model, const Survey& survey);
 /// The text columns that finish() needs in its blocks: that of labels and then that of keys, of those that there are.
 std::vector<std::size_t> text_columns(const Table& header, const std::string& label);
 
-using PlacedSink = std::function<void(const Placed&)>;
 /// Places a team's rows on the finished map, and completes the model. Rank 0's sink takes all the BMUs in order. `ends`
 /// holds the position after each rank's last row, and `weights` is the survey's.
 void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
