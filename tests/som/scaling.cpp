@@ -64,6 +64,25 @@ TEST_CASE("rows that do not fit are streamed") {
     test::check_throws<tx::LimitError>([&] { som::train(small, rows, {.grid = {200, 200}}); }, "codebook");
 }
 
+TEST_CASE("a map trains in little more memory than it is said to need" * test::once_a_back_end()) {
+    const auto check = [](std::int64_t bytes, const som::Grid& grid, int features, som::Kernel kernel, bool gaps) {
+        INFO(grid.rows, " x ", grid.cols, " nodes of ", features);
+        tx::ContextOptions limited = test::options();
+        limited.limits.memory_bytes = bytes;
+        std::vector<float> data = test::uniform(150 * features, 19);
+        if (gaps) data[1] = test::nan;
+        som::Options options = test::starting_at(grid, test::uniform(grid.nodes() * features, 20), 1, 3);
+        options.kernel = kernel;
+        test::Reference expected = test::reference_for(data, options);
+        expected.train();
+        test::check_close(som::train(tx::Context::headless(limited), data, features, options).codebook, expected.nodes,
+                          0, 1e-4);
+    };
+    check(220'000, {10, 10}, 64, som::Kernel::gaussian, true);                    // The sums of several blocks.
+    check(640'000, {20, 20, som::Lattice::hex}, 64, som::Kernel::bubble, false);  // Windows over many features.
+    check(130'000, {4, 150, som::Lattice::hex}, 2, som::Kernel::gaussian, false); // Wide windows.
+}
+
 TEST_CASE("running out of memory falls back on streaming") {
     LatticeRows rows(240);
     const som::Model expected = som::train(test::gpu(), rows, lattice_options);

@@ -109,7 +109,6 @@ Array<float> by_windows(Net& net, const Array<float>& spread, const Side& down, 
     // Adds to the sums, if there are any, the values from `least` to `most` steps away along a side.
     const auto widen = [&](const Array<float>& sums, const Array<float>& values, const Side& side, std::int64_t least,
                            std::int64_t most) {
-        if (least > most) return sums;
         const float falloff = reach.falloff * side.unit;
         if (values.size() > net.readable())
             return by_shifts(net, sums, reshape(values, {side.lines, side.places, -1}), side, falloff, least, most);
@@ -120,12 +119,15 @@ Array<float> by_windows(Net& net, const Array<float>& spread, const Side& down, 
         net.before_pass(values.size() * (1 + (most - least) / 2));
         return call.run({side.lines, side.places, shape[1] / 4}, 100 * (most - least + 1)).evaluate();
     };
-    // The sums within `most` steps, given those within `done`. A window much wider than the last is made afresh.
-    const auto within = [&](const Array<float>& sums, const Array<float>& values, const Side& side, std::int64_t done,
+    // The sums within `most` steps, given those within `done`. A window much wider than the last is made afresh, if
+    // there is memory for the dozen copies of the values that this takes.
+    const auto within = [&](Array<float> sums, const Array<float>& values, const Side& side, std::int64_t done,
                             std::int64_t most) {
-        if (most - done <= 48) return widen(sums, values, side, done + 1, most);
-        return by_blocks(net, reshape(values, {side.lines, side.places, -1}), side, 1.0 * reach.falloff * side.unit,
-                         most);
+        if (most - done > 48 && values.size() <= net.gpu.limits().memory_bytes / 128)
+            return by_blocks(net, reshape(values, {side.lines, side.places, -1}), side, 1.0 * reach.falloff * side.unit,
+                             most);
+        for (; done < most; done += 256) sums = widen(sums, values, side, done + 1, std::min(done + 256, most));
+        return sums;
     };
     const auto& [outer, inner] = std::minmax(down, across, [](auto& a, auto& b) { return a.places < b.places; });
     if (net.kernel == Kernel::gaussian)
@@ -180,13 +182,8 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
     const Side across{hex ? 2 * grid.cols : grid.cols, hex ? 1 : 4, grid.toroid, grid.rows};
     const std::int64_t nodes = grid.nodes();
     const std::int64_t width = values.shape()[1];
-    // A kernel can read only so many pages, and no column depends on another.
-    const bool crowded = down.places * across.places * width > net.readable();
-    if (crowded && width > 4) {
-        const std::int64_t half = width / 8 * 4;
-        const Array<float> left = smooth(net, slice(values, {{}, {0, half}}), reach, half);
-        return concatenate({left, smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)}, 1).evaluate();
-    }
+    const std::int64_t size = down.places * across.places * width;
+    const bool crowded = size > net.readable();
 
     // A matrix of weights takes the fewest passes, but grows with the square of its side. An entry costs about as much
     // as 100 multiply-adds, and so does an element of a pass.
@@ -197,6 +194,14 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
     const double passes = whole ? 50 : radius * (hex ? 4 : 2);
     const bool windows = side * side > net.room() || (crowded && !whole) ||
                          (side > 1024 && 1.0 * side * (lines + 100) > 100 * passes * lines);
+
+    // No column depends on another, so half go at a time if a kernel cannot read them all, or their copies may not fit.
+    if (width > 4 && (crowded || size > net.gpu.limits().memory_bytes / (windows ? 64 : 20))) {
+        const std::int64_t half = width / 8 * 4;
+        const Array<float> left = smooth(net, slice(values, {{}, {0, half}}), reach, half);
+        return concatenate({left, smooth(net, slice(values, {{}, {half, width}}), reach, wanted - half)}, 1).evaluate();
+    }
+
     if (!windows) net.before(2.0 * side * side * (lines + 100));
     Call columns = net.call("columns").with("x", values);
     if (!windows && !whole)
