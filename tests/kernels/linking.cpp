@@ -1,6 +1,7 @@
 // Passes that wait while the driver links their programs.
 #include "support/gpu.hpp"
 
+#include <future>
 #include <numeric>
 
 namespace test {
@@ -68,6 +69,19 @@ TEST_CASE("precompile makes the programs of an expression, and runs nothing") {
     CHECK(before.passes == 0);
     CHECK(total.item() == 18'000);
     CHECK(slow.counters().programs_compiled == before.programs_compiled);
+}
+
+TEST_CASE("contexts on several threads can precompile at once") {
+    std::vector<std::future<float>> totals;
+    for (int thread = 0; thread < 4; ++thread)
+        totals.push_back(std::async(std::launch::async, [] {
+            const tx::Context own = tx::Context::headless(options());
+            const auto scope = own.scope();
+            const auto total = tx::sum(own.upload({1.f, 2.f, 4.f}) * 2);
+            tx::dynamic::precompile({total, tx::max(total)});
+            return total.item();
+        }));
+    for (auto& total : totals) CHECK(total.get() == 14);
 }
 
 } // namespace test

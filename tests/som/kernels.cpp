@@ -136,3 +136,15 @@ TEST_CASE("the survey of many weighted rows agrees with float64") {
         CHECK(found.highest == expected.highest);
     }
 }
+
+TEST_CASE("a map is the same if its passes wait for their programs" * test::once_a_back_end()) {
+    const tx::Context slow = tx::Context::headless(test::options());
+    slow.inject(tx::Fault::slow_linking);
+    const std::vector<float> rows = test::uniform(900 * 8, 57);
+    const som::Options options{.grid = {7, 9}, .epochs = 3};
+    const som::Model model = som::train(slow, rows, 8, options);
+    const som::Model expected = som::train(test::gpu(), rows, 8, options);
+    CHECK(model.codebook == expected.codebook);
+    CHECK(model.bmus == expected.bmus);
+    CHECK(model.clusters == expected.clusters);
+}

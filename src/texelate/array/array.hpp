@@ -52,7 +52,8 @@ private:
 namespace dynamic {
 /// Runs the passes that the arrays need and keeps their results. Reductions of one input share a pass.
 void evaluate(const std::vector<AnyArray>& arrays);
-/// Starts to compile the programs that evaluating the arrays would need, if the driver has threads for that.
+/// Starts to compile the programs that evaluating the arrays would need, if the driver has threads for that. Until
+/// the context's scope ends, evaluating does not wait for any program to link, and so may hold more memory.
 void precompile(const std::vector<AnyArray>& arrays);
 /// The passes that evaluating the arrays would run, with their sizes and their kernels' own GLSL. Runs nothing.
 std::string explain(const std::vector<AnyArray>& arrays);

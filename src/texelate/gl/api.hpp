@@ -8,7 +8,7 @@
 
 namespace tx::gl {
 
-/// Where the driver links programs. `on_demand` imitates threads that are never done before they are waited for.
+/// Whether passes may queue while the driver links. `on_demand` imitates threads that are done only when waited for.
 enum class Linking { at_once, on_threads, on_demand };
 
 struct Api : GladGLContext {

@@ -4,6 +4,7 @@
 #include <texelate/gl/state_guard.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstdlib>
 
@@ -58,6 +59,14 @@ Backend preferred_backend(const DeviceInfo& device) {
 
 // It may also lie beneath Zink or a virtual machine's driver, and they name it.
 bool caps_loops(const DeviceInfo& device) { return named(device, {"llvmpipe", "LLVMPIPE"}); }
+
+// NVIDIA's driver 580 crashes if two contexts start its threads at once. A software renderer compiles as it draws.
+std::shared_ptr<void> start_compiler_threads(const Api& gl, const DeviceInfo& device) {
+    static std::atomic<bool> taken = false;
+    if (!gl.KHR_parallel_shader_compile || device.software || taken.exchange(true)) return nullptr;
+    gl.MaxShaderCompilerThreadsKHR(UINT32_MAX);
+    return {&taken, [](std::atomic<bool>* flag) { *flag = false; }};
+}
 
 // Drivers move textures to the host when their own memory is full.
 std::int64_t texture_capacity(const DeviceInfo& device) { return device.memory_bytes + detail::host_memory_bytes(); }

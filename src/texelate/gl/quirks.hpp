@@ -4,6 +4,8 @@
 #include <texelate/core/device.hpp>
 #include <texelate/gl/api.hpp>
 
+#include <memory>
+
 namespace tx::gl {
 
 /// The device of the current context.
@@ -14,6 +16,10 @@ Backend preferred_backend(const DeviceInfo& device);
 
 /// Whether the driver may end all of an invocation's loops after 65,535 iterations together, and report no error.
 bool caps_loops(const DeviceInfo& device);
+
+/// Has the driver link the current context's programs on its own threads, or returns null. No other context gets them
+/// while the result is held, which must be until this one is destroyed.
+std::shared_ptr<void> start_compiler_threads(const Api& gl, const DeviceInfo& device);
 
 /// The bytes of textures beyond which the driver must fail, or the system end the process.
 std::int64_t texture_capacity(const DeviceInfo& device);

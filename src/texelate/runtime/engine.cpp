@@ -98,10 +98,6 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
         for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
             gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
     }
-    if (platform_->owned() && gl.KHR_parallel_shader_compile && !device_.software) {
-        gl.MaxShaderCompilerThreadsKHR(UINT32_MAX);
-        gl.linking = gl::Linking::on_threads;
-    }
     parts_ = std::make_unique<Parts>(*platform_, target_, counters_, debug_, device_.software);
 }
 
@@ -150,6 +146,10 @@ void Engine::leave() noexcept {
     if (parts_ && innermost == this) parts_->pool.trim(target_.limits.pool_bytes);
     for (int count = 1 + stray_leaves_.exchange(0); count > 0; --count) {
         if (--depth_ == 0) {
+            if (gl::Linking& linking = platform_->api().linking; linking == gl::Linking::on_threads) {
+                parts_->executor.drain();
+                linking = gl::Linking::at_once;
+            }
             platform_->leave();
             innermost = outer_;
         }
@@ -269,15 +269,19 @@ void Engine::draw_into(const kernel::PagePtr& page, std::int64_t first_texel, co
 }
 
 void Engine::precompile(const plan::Nodes& nodes) {
-    if (platform_->api().linking == gl::Linking::at_once) return;
     const Call call(*this);
+    gl::Api& gl = platform_->api();
+    if (!compiler_threads_ && platform_->owned()) compiler_threads_ = gl::start_compiler_threads(gl, device_);
+    if (compiler_threads_ && gl.linking == gl::Linking::at_once) gl.linking = gl::Linking::on_threads;
+    if (gl.linking == gl::Linking::at_once) return;
     const plan::Plan plan = plan::schedule(target_, nodes);
     for (const plan::Step& step : plan.steps)
         for (const plan::Pass& pass : step.passes) parts_->executor.prepare(pass);
 }
 
 std::vector<std::weak_ptr<kernel::Page>> Engine::sole_pages(const graph::NodePtr& node) {
-    const auto lock = locked();
+    const Call call(*this);
+    parts_->executor.drain();
     const auto shared = [](const kernel::PagePtr& page) { return page.use_count() > 1; };
     if (trace_ || node.use_count() > 1 || node->as<graph::Constant>() || std::ranges::any_of(node->pages, shared))
         return {};

@@ -90,6 +90,8 @@ private:
     bool debug_;
     bool profile_;
     bool lost_ = false;
+    /// It must outlive the platform.
+    std::shared_ptr<void> compiler_threads_;
     std::unique_ptr<gl::Platform> platform_;
     DeviceInfo device_;
     plan::Target target_;

@@ -203,7 +203,8 @@ void Net::precompile(std::int64_t rows) const {
     const Limits& limits = gpu.limits();
     const std::int64_t width = padded_width(features);
     const std::int64_t most_rows = std::min(limits.page_elements(), limits.memory_bytes / 64) / width;
-    if (1.0 * rows * grid.nodes() * width < static_cast<double>(limits.large_work) || grid.nodes() > most_rows) return;
+    if (1.0 * rows * grid.nodes() * width <= static_cast<double>(limits.large_work) / 16384 || grid.nodes() > most_rows)
+        return;
     // Constants would be folded into the programs, and these sums are not.
     const auto like = [&](std::int64_t count) { return zeros(gpu, {count, width}) + 0; };
     const Array<float> x = like(std::min(rows, most_rows)), map = like(grid.nodes());

@@ -60,7 +60,7 @@ struct Net : Runner {
     Array<float> sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach = {}) const;
     /// Moves the nodes to the means that such sums stand for. A node with next to no weight keeps its value.
     void move(const Array<float>& totals);
-    /// Starts the programs that take longest to compile, if the job is large, so that the survey goes on meanwhile.
+    /// Starts the programs that take longest to compile, unless the job is small, so that the survey goes on meanwhile.
     void precompile(std::int64_t rows) const;
     /// Queues an epoch, and returns the four sums of errors.glsl from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
