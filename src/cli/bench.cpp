@@ -74,10 +74,10 @@ void run_bench(const Common& common) {
 
 void add_bench_command(Command& program) {
     const auto common = std::make_shared<Common>();
-    Command& command = program.command("bench", "Measure this device on both back ends");
-    command.examples = "  texelate bench\n  texelate bench --backend fragment --json";
+    Command& command = add_command(program, "bench", "Measure this device on both back ends",
+                                   {"texelate bench", "texelate bench --backend fragment --json"});
     add_common_flags(command, *common);
-    command.action = [common] { run_bench(*common); };
+    command.callback([common] { run_bench(*common); });
 }
 
 } // namespace tx::cli

@@ -105,12 +105,12 @@ void run_checks(Common common, const std::vector<std::string>& only) {
 void add_check_command(Command& program) {
     const auto common = std::make_shared<Common>();
     const auto only = std::make_shared<std::vector<std::string>>();
-    Command& command = program.command("check", "Test whether this driver gives right answers, on both back ends");
-    command.examples = "  texelate check\n  texelate check --backend fragment --only precise --json";
-    Option& names = command.list("--only", "WORD", *only, "Run only this check; may be repeated");
-    for (const Check& check : all_checks()) names.choices.emplace_back(check.name);
+    Command& command = add_command(program, "check", "Test whether this driver gives right answers, on both back ends",
+                                   {"texelate check", "texelate check --backend fragment --only precise --json"});
+    add_list(command, "--only", detail::joined(all_checks(), "|", &Check::name), *only,
+             "Run only this check; may be repeated");
     add_common_flags(command, *common);
-    command.action = [common, only] { run_checks(*common, *only); };
+    command.callback([common, only] { run_checks(*common, *only); });
 }
 
 } // namespace tx::cli

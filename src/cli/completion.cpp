@@ -1,38 +1,33 @@
 // texelate completion: scripts for bash, zsh and fish, made from the same description as the parser and the help.
 #include "program.hpp"
 
+#include <iomanip>
+
 namespace tx::cli {
 namespace {
 
 std::string spaced(const std::vector<std::string>& words) { return detail::joined(words, " "); }
 
-bool is_flag(const Option& option) { return option.name.starts_with('-'); }
-bool takes_path(const Option& option) {
-    return option.value.find("FILE") != std::string::npos || option.value == "DIR";
-}
-
 /// What may come first after a command: its subcommands, or the choices of its first argument.
-std::vector<std::string> first_words(const Command& command) {
-    std::vector<std::string> words;
-    for (const Command& inner : command.commands) words.push_back(inner.name);
-    const auto first = std::find_if_not(command.options.begin(), command.options.end(), is_flag);
-    return first == command.options.end() ? words : first->choices;
+std::string first_words(const Command& command) {
+    const auto arguments = command.get_options(&CLI::Option::get_positional);
+    if (!arguments.empty()) return spaced(choices_in(arguments[0]->get_type_name()));
+    return detail::joined(command.get_subcommands({}), " ", &Command::get_name);
 }
 
 /// The branches of a `case` on the words typed so far, with the longest paths first.
 std::string bash_cases(const Command& command, const std::string& path) {
     std::string cases, values;
-    for (const Command& inner : command.commands) cases += bash_cases(inner, path + inner.name + ' ');
-    std::vector<std::string> flags{"--help"};
-    if (path.empty()) flags.emplace_back("--version");
-    for (const Option& option : command.options) {
-        if (!is_flag(option)) continue;
-        flags.push_back(option.name);
-        if (!option.value.empty())
-            values += concat("        ", option.name, ") words='", spaced(option.choices), "' ;;\n");
+    for (const Command* inner : command.get_subcommands({}))
+        cases += bash_cases(*inner, path + inner->get_name() + ' ');
+    Words flags;
+    for (const CLI::Option* flag : command.get_options(&CLI::Option::nonpositional)) {
+        flags.push_back(flag->get_name());
+        if (const std::string value = flag->get_type_name(); !value.empty())
+            values += concat("        ", flags.back(), ") words='", spaced(choices_in(value)), "' ;;\n");
     }
     return concat(cases, "    '", path, "'*)\n      case $previous in\n", values, "        *) [[ $typed == '", path,
-                  "' ]] && words='", spaced(first_words(command)), "'\n           [[ $current == -* ]] && words='",
+                  "' ]] && words='", first_words(command), "'\n           [[ $current == -* ]] && words='",
                   spaced(flags), "' ;;\n      esac ;;\n");
 }
 
@@ -46,49 +41,43 @@ std::string bash_script(const Command& program) {
                   "  COMPREPLY=($(compgen -W \"$words\" -- \"$current\"))\n"
                   "}\n"
                   "complete -o default -F _texelate ",
-                  program.name);
-}
-
-std::string fish_quoted(const std::string& text) {
-    std::string quoted = "'";
-    for (const char c : text) quoted += c == '\'' || c == '\\' ? concat('\\', c) : concat(c);
-    return quoted + '\'';
+                  program.get_name());
 }
 
 std::string fish_lines(const Command& command, const std::string& program, const std::string& condition) {
-    const std::string start = concat("complete -c ", program, " -n '", condition), words = spaced(first_words(command));
-    std::string lines;
+    const std::string start = concat("complete -c ", program, " -n '", condition), words = first_words(command);
+    std::ostringstream lines;
     if (!words.empty())
-        lines = concat(start, "; and not __fish_seen_subcommand_from ", words, "' -f -a '", words, "'\n");
-    for (const Option& option : command.options) {
-        if (!is_flag(option)) continue;
-        const std::string value = option.value.empty() ? ""
-                                  : takes_path(option) ? " -r"
-                                                       : " -x -a '" + spaced(option.choices) + "'";
-        lines += concat(start, "' -l ", option.name.substr(option.name.rfind("--") + 2), value, " -d ",
-                        fish_quoted(option.help), '\n');
+        lines << start << "; and not __fish_seen_subcommand_from " << words << "' -f -a '" << words << "'\n";
+    for (const CLI::Option* flag : command.get_options(&CLI::Option::nonpositional)) {
+        const std::string value = flag->get_type_name();
+        lines << start << "' -l " << flag->get_single_name();
+        if (value == "FILE" || value == "DIR") {
+            lines << " -r";
+        } else if (!value.empty()) {
+            lines << " -x -a '" << spaced(choices_in(value)) << '\'';
+        }
+        lines << " -d " << std::quoted(flag->get_description(), '\'') << '\n';
     }
-    for (const Command& inner : command.commands)
-        lines += fish_lines(inner, program, condition + "; and __fish_seen_subcommand_from " + inner.name);
-    return lines;
+    for (const Command* inner : command.get_subcommands({}))
+        lines << fish_lines(*inner, program, condition + "; and __fish_seen_subcommand_from " + inner->get_name());
+    return lines.str();
 }
 
 } // namespace
 
 void add_completion_command(Command& program) {
     const auto shell = std::make_shared<std::string>();
-    Command& completion = program.command("completion", "Print a script that lets a shell complete commands and flags");
-    completion.examples = "  source <(texelate completion bash)\n"
-                          "  source <(texelate completion zsh)\n"
-                          "  texelate completion fish | source";
-    Option& which = completion.text("SHELL", "WORD", *shell, "One of");
-    which.choices = {"bash", "zsh", "fish"};
-    which.required = true;
-    completion.action = [shell, &program] {
+    Command& completion =
+        add_command(program, "completion", "Print a script that lets a shell complete commands and flags",
+                    {"source <(texelate completion bash)", "source <(texelate completion zsh)",
+                     "texelate completion fish | source"});
+    add_text(completion, "SHELL", "bash|zsh|fish", *shell, "The shell that will run it")->required();
+    completion.callback([shell, &program] {
         if (*shell == "zsh")
             print("autoload -Uz compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit");
-        print(*shell == "fish" ? fish_lines(program, program.name, "true") : bash_script(program));
-    };
+        print(*shell == "fish" ? fish_lines(program, program.get_name(), "true") : bash_script(program));
+    });
 }
 
 } // namespace tx::cli

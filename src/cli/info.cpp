@@ -68,14 +68,14 @@ void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {
 
 void add_info_command(Command& program) {
     const auto common = std::make_shared<Common>();
-    Command& info = program.command("info", "List the devices, and show the back end and limits in use");
-    info.examples = "  texelate info\n  texelate info --device 0 --backend compute --json";
+    Command& info = add_command(program, "info", "List the devices, and show the back end and limits in use",
+                                {"texelate info", "texelate info --device 0 --backend compute --json"});
     add_common_flags(info, *common, /*memory_limit=*/true);
-    info.action = [common] {
+    info.callback([common] {
         common->context.self_test = false; // It computes nothing, and a faulty driver's details are wanted most of all.
         const Context gpu = Context::headless(common->context);
         (common->json ? print_info_json : print_info)(gpu, devices());
-    };
+    });
 }
 
 } // namespace tx::cli

@@ -1,10 +1,9 @@
-// Hands the description of the commands to CLI11, which parses the arguments and writes the help.
+// The parts of command.hpp that use most of CLI11, which is slow to optimise.
 #include "program.hpp"
 
 #include <texelate/core/version.hpp>
 #include <texelate/io/detail/cell.hpp>
 
-#include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
@@ -14,52 +13,13 @@
 namespace tx::cli {
 namespace {
 
-using detail::joined;
-
-void take(const Option& option, const std::string& given) {
-    if (!option.choices.empty() && std::count(option.choices.begin(), option.choices.end(), given) == 0)
-        throw ArgumentError(concat(option.name, ": '", given, "' is not one of ", joined(option.choices, ", ")));
-    try {
-        option.set(given);
-    } catch (const ArgumentError& error) {
-        throw ArgumentError(concat(option.name, ": ", error.what()));
-    }
-}
-
-void describe(CLI::App& app, const Option& option) {
-    const auto take_all = [&option](const CLI::results_t& values) {
-        for (const std::string& given : values) take(option, given);
-        return true;
-    };
-    const bool named = option.name.starts_with('-');
-    const std::string help = option.choices.empty() ? option.help : option.help + ": " + joined(option.choices, ", ");
-    if (named && option.value.empty()) {
-        app.add_flag_callback(
-               option.name, [&option] { take(option, ""); }, help)
-            ->disable_flag_override()
-            ->group(option.group);
-        return;
-    }
-    app.add_option(option.name, take_all, help)
-        ->type_name(named ? option.value : "")
-        ->required(option.required)
-        ->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast)
-        ->group(option.group);
-}
-
-void describe(CLI::App& app, const Command& command) {
-    app.footer(command.examples.empty() ? "" : "Examples:\n" + command.examples);
-    for (const Option& option : command.options) describe(app, option);
-    for (const Command& inner : command.commands) describe(*app.add_subcommand(inner.name, inner.help), inner);
-    app.require_subcommand(0, 1);
-}
-
-/// The innermost command that the arguments named, and the words that lead to it.
-std::pair<const Command*, std::string> reached(const CLI::App& app, const Command& command, const std::string& words) {
-    if (app.get_subcommands().empty()) return {&command, words};
-    const CLI::App& inner = *app.get_subcommands().front();
-    const std::string& name = inner.get_name();
-    return reached(inner, *std::ranges::find(command.commands, name, &Command::name), concat(words, ' ', name));
+Command& set_up(Command& command, const Words& examples) {
+    command.footer(examples.empty() ? "" : "Examples:\n  " + detail::joined(examples, "\n  "));
+    return *command.callback([&command] {
+        if (!command.get_subcommands().empty()) return;
+        const std::vector<const Command*> offered = std::as_const(command).get_subcommands({});
+        throw CLI::ValidationError("give one of the commands " + detail::joined(offered, ", ", &Command::get_name));
+    });
 }
 
 } // namespace
@@ -88,29 +48,63 @@ std::int64_t parse_size(const std::string& text) {
     return static_cast<std::int64_t>(bytes);
 }
 
-const Command* parse(const Command& program, int argc, const char* const* argv) {
-    CLI::App app(program.help, program.name);
-    app.set_version_flag("--version", concat(program.name, ' ', version()));
-    app.get_formatter()->column_width(26);
-    describe(app, program);
-    const auto mistake = [&](const std::string& what) {
-        return ArgumentError(concat(what, "; see '", reached(app, program, program.name).second, " --help'"));
+std::unique_ptr<Command> make_program(const std::string& name, const std::string& about, const Words& examples) {
+    auto program = std::make_unique<Command>(about, name);
+    program->set_version_flag("--version", concat(name, ' ', version()));
+    // Its commands inherit these.
+    program->get_formatter()->column_width(26);
+    program->option_defaults()->take_last()->disable_flag_override();
+    program->require_subcommand(0, 1);
+    set_up(*program, examples);
+    return program;
+}
+
+Command& add_command(Command& parent, const std::string& name, const std::string& about, const Words& examples) {
+    return set_up(*parent.add_subcommand(name, about), examples);
+}
+
+CLI::Option* add_option(Command& command, const std::string& name, const std::string& value, const std::string& about,
+                        const std::function<void(const std::string&)>& set) {
+    const auto take = [name, set, choices = choices_in(value)](const Words& values) {
+        try {
+            for (const std::string& given : values) {
+                if (!choices.empty() && std::ranges::count(choices, given) == 0)
+                    throw ArgumentError(concat('\'', given, "' is not one of ", detail::joined(choices, ", ")));
+                set(given);
+            }
+        } catch (const ArgumentError& error) {
+            throw CLI::ValidationError(name, error.what());
+        }
+        return true;
     };
+    return command.add_option(name, take, about)->type_name(value);
+}
+
+CLI::Option* add_text(Command& command, const std::string& name, const std::string& value, std::string& target,
+                      const std::string& about) {
+    return add_option(command, name, value, about, [&target](const std::string& given) { target = given; });
+}
+
+void add_list(Command& command, const std::string& name, const std::string& value, Words& target,
+              const std::string& about) {
+    add_option(command, name, value, about, [&target](const std::string& given) {
+        target.push_back(given);
+    })->take_all();
+}
+
+Words choices_in(const std::string& value) {
+    return value.find('|') == std::string::npos ? Words{} : CLI::detail::split(value, '|');
+}
+
+void dispatch(Command& program, int argc, const char* const* argv) {
     try {
-        app.parse(argc, argv);
+        program.parse(argc, argv);
     } catch (const CLI::CallForVersion& request) {
         print(request.what());
-        return nullptr;
     } catch (const CLI::Success&) {
-        std::string help = app.help();
+        std::string help = program.help();
         print(CLI::detail::rtrim(help));
-        return nullptr;
-    } catch (const CLI::Error& error) {
-        throw mistake(error.what());
     }
-    const Command* const chosen = reached(app, program, program.name).first;
-    if (chosen->action) return chosen;
-    throw mistake("give one of the commands " + joined(chosen->commands, ", ", &Command::name));
 }
 
 } // namespace tx::cli

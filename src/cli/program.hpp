@@ -41,11 +41,10 @@ void add_check_command(Command& program);
 void add_reduce_command(Command& program);
 void add_som_commands(Command& program);
 void add_bench_command(Command& program);
-/// This one describes the whole program, which must stay where it is.
 void add_completion_command(Command& program);
 
 /// Parses the arguments, runs the command and returns the exit status: 0, 1 for a failure, 2 for a bad command line or
 /// 130 for Ctrl-C. A failure prints one line on standard error.
-int run(const Command& program, int argc, const char* const* argv);
+int run(Command& program, int argc, const char* const* argv);
 
 } // namespace tx::cli

@@ -18,7 +18,6 @@ struct ReduceArguments {
     stream::Options options;
     Reduction reduction = Reduction::sum;
     std::vector<std::string> files;
-    std::optional<double> ord, ddof;
 };
 
 /// Writes the elements from `next` on as nested lists, one level for each axis from `axis` on.
@@ -55,14 +54,12 @@ void print_reduction(const stream::Result& result, bool json, bool by_column) {
     out.commit();
 }
 
-void run_reduce(ReduceArguments& given) {
+void run_reduce(const Command& reduce, const ReduceArguments& given) {
     const bool spread = given.reduction == Reduction::var || given.reduction == Reduction::stddev;
-    if (given.ord && given.reduction != Reduction::norm) throw ArgumentError("--ord is only for norm");
-    if (given.ddof && !spread) throw ArgumentError("--ddof is only for var and std");
+    if (reduce.count("--ord") > 0 && given.reduction != Reduction::norm) throw ArgumentError("--ord is only for norm");
+    if (reduce.count("--ddof") > 0 && !spread) throw ArgumentError("--ddof is only for var and std");
     if (given.files.size() != (given.reduction == Reduction::dot ? 2 : 1))
         throw ArgumentError(given.reduction == Reduction::dot ? "dot needs FILE and FILE2" : "only dot takes FILE2");
-    given.options.ord = given.ord.value_or(2);
-    given.options.ddof = given.ddof.value_or(0);
 
     const stream::Result result = stream::reduce_files(Context::headless(given.common.context), given.reduction,
                                                        given.files, given.options, given.read);
@@ -81,32 +78,35 @@ void run_reduce(ReduceArguments& given) {
 
 void add_reduce_command(Command& program) {
     const auto given = std::make_shared<ReduceArguments>();
-    Command& reduce = program.command("reduce", "Sum, average or otherwise reduce the numbers in a file of any size");
-    reduce.examples = "  texelate reduce mean data.csv --axis 0 --skip-nan\n"
-                      "  texelate reduce norm vectors.npy --axis 1 --ord inf --json\n"
-                      "  texelate reduce dot a.npy b.npy\n"
-                      "  seq 100 | texelate reduce sum -";
-    std::vector<std::pair<std::string, Reduction>> reductions;
-    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i)
-        reductions.emplace_back(to_text(static_cast<Reduction>(i)), static_cast<Reduction>(i));
-    reduce.choice("OP", given->reduction, reductions, "One of").required = true;
+    Command& reduce =
+        add_command(program, "reduce", "Sum, average or otherwise reduce the numbers in a file of any size",
+                    {"texelate reduce mean data.csv --axis 0 --skip-nan",
+                     "texelate reduce norm vectors.npy --axis 1 --ord inf --json", "texelate reduce dot a.npy b.npy",
+                     "seq 100 | texelate reduce sum -"});
+    Words names;
+    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i) names.push_back(to_text(Reduction{i}));
+    const auto choose = [given, names](const std::string& name) {
+        given->reduction = static_cast<Reduction>(std::ranges::find(names, name) - names.begin());
+    };
+    add_option(reduce, "OP", detail::joined(names, "|"), "What to work out", choose)->required();
     const auto add_file = [given](const std::string& path) { given->files.push_back(path); };
-    reduce
-        .option("FILE", "FILE", "CSV, TSV, .npy, IDX, libsvm, .lrn or .dat, gzipped or not; - is standard input",
-                add_file)
-        .required = true;
-    reduce.option("FILE2", "FILE2", "The second operand of dot", add_file);
-    reduce.integer("--axis", "N", given->options.axis, -64, 63,
-                   "0 gives a result for each column and 1 for each row; by default all elements are one vector");
-    reduce.option("--ord", "P", "The order of a norm: any number, inf or -inf (default 2); write --ord=-1 if negative",
-                  [given](const std::string& text) { given->ord = parse_number(text); });
-    reduce.option("--ddof", "N", "var and std divide by the count less this (default 0)",
-                  [given](const std::string& text) { given->ddof = parse_number(text); });
-    reduce.toggle("--skip-nan", given->options.skip_nan, "Leave out NaN and missing values");
-    reduce.toggle("--float", given->options.as_float, "Round an integer array to float32 instead of keeping it exact");
+    add_option(reduce, "FILE", "", "CSV, TSV, .npy, IDX, libsvm, .lrn or .dat, gzipped or not; - is standard input",
+               add_file)
+        ->required();
+    add_option(reduce, "FILE2", "", "The second operand of dot", add_file);
+    add_integer(reduce, "--axis", "N", given->options.axis, -64, 63,
+                "0 gives a result for each column and 1 for each row; by default all elements are one vector");
+    add_option(reduce, "--ord", "P",
+               "The order of a norm: any number, inf or -inf (default 2); write --ord=-1 if negative",
+               [given](const std::string& text) { given->options.ord = parse_number(text); });
+    add_option(reduce, "--ddof", "N", "var and std divide by the count less this (default 0)",
+               [given](const std::string& text) { given->options.ddof = parse_number(text); });
+    reduce.add_flag("--skip-nan", given->options.skip_nan, "Leave out NaN and missing values");
+    reduce.add_flag("--float", given->options.as_float,
+                    "Round an integer array to float32 instead of keeping it exact");
     add_common_flags(reduce, given->common, /*memory_limit=*/true);
     add_table_flags(reduce, given->read);
-    reduce.action = [given] { run_reduce(*given); };
+    reduce.callback([&reduce, given] { run_reduce(reduce, *given); });
 }
 
 } // namespace tx::cli

@@ -9,7 +9,6 @@
 #include <texelate/som/som.hpp>
 
 #include <filesystem>
-#include <set>
 
 namespace tx::cli {
 namespace {
@@ -21,13 +20,11 @@ struct TrainArguments {
     std::string file;
     std::string folder;
     std::string start = "pca";
-    /// The settings that were chosen by a word. A .cod file that the map starts from may say the others.
-    std::set<std::string> chosen;
     bool checkpoint = false;
     bool resume = false;
 };
 
-som::Options options_from(const TrainArguments& given) {
+som::Options options_from(const Command& train, const TrainArguments& given) {
     som::Options options = given.options;
     options.start = given.start == "pca"      ? som::Start::pca
                     : given.start == "sample" ? som::Start::sample
@@ -39,8 +36,9 @@ som::Options options_from(const TrainArguments& given) {
                 concat("--init takes pca, sample or a codebook file, and there is no file '", given.start, "'"));
         options.codebook = io::read_codebook(given.start);
     }
-    if (options.codebook.hex == true && !given.chosen.contains("grid")) options.grid.lattice = som::Lattice::hex;
-    if (options.codebook.bubble == true && !given.chosen.contains("kernel")) options.kernel = som::Kernel::bubble;
+    // A .cod file that the map starts from may say what the flags leave open.
+    if (options.codebook.hex == true && train.count("--grid") == 0) options.grid.lattice = som::Lattice::hex;
+    if (options.codebook.bubble == true && train.count("--kernel") == 0) options.kernel = som::Kernel::bubble;
     options.grid.toroid = options.grid.toroid || options.codebook.toroid == true;
     options.check();
     return options;
@@ -90,10 +88,10 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
     print(concat("report              ", inside("report.html")));
 }
 
-void run_train(TrainArguments& given, const JoinTeam& join) {
+void run_train(const Command& train, TrainArguments& given, const JoinTeam& join) {
     const auto began = std::chrono::steady_clock::now();
     if (join && given.file == "-") throw ArgumentError("ranks cannot share standard input; name a file");
-    som::Options options = options_from(given);
+    som::Options options = options_from(train, given);
     for (const char* name : {"codebook.npy", "bmus.npy"})
         refuse_replacing(given.file, (std::filesystem::path(given.folder) / name).string());
     std::unique_ptr<io::TileSource> rows = som::open_to_train(given.file, given.read, options);
@@ -132,19 +130,17 @@ void add_setting_flags(Command& train, TrainArguments& given) {
     som::detail::each_setting(given.options, [&]<class T>(const som::detail::Setting& setting, T& value) {
         const std::string flag = "--" + setting.name;
         if constexpr (std::same_as<T, bool>) {
-            train.toggle(flag, value, setting.help);
+            train.add_flag(flag, value, setting.help);
         } else if constexpr (std::integral<T>) {
-            train.integer(flag, setting.value, value, setting.lowest, setting.highest, setting.help);
+            add_integer(train, flag, setting.value, value, setting.lowest, setting.highest, setting.help);
         } else if constexpr (std::same_as<T, som::Start>) {
-            train.text(flag, "START", given.start, setting.help);
+            add_text(train, flag, "START", given.start, setting.help);
         } else if constexpr (std::is_enum_v<T>) {
-            Option& option = train.choice(flag, value, som::choices<T>(), setting.help);
-            option.set = [&given, set = option.set, name = setting.name](const std::string& word) {
-                set(word);
-                given.chosen.insert(name);
-            };
+            const std::string words = detail::joined(som::detail::names_in(value), "|");
+            add_option(train, flag, words, setting.help, [&](const std::string& word) { value = som::parse<T>(word); });
         } else if (setting.name == "sigma_start") {
-            train.option("--sigma", "START:END", setting.help, std::bind_front(set_sigma, std::ref(given.options)));
+            add_option(train, "--sigma", "START:END", setting.help,
+                       std::bind_front(set_sigma, std::ref(given.options)));
         }
     });
 }
@@ -161,23 +157,24 @@ void refuse_replacing(const std::string& input, const std::string& output) {
 
 void add_som_train(Command& parent, const JoinTeam& join) {
     const auto given = std::make_shared<TrainArguments>();
-    Command& train = parent.command("train", "Train a map on a table, and write the model, its pictures and a report");
-    train.examples = "texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex\n"
-                     "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume";
-    train.text("FILE", "FILE", given->file, "The table, or - for standard input").required = true;
-    train.text("--out", "DIR", given->folder, "The model folder to write").required = true;
+    Command& train =
+        add_command(parent, "train", "Train a map on a table, and write the model, its pictures and a report",
+                    {"texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex",
+                     "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume"});
+    add_text(train, "FILE", "", given->file, "The table, or - for standard input")->required();
+    add_text(train, "--out", "DIR", given->folder, "The model folder to write")->required();
     add_setting_flags(train, *given);
-    train.text("--label", "COLUMN", given->options.label, "The column that labels the rows; it is not trained on");
-    train.text("--weight", "COLUMN", given->read.weight, "The column that weights the rows");
-    train.toggle("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
-    train.toggle("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
+    add_text(train, "--label", "COLUMN", given->options.label, "The column that labels the rows; it is not trained on");
+    add_text(train, "--weight", "COLUMN", given->read.weight, "The column that weights the rows");
+    train.add_flag("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
+    train.add_flag("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
     add_common_flags(train, given->common, /*memory_limit=*/true);
     add_table_flags(train, given->read);
-    train.action = [given, join] { run_train(*given, join); };
+    train.callback([&train, given, join] { run_train(train, *given, join); });
 }
 
 void add_som_commands(Command& program) {
-    Command& parent = program.command("som", "Self-organizing maps");
+    Command& parent = add_command(program, "som", "Self-organizing maps");
     add_som_train(parent);
     add_som_map(parent);
 }

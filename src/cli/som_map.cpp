@@ -115,35 +115,35 @@ void run_map(MapArguments& given) {
 
 void add_som_export(Command& parent) {
     const auto given = std::make_shared<MapArguments>();
-    Command& command = parent.command("export", "Write a model as a file for Somoclu, the ESOM tools or SOM_PAK");
-    command.examples = "texelate som export penguins penguins.wts";
-    command.text("DIR", "DIR", given->folder, "The model folder").required = true;
-    command
-        .text("FILE", "FILE", given->out, "The file to write: nodes as .wts or .cod, BMUs as .bm, the U-matrix as .umx")
-        .required = true;
+    Command& command = add_command(parent, "export", "Write a model as a file for Somoclu, the ESOM tools or SOM_PAK",
+                                   {"texelate som export penguins penguins.wts"});
+    add_text(command, "DIR", "", given->folder, "The model folder")->required();
+    add_text(command, "FILE", "", given->out,
+             "The file to write: nodes as .wts or .cod, BMUs as .bm, the U-matrix as .umx")
+        ->required();
     add_common_flags(command, given->common);
-    command.action = [given] {
+    command.callback([given] {
         check_not_of_model(given->folder, given->out);
         som::export_file(som::load(given->folder, given->out.ends_with(".bm")), given->out);
         if (given->common.json) print(detail::json_text({{"file", given->out}}));
-    };
+    });
 }
 
 } // namespace
 
 void add_som_map(Command& parent) {
     const auto given = std::make_shared<MapArguments>();
-    Command& map = parent.command("map", "Find each row's node, distance, label and cluster on a trained map");
-    map.examples = "texelate som map penguins new.csv --id name --out places.csv";
-    map.text("DIR", "DIR", given->folder, "The model folder").required = true;
-    map.text("FILE", "FILE", given->file, "The table, or - for standard input; columns are matched by name").required =
-        true;
-    map.text("--out", "FILE", given->out, "The CSV file to write (default: standard output)");
-    map.list("--id", "COLUMN", given->ids,
+    Command& map = add_command(parent, "map", "Find each row's node, distance, label and cluster on a trained map",
+                               {"texelate som map penguins new.csv --id name --out places.csv"});
+    add_text(map, "DIR", "", given->folder, "The model folder")->required();
+    add_text(map, "FILE", "", given->file, "The table, or - for standard input; columns are matched by name")
+        ->required();
+    add_text(map, "--out", "FILE", given->out, "The CSV file to write (default: standard output)");
+    add_list(map, "--id", "COLUMN", given->ids,
              "A column to copy to the result in place of the row's number; may be repeated");
     add_common_flags(map, given->common, /*memory_limit=*/true);
     add_table_flags(map, given->read);
-    map.action = [given] { run_map(*given); };
+    map.callback([given] { run_map(*given); });
     add_som_export(parent);
 }
 

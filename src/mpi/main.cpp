@@ -77,12 +77,12 @@ int main(int argc, char** argv) {
         return tx::som::Team{rank, ranks, [rank](std::span<double> values) { sum_over_ranks(values, rank); },
                              [rank, ranks](std::string_view bytes) { return gather_from_ranks(bytes, rank, ranks); }};
     };
-    tx::cli::Command program{"texelate-mpi",
-                             "Trains a self-organizing map on several GPUs or machines; start it with mpirun"};
-    tx::cli::add_som_train(program.command("som", "Self-organizing maps"), join);
+    const auto program = tx::cli::make_program(
+        "texelate-mpi", "Trains a self-organizing map on several GPUs or machines; start it with mpirun");
+    tx::cli::add_som_train(tx::cli::add_command(*program, "som", "Self-organizing maps"), join);
 
     if (rank != 0) announce();
-    const int status = rank == 0 || started != 0 ? tx::cli::run(program, argc, argv) : 0;
+    const int status = rank == 0 || started != 0 ? tx::cli::run(*program, argc, argv) : 0;
     if (rank == 0 && started == 0) announce();
     if (status != 0 && started != 0) {
         // The others may be waiting for this rank, and only an abort frees them.
