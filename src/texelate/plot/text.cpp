@@ -3,6 +3,7 @@
 
 #include <texelate/core/encoding.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #define STB_TRUETYPE_IMPLEMENTATION
@@ -24,56 +25,49 @@ const stbtt_fontinfo* font() {
     return &parsed;
 }
 
-struct Glyph {
-    int index = 0;
-    double advance = 0;
-};
-
-Glyph glyph_of(int code, float scale) {
-    const int index = stbtt_FindGlyphIndex(font(), code < ' ' ? ' ' : code);
-    int advance = 0;
-    stbtt_GetGlyphHMetrics(font(), index, &advance, nullptr);
-    return {index, advance * static_cast<double>(scale)};
+/// The characters of UTF-8 text, with a space for each control character.
+std::u32string printable(std::string_view text) {
+    std::u32string codes = tx::detail::code_points(text);
+    for (char32_t& code : codes) code = std::max(code, U' ');
+    return codes;
 }
 
-std::vector<Glyph> glyphs_of(std::string_view text, float scale) {
-    std::vector<Glyph> glyphs;
-    for (const char32_t code : tx::detail::code_points(text)) glyphs.push_back(glyph_of(static_cast<int>(code), scale));
-    return glyphs;
-}
-
-double width_of(const std::vector<Glyph>& glyphs) {
+double width_of(std::u32string_view codes, float scale) {
     double width = 0;
-    for (const Glyph& glyph : glyphs) width += glyph.advance;
+    for (const char32_t code : codes) {
+        int advance = 0;
+        stbtt_GetCodepointHMetrics(font(), static_cast<int>(code), &advance, nullptr);
+        width += advance * static_cast<double>(scale);
+    }
     return width;
 }
 
 } // namespace
 
 double text_width(std::string_view text, double size) {
-    return width_of(glyphs_of(text, stbtt_ScaleForMappingEmToPixels(font(), size)));
+    return width_of(printable(text), stbtt_ScaleForMappingEmToPixels(font(), size));
 }
 
 void Canvas::text(Point at, std::string_view text, const Pen& pen) {
     const float scale = stbtt_ScaleForMappingEmToPixels(font(), pen.size);
-    std::vector<Glyph> glyphs = glyphs_of(text, scale);
-    if (double width = width_of(glyphs); width > pen.width) {
-        const Glyph ellipsis = glyph_of(0x2026, scale);
-        for (; !glyphs.empty() && width + ellipsis.advance > pen.width; glyphs.pop_back())
-            width -= glyphs.back().advance;
-        glyphs.push_back(ellipsis);
+    std::u32string codes = printable(text);
+    if (double width = width_of(codes, scale); width > pen.width) {
+        constexpr std::u32string_view ellipsis = U"\u2026";
+        for (width += width_of(ellipsis, scale); !codes.empty() && width > pen.width; codes.pop_back())
+            width -= width_of({&codes.back(), 1}, scale);
+        codes += ellipsis;
     }
-    double x = at.x - pen.anchor * width_of(glyphs);
+    double x = at.x - pen.anchor * width_of(codes, scale);
     const int baseline = std::lround(at.y + 0.36 * pen.size);
-    for (const Glyph& glyph : glyphs) {
+    for (const char32_t code : codes) {
         const int whole = static_cast<int>(std::floor(x));
         int width = 0, height = 0, left = 0, top = 0;
         unsigned char* coverage =
-            stbtt_GetGlyphBitmapSubpixel(font(), scale, scale, x - whole, 0, glyph.index, &width, &height, &left, &top);
+            stbtt_GetCodepointBitmapSubpixel(font(), scale, scale, x - whole, 0, code, &width, &height, &left, &top);
         for (int i = 0; coverage != nullptr && i < width * height; ++i)
             blend(whole + left + i % width, baseline + top + i / width, pen.color, coverage[i] / 255.0);
         stbtt_FreeBitmap(coverage, nullptr);
-        x += glyph.advance;
+        x += width_of({&code, 1}, scale);
     }
 }
 
