@@ -2,6 +2,8 @@
 
 #include <texelate/io/detail/cell.hpp>
 
+#include <Eigen/Core>
+
 #include <cstring>
 #include <limits>
 #include <utility>
@@ -19,14 +21,7 @@ std::int64_t unsigned_from(std::string_view bytes, bool big_endian) {
     return value;
 }
 
-float from_half(std::uint16_t bits) {
-    const int exponent = bits >> 10 & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    const float size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
-                       : exponent == 0 ? std::ldexp(fraction, -24)
-                                       : std::ldexp(fraction + 1024, exponent - 25);
-    return bits >> 15 ? -size : size;
-}
+float from_half(std::uint16_t bits) { return Eigen::numext::bit_cast<Eigen::half>(bits); }
 
 template <class T, class Visit> void each_stored(const char* bytes, std::int64_t count, const Visit& visit) {
     for (std::int64_t i = 0; i < count; ++i) {
