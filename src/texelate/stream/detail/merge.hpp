@@ -27,7 +27,7 @@ struct State {
 
 /// The norm of two vectors joined, from the norm of each.
 inline long double join_norms(long double a, long double b, double ord) {
-    if (ord == 0 || std::isnan(a) || std::isnan(b)) return a + b;
+    if (std::isnan(a) || std::isnan(b)) return a + b;
     const long double scale = ord > 0 ? std::max(a, b) : std::min(a, b);
     if (std::isinf(ord) || std::isinf(scale) || scale == 0) return scale;
     return scale * std::pow(std::pow(a / scale, ord) + std::pow(b / scale, ord), 1 / static_cast<long double>(ord));
