@@ -29,6 +29,31 @@ TEST_CASE("bash completes commands, operations, flags and their values") {
     CHECK(completed("reduce sum s").empty()); // bash then offers file names.
 }
 
+TEST_CASE("fish completes paths and words, and its descriptions are quoted") {
+    const std::string script = shell({}, "texelate completion fish").out;
+    for (const char* words : {"-f -a 'train map export'", "-l out -r -d 'The model folder to write'",
+                              "-l grid -x -a 'rect hex' -d", "-l json -d", R"(-d 'The file\'s format')"})
+        CHECK_MESSAGE(contains(script, words), words);
+}
+
+TEST_CASE("a bad command line exits with 2 and names its help, and failed work exits with 1") {
+    const std::pair<const char*, const char*> cases[] = {
+        {"som", "train, map, export; see 'texelate som --help'"},
+        {"som train a --out b --grid x", "'texelate som train --help'"},
+        {"info --json=false", "'texelate info --help'"}};
+    for (const auto& [arguments, words] : cases) {
+        const test::Outcome outcome = shell({}, tx::concat("texelate ", arguments));
+        CHECK(outcome.status == 2);
+        CHECK_MESSAGE(contains(outcome.err, words), outcome.err);
+    }
+    CHECK(shell({}, "texelate reduce sum none.csv").status == 1);
+}
+
+TEST_CASE("a repeated flag keeps its last value, and a list keeps each") {
+    const std::string line = "printf 'a,[b],c\\n1,2,4\\n' | texelate reduce sum - --axis 0 --axis 1 ";
+    CHECK(shell({}, line + "--column '[b]' --column c").out == "6\n");
+}
+
 TEST_CASE("reduce gives numpy's answers as JSON, on both back ends") {
     const test::Scratch folder;
     folder.file("v.csv", "3\n0\n-4\n");
