@@ -126,10 +126,6 @@ void print(std::string_view line) {
 
 void note(std::string_view line) { say("note", line); }
 
-void notes(const std::vector<std::string>& lines) {
-    for (const std::string& line : lines) note(line);
-}
-
 bool on_terminal() { return isatty(2) != 0; }
 
 void check_interrupt() {

@@ -26,9 +26,8 @@ std::vector<ContextOptions> each_backend(const Common& common, const DeviceInfo&
 
 /// Writes a line of results to standard output as UTF-8; throws a FileError if that fails.
 void print(std::string_view line);
-/// Writes "note: ..." lines to standard error.
+/// Writes a "note: ..." line to standard error.
 void note(std::string_view line);
-void notes(const std::vector<std::string>& lines);
 /// Whether standard error is a terminal, where a progress bar belongs.
 bool on_terminal();
 

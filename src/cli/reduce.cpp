@@ -64,7 +64,7 @@ void run_reduce(const Command& reduce, const ReduceArguments& given) {
     const stream::Result result = stream::reduce_files(Context::headless(given.common.context), given.reduction,
                                                        given.files, given.options, given.read);
     check_interrupt();
-    notes(result.notes);
+    std::ranges::for_each(result.notes, note);
     const auto any_result = [&](auto test) { return std::any_of(result.floats.begin(), result.floats.end(), test); };
     if (!given.options.skip_nan && any_result([](float value) { return std::isnan(value); }))
         note("a missing value or NaN makes the result nan; --skip-nan leaves them out");

@@ -98,7 +98,7 @@ void run_map(MapArguments& given) {
     if (csv) csv->commit();
     std::vector<std::string> remarks = rows->header().notes;
     remarks.insert(remarks.end(), mapping.notes.begin(), mapping.notes.end());
-    notes(remarks);
+    std::ranges::for_each(remarks, note);
     if (json) {
         result.update({{"samples", mapping.samples},
                        {"quantization_error", mapping.errors.quantization},
