@@ -41,11 +41,15 @@ struct Result {
     std::vector<float> values;
 };
 
-/// Each timed call runs the job several times and then waits, as a simulation's frame does.
-constexpr int repeats = 4;
+/// Each timed call runs the job several times and then waits, as a simulation's frame does. But llvmpipe skips a queued
+/// draw that a later one covers, so there a call runs it once.
+int repeats() {
+    static const int count = tx::Context::headless().device().software ? 1 : 4;
+    return count;
+}
 
 template <class Run> double seconds_of(bool timed, const Run& run) {
-    return timed ? bench::median_seconds(run) / repeats : (run(), 0);
+    return timed ? bench::median_seconds(run) / repeats() : (run(), 0);
 }
 
 Result as_kernel(const Job& job, const std::vector<float>& start, bool timed) {
@@ -56,7 +60,7 @@ Result as_kernel(const Job& job, const std::vector<float>& start, bool timed) {
     const tx::Array<float> first = gpu.upload(start, job.channels == 1 ? shape : tx::Shape{shape[0], job.channels});
     tx::Array<float> x;
     const double seconds = seconds_of(timed, [&] {
-        for (int repeat = 0; repeat < repeats; ++repeat) {
+        for (int repeat = 0; repeat < repeats(); ++repeat) {
             x = first;
             for (const Numbers& numbers : job.passes) {
                 std::vector<tx::KernelInput> inputs{{job.input, x}};
@@ -82,7 +86,7 @@ Result as_raw_shader(const Job& job, const std::vector<float>& start, bool timed
                                     {job.columns, job.rows, format}};
     const demo::Program program(job.source(".raw.glsl"));
     const double seconds = seconds_of(timed, [&] {
-        for (int repeat = 0; repeat < repeats; ++repeat) {
+        for (int repeat = 0; repeat < repeats(); ++repeat) {
             for (std::size_t pass = 0; pass < job.passes.size(); ++pass) {
                 for (const auto& [name, value] : job.passes[pass].integers) glUniform1i(program.uniform(name), value);
                 for (const auto& [name, value] : job.passes[pass].floats) glUniform1f(program.uniform(name), value);
