@@ -9,7 +9,8 @@ layout(binding = 0) buffer Alarm { uint alarm; };
 void main() {
     run_pass();
     uint laps = 0u;
-    while (laps < two) ++laps;
+    do ++laps;
+    while (laps < two);
 #if __VERSION__ >= 430
     if (laps != two) alarm = 1u;
 #else
