@@ -9,8 +9,7 @@ layout(binding = 0) buffer Alarm { uint alarm; };
 void main() {
     run_pass();
     uint laps = 0u;
-    do ++laps;
-    while (laps < two);
+    while (laps < two) ++laps;
 #if __VERSION__ >= 430
     if (laps != two) alarm = 1u;
 #else
