@@ -14,9 +14,6 @@ namespace {
 
 constexpr float no_distance = std::numeric_limits<float>::quiet_NaN();
 
-/// The width of Net::sums.
-std::int64_t sums_width(const Net& net) { return net.nodes.shape()[1] + (net.gaps ? net.nodes.shape()[1] : 4); }
-
 /// The sums of errors.glsl over all the rows. Without `second`, there are no topographic errors.
 Array<float> error_sums(const Net& net, const Nearest& best, const Array<std::int32_t>& second = {}) {
     Call call = net.call("errors").with("best", best.index).with("second", second).with("distances", best.distance);
@@ -135,39 +132,6 @@ Nearest Net::search(const Array<float>& rows, Array<std::int32_t>* known) {
     return {where(count == 0, -1, best.index).evaluate(), where(count == 0, no_distance, best.distance).evaluate()};
 }
 
-Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach) const {
-    const std::int64_t count = nodes.shape()[0], page = gpu.limits().page_elements();
-    const bool direct = is_small(block.rows());
-    Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
-    sum.with("weights", block.shares(weight_unit));
-    const auto for_each = [&](std::int64_t items, std::int64_t rows) {
-        return reshape(sum.run({items, sums_width(*this) / 4}, 100 * rows), {items, -1});
-    };
-    if (direct) {
-        sum.with("labels", bmus).with("falloff", reach.falloff).with("limit", reach.limit);
-        return for_each(count, block.rows());
-    }
-
-    // Beside the pages of the rows, the kernel has room for one of each other input.
-    if (origin.size() > page)
-        sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with_rows("origin", zeros(gpu, {4}));
-    // With runs of about the cube root, the loops are short however the rows fall to the nodes.
-    const std::int64_t run = std::max<std::int64_t>(std::llround(std::cbrt(block.rows()) / 3), 16);
-    const auto sorted = dynamic::sort(bmus);
-    sum.with("labels", sorted.values).with("order", sorted.indices).with("run", run);
-    const auto starts = dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false);
-    const auto level = [&](int number, std::int64_t items, std::int64_t first = 0) {
-        sum.with("level", number).with("starts", slice(starts, {{first, first + page}}));
-        return items > 0 ? for_each(items, run) : Array<float>();
-    };
-    sum.with_rows("short_sums", level(0, block.rows() / run));
-    sum.with_rows("long_sums", level(1, block.rows() / run / run));
-    std::vector<Array<float>> parts;
-    for (std::int64_t first = 0; first < count; first += page - 1)
-        parts.push_back(level(2, std::min(page - 1, count - first), first));
-    return concatenate(parts);
-}
-
 void Net::move(const Array<float>& totals) {
     const std::int64_t width = nodes.shape()[1];
     const Array<float> weight = slice(totals, {{}, {width, gaps ? 2 * width : width + 1}});
@@ -189,7 +153,7 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
             errors.add(error_sums(*this, best));
         });
     });
-    Array<float> totals = team_total(gpu, std::move(by_node).total(), {grid.nodes(), sums_width(*this)}, team);
+    Array<float> totals = team_total(gpu, std::move(by_node).total(), {grid.nodes(), sums_width()}, team);
     // The three spare columns save the products a copy, but among few others they cost more than that.
     const std::int64_t width = nodes.shape()[1];
     if (!at_once) totals = smooth(*this, totals, reach, gaps || width > 64 ? totals.shape()[1] : width + 1);

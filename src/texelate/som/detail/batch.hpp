@@ -58,6 +58,7 @@ struct Net : Runner {
     /// For each node, the weighted sums of its rows' differences from the origin, and then their weight: for each
     /// feature if there are gaps, and else for the first four. A job that is_small can smooth them as well.
     Array<float> sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach = {}) const;
+    std::int64_t sums_width() const { return nodes.shape()[1] + (gaps ? nodes.shape()[1] : 4); }
     /// Moves the nodes to the means that such sums stand for. A node with next to no weight keeps its value.
     void move(const Array<float>& totals);
     /// Starts the programs that take longest to compile, unless the job is small, so that the survey goes on meanwhile.
