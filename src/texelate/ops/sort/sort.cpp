@@ -118,10 +118,13 @@ Array<std::int32_t> search_mixed(const AnyArray& sorted, const AnyArray& values,
 
 } // namespace
 
-Ranked<AnyArray> sort(const AnyArray& x, const Binary& before) {
+Ranked<AnyArray> sort(const AnyArray& x, const Binary& before) { return sort(x, before, {}); }
+
+Ranked<AnyArray> sort(const AnyArray& x, const Binary& before, const detail::SortOptions& options) {
     const std::int64_t length = x.shape()[resolve_axis("sort", -1, x.rank())];
     detail::expect_int32_length("sort", length);
-    const graph::NodePtr order = detail::trace(before ? before : ascending, x.dtype(), DType::boolean);
+    const Binary plain = options.descending ? descending : ascending;
+    const graph::NodePtr order = detail::trace(before ? before : plain, x.dtype(), DType::boolean);
     if (x.size() == 0) return {x, zeros<std::int32_t>(x.context(), x.shape())};
     const Target& target = detail::target_of(x);
     const Nodes sorted = by_rows(target, x.node(), length, [&](const NodePtr& keys) {

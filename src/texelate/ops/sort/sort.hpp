@@ -11,16 +11,30 @@ template <class A> struct Ranked {
     Array<std::int32_t> indices;
 };
 
+namespace detail {
+/// What the library's own callers can tell a sort.
+struct SortOptions {
+    /// Without them the sort is quicker, and the result's indices are an empty array.
+    bool indices = true;
+    /// The greatest first, and NaN before it. Ties still keep their order.
+    bool descending = false;
+    /// A promise that every key is an integer in this range, which saves a radix sort the digits that cannot differ.
+    std::optional<Range> keys{};
+};
+} // namespace detail
+
 namespace dynamic {
 /// An empty `before` means the default order.
 Ranked<AnyArray> sort(const AnyArray& x, const Binary& before = {});
+/// The order and the range in the options apply only to the default order.
+Ranked<AnyArray> sort(const AnyArray& x, const Binary& before, const detail::SortOptions& options);
 Ranked<AnyArray> top_k(const AnyArray& x, std::int64_t k, bool largest);
 Array<std::int32_t> searchsorted(const AnyArray& sorted, const AnyArray& values, bool right);
 } // namespace dynamic
 
 /// The elements in order.
 template <Element T, class... Compare> Array<T> sort(const Array<T>& x, Compare... before) {
-    return Array<T>(dynamic::sort(x, detail::binary<T>(before)...).values);
+    return Array<T>(dynamic::sort(x, dynamic::Binary(detail::binary<T>(before)...), {.indices = false}).values);
 }
 
 /// The positions that put the elements in order.
