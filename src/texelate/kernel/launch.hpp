@@ -87,6 +87,9 @@ struct Form {
     std::vector<DType> outputs{};
     /// Whether it is a fragment shader on either back end.
     bool draws = false;
+    /// Whether the outputs are pictures, of exactly the launch's width. A compute shader scatters single elements to
+    /// them with imageStore(output<i>, ...).
+    bool pictures = false;
 
     std::string_view name() const { return body ? std::string_view(body->snippet->name) : file; }
     bool operator==(const Form&) const = default;
@@ -102,8 +105,6 @@ struct Launch : Form {
     std::vector<std::pair<std::string_view, std::vector<Argument>>> vectors{};
     /// The width of the output that puts neighbouring invocations on neighbouring input texels, or 0 for any.
     std::int64_t width = 0;
-    /// Whether the outputs are pictures, of exactly that width.
-    bool pictures = false;
     /// The work groups of a kernel with its own compute main(), or 0 for one invocation an output texel.
     std::int64_t groups = 0;
     /// Multiply-adds, for a kernel that does far more than read its inputs once.

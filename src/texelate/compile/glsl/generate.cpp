@@ -39,8 +39,8 @@ void write_outputs(Writer& out, const plan::Shader& shader) {
         const std::string head = concat("void write", i, "(uint texel, ", kernel::vector_name(dtype), " x) { ");
         if (shader.compute) {
             const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
-            out.line("layout(binding = ", i, ", rgba32", format, ") writeonly uniform ", type_letter(dtype),
-                     "image2D output", i, ';');
+            out.line("layout(binding = ", i, shader.form->pictures ? ", r32" : ", rgba32", format,
+                     ") writeonly uniform ", type_letter(dtype), "image2D output", i, ';');
             out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); }");
         } else {
             out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
