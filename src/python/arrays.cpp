@@ -1,6 +1,7 @@
 // Arrays, through the functions in tx::dynamic.
 #include "bindings.hpp"
 
+#include <nanobind/stl/variant.h>
 #include <texelate/core/text.hpp>
 #include <texelate/graph/operations.hpp>
 
@@ -44,6 +45,13 @@ DType operand_type(std::string_view name, const std::vector<DType>& types) {
     return name.empty() ? common : graph::operand_type(graph::operation(name).rule, common);
 }
 
+std::variant<bool, std::int32_t, std::uint32_t, float> item_of(const AnyArray& x) {
+    if (x.dtype() == DType::boolean) return Array<bool>(x).item();
+    if (x.dtype() == DType::int32) return Array<std::int32_t>(x).item();
+    if (x.dtype() == DType::uint32) return Array<std::uint32_t>(x).item();
+    return Array<float>(x).item();
+}
+
 void expect_bytes(std::size_t bytes, DType dtype, const Shape& shape) {
     if (static_cast<std::int64_t>(bytes) != shape.size() * (dtype == DType::boolean ? 1 : 4))
         throw ShapeError(concat(bytes, " bytes do not make an array of ", dtype, " and shape ", shape));
@@ -61,6 +69,9 @@ void bind_arrays(nb::module_& module) {
     handle.def("copy", [](const AnyArray& x) { return x; });
     handle.def("dtype", &AnyArray::dtype);
     handle.def("shape", [](const AnyArray& x) { return x.shape().lengths(); });
+    handle.def("size", &AnyArray::size);
+    handle.def("holds_floats", [](const AnyArray& x) { return x.dtype() == DType::float32; });
+    def(handle, "item", &item_of);
     def(handle, "read", [](const AnyArray& x, const nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>& out) {
         expect_bytes(out.nbytes(), x.dtype(), x.shape());
         x.read_bytes(out.data());

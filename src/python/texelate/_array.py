@@ -43,6 +43,12 @@ def variant(general: Callable[Concatenate[str, Arguments], Result], name: str, d
 
 def _operator(name: str, reflected: bool = False) -> Operator:
     def method(self: Array, other: Operand) -> Array:
+        # The commonest operands need none of the rules in `apply`, which take longer than a small pass.
+        if type(self) is Array:
+            if type(other) is Array and not reflected:
+                return Array(_core.apply(name, (self._handle, other._handle)), self._device)
+            if (type(other) is float or type(other) is int) and self._handle.holds_floats():
+                return Array(_core.apply_with_number(name, self._handle, float(other), reflected), self._device)
         if not isinstance(other, (Array, np.ndarray, list, tuple, *NUMBERS)):
             return NotImplemented  # type: ignore[no-any-return]
         return apply(name, other, self) if reflected else apply(name, self, other)
@@ -150,7 +156,7 @@ class Array:
 
     def evaluate(self) -> Array:
         """Stores the elements on the GPU now, so that later uses do not compute them again."""
-        evaluate(self)
+        _core.evaluate(self._stored())
         return self
 
     def _stored(self) -> Sequence[_core.Handle]:
@@ -175,6 +181,8 @@ class Array:
 
     def item(self) -> Any:
         """The only element, as a Python number."""
+        if type(self) is Array and self._handle.size() == 1:
+            return self._handle.item()
         if self.size != 1:
             raise ShapeError(f"an array of shape {self.shape} is not a single value")
         return self.to_numpy().item()
@@ -276,7 +284,7 @@ class Array:
 def asarray(obj: Operand, /, *, dtype: DTypeLike | None = None, device: Context | None = None) -> Array:
     """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32."""
     if isinstance(obj, Array):
-        moved = obj.to_device(device or obj.device)
+        moved = obj if device is None else obj.to_device(device)
         return moved if dtype is None else moved._fitted(_dtypes.requested(dtype))
     if isinstance(obj, np.ma.MaskedArray):
         raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
@@ -374,6 +382,8 @@ def _comparable(x: Operand, dtype: NumpyType) -> Operand:
 
 def apply(name: str, *operands: Operand) -> Array:
     """Applies the elementwise operation that the engine knows by this name."""
+    if len(operands) == 1 and type(x := operands[0]) is Array:
+        return Array(_core.apply(name, (x._handle,)), x._device)
     if all(isinstance(x, NUMBERS) for x in operands):
         operands = (asarray(operands[0]), *operands[1:])
     if not any(isinstance(x, Array) for x in operands):
