@@ -7,14 +7,13 @@ const vec2 LN2 = vec2(0.693359375, -2.12194440e-4);
 // e^(x.x + x.y) = 2^n * (1 + result.x + result.y)
 vec2 exp_parts(vec2 x, out int n) {
     float bounded = clamp(x.x, -170.0, 170.0);
-    precise float turns = roundEven(bounded * 1.44269504);
+    precise float turns = nearest_whole(bounded * 1.44269504, n);
     precise float reduced = bounded - turns * LN2.x, correction = (bounded == x.x ? x.y : 0.0) - turns * LN2.y;
     vec2 r = exact_sum(reduced, correction);
     precise float series = fma(r.x, 1.0 / 40320.0, 1.0 / 5040.0);
     series = fma(r.x, fma(r.x, fma(r.x, series, 1.0 / 720.0), 1.0 / 120.0), 1.0 / 24.0);
     series = fma(r.x, fma(r.x, series, 1.0 / 6.0), 0.5);
     precise float rest = r.x * r.x * series + r.y * (1.0 + r.x);
-    n = int(turns);
     return vec2(r.x, rest);
 }
 
@@ -22,7 +21,7 @@ vec2 exp_parts(vec2 x, out int n) {
 float scaled_exp(vec2 x, int shift) {
     int n;
     vec2 parts = exp_parts(x, n);
-    vec2 head = exact_sum(1.0, parts.x);
+    vec2 head = ordered_sum(1.0, parts.x);
     precise float fraction = head.x + (head.y + parts.y);
     return is_nan(x.x) ? x.x : times_two_to(fraction, n + shift);
 }

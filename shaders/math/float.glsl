@@ -42,6 +42,15 @@ float times_two_to(float x, int n) {
     return times(times(x, two_to(n >> 1)), two_to(n - (n >> 1)));
 }
 
+// The whole number nearest to an x under 2^22 in size, also as an int. Adding a large number rounds x, and leaves the
+// int in the sum's low bits; GPUs convert at a fraction of the speed at which they add.
+float nearest_whole(float x, out int whole) {
+    precise float shifted = x + 12582912.0;
+    precise float rounded = shifted - 12582912.0;
+    whole = floatBitsToInt(shifted) - 0x4b400000;
+    return rounded;
+}
+
 // a + b as (the rounded sum, what rounding lost).
 vec2 exact_sum(float a, float b) {
     precise float sum = a + b;
@@ -50,12 +59,25 @@ vec2 exact_sum(float a, float b) {
     return vec2(sum, error);
 }
 
-// a * b likewise. GLSL does not promise a fused fma, so each factor is cut into halves whose products are exact.
+// The same in half the steps, if a is 0 or at least as large as b.
+vec2 ordered_sum(float a, float b) {
+    precise float sum = a + b;
+    precise float error = b - (sum - a);
+    return vec2(sum, error);
+}
+
+// a * b likewise.
 vec2 exact_product(float a, float b) {
+#ifdef GL_NV_shader_thread_group
+    // Only NVIDIA's compiler has that extension, and its fma rounds once.
+    precise float product = times(a, b), error = fma(a, b, -product);
+#else
+    // GLSL does not promise that, so each factor is cut into halves whose products are exact.
     float a_high = uintBitsToFloat(floatBitsToUint(a) & 0xfffff000u);
     float b_high = uintBitsToFloat(floatBitsToUint(b) & 0xfffff000u);
     precise float a_low = a - a_high, b_low = b - b_high;
     precise float product = a * b;
     precise float error = ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
+#endif
     return vec2(product, error);
 }

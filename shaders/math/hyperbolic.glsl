@@ -16,10 +16,19 @@ float tx_cosh(float x) {
     return result;
 }
 
+// Below 1 this is a polynomial, fitted for the least relative error. Above, it is 1 - 2 / (e^2x + 1), whose second term
+// is so small that a rough exponential will do.
 float tx_tanh(float x) {
-    float t = tx_expm1(2.0 * min(without_sign(x), 10.0));
-    precise float bottom = t + 2.0;
-    return is_nan(x) ? x : with_sign(tx_divide(t, bottom), is_negative(x));
+    float size = without_sign(x);
+    precise float z = times(size, size);
+    precise float series = fma(z, fma(z, fma(z, -0.000358451833, 0.00230136399), -0.00794610559), 0.021486657);
+    series = fma(z, fma(z, fma(z, series, -0.0538798025), 0.133323446), -0.333332954);
+    int n;
+    precise float twice = 2.0 * min(size, 10.0), r = fma(nearest_whole(twice * 1.44269504, n), -0.693147181, twice);
+    precise float power = fma(r, fma(r, fma(r, 1.0 / 720.0, 1.0 / 120.0), 1.0 / 24.0), 1.0 / 6.0);
+    power = fma(r, fma(r, fma(r, power, 0.5), 1.0), 1.0);
+    precise float result = size < 1.0 ? fma(times(size, z), series, size) : 1.0 - 2.0 / fma(power, two_to(n), 1.0);
+    return is_nan(x) ? x : with_sign(result, is_negative(x));
 }
 
 // log(1 + near), or for a large x, where `near` overflows, log(2x).

@@ -1,31 +1,32 @@
 // log(2^n * f) = n ln 2 + 2 atanh((f - 1) / (f + 1)), kept in two floats so that pow can multiply it by a large number.
 #include "math/exponential.glsl"
 
-// The logarithm of x's fraction, taken between 1 / sqrt(2) and sqrt(2).
-vec2 log_fraction(float x, out float n) {
-    bool halve = fraction_of(x) > 1.41421356;
-    n = float(exponent_of(x) + int(halve));
-    precise float f = fraction_of(x) * (halve ? 0.5 : 1.0);
-    precise float top = f - 1.0;
-    vec2 bottom = exact_sum(f, 1.0);
-    precise float reciprocal = 1.0 / bottom.x;
-    precise float s = top * reciprocal;
-    vec2 back = exact_product(s, bottom.x);
-    precise float s_low = (((top - back.x) - back.y) - s * bottom.y) * reciprocal;
-    precise float z = s * s;
+// For a normal x, the t and n with |x| = (1 + t) * 2^n, and 1 + t between 1 / sqrt(2) and sqrt(2).
+float split_near_one(float x, out float n) {
+    int power = (int(magnitude(x)) - floatBitsToInt(0.707106781)) >> 23;
+    n = float(power);
+    precise float t = intBitsToFloat(int(magnitude(x)) - (power << 23)) - 1.0;
+    return t;
+}
+
+// (2 atanh(s) - 2s) / s, from z = s^2.
+float atanh_tail(float z) {
     precise float series = fma(z, fma(z, fma(z, fma(z, 2.0 / 11.0, 2.0 / 9.0), 2.0 / 7.0), 2.0 / 5.0), 2.0 / 3.0);
-    precise float head = 2.0 * s, rest = s * z * series + 2.0 * s_low * (1.0 + z);
-    return exact_sum(head, rest);
+    return times(z, series);
 }
 
 // log |x|, for a normal x.
 vec2 log_parts(float x) {
-    float n;
-    vec2 fraction = log_fraction(x, n);
+    float n, t = split_near_one(x, n);
+    precise float reciprocal = 1.0 / (2.0 + t);
+    precise float s = times(t, reciprocal);
+    vec2 back = exact_product(s, t);
+    precise float s_low = (((t - 2.0 * s) - back.x) - back.y) * reciprocal, z = times(s, s);
+    precise float twice = 2.0 * s, tail = fma(s, atanh_tail(z), 2.0 * s_low * (1.0 + z));
     precise vec2 whole = n * LN2;
-    vec2 head = exact_sum(whole.x, fraction.x);
+    vec2 fraction = ordered_sum(twice, tail), head = ordered_sum(whole.x, fraction.x);
     precise float rest = head.y + (whole.y + fraction.y);
-    return exact_sum(head.x, rest);
+    return ordered_sum(head.x, rest);
 }
 
 // The logarithm of x, given its value in the ordinary case.
@@ -37,10 +38,19 @@ float log_or_limit(float x, float ordinary) {
 vec2 long_product(vec2 a, vec2 b) {
     vec2 head = exact_product(a.x, b.x);
     precise float rest = head.y + (a.x * b.y + a.y * b.x);
-    return exact_sum(head.x, rest);
+    return ordered_sum(head.x, rest);
 }
 
-float tx_log(float x) { return log_or_limit(x, log_parts(x).x); }
+// One float is enough here. As 2s = t - st, the error of s reaches only a term that is small beside the exact t.
+float tx_log(float x) {
+    float n, t = split_near_one(x, n);
+    precise float s = t / (2.0 + t), half_square = times(0.5 * t, t);
+    precise float small = fma(s, half_square + atanh_tail(times(s, s)), n * LN2.y) - half_square;
+    vec2 head = ordered_sum(times(n, LN2.x), t);
+    precise float result = head.x + (head.y + small);
+    return log_or_limit(x, result);
+}
+
 float tx_log2(float x) { return log_or_limit(x, long_product(log_parts(x), vec2(1.44269502, 1.92596303e-8)).x); }
 float tx_log10(float x) { return log_or_limit(x, long_product(log_parts(x), vec2(0.434294492, -1.01030501e-8)).x); }
 

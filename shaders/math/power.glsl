@@ -10,13 +10,14 @@ float exp_of_product(float y, vec2 logarithm) {
 }
 
 float tx_pow(float x, float y) {
+    float size = exp_of_product(y, log_parts(x));
+    if (is_normal(x) && !is_negative(x) && is_finite(y)) return size;
+    if (is_zero(y) || floatBitsToUint(x) == 0x3f800000u) return 1.0;
     bool whole = magnitude(y) >= 0x4b000000u || floor(y) == y;
     bool odd = whole && magnitude(y) < 0x4b800000u && (int(y) & 1) != 0;
-    vec2 logarithm = is_zero(x) ? vec2(-infinity(), 0.0) : is_infinite(x) ? vec2(infinity(), 0.0) : log_parts(x);
-    float size = magnitude(x) == 0x3f800000u ? 1.0 : exp_of_product(y, logarithm);
-    if (is_zero(y) || floatBitsToUint(x) == 0x3f800000u) return 1.0;
     if (is_nan(x) || is_nan(y) || (is_negative(x) && is_normal(x) && !whole)) return not_a_number();
-    return with_sign(size, is_negative(x) && odd);
+    if (!is_normal(x)) size = is_zero(x) == is_negative(y) ? infinity() : 0.0;
+    return with_sign(magnitude(x) == 0x3f800000u ? 1.0 : size, is_negative(x) && odd);
 }
 
 // Takes four bits of the exponent. A loop would use up llvmpipe's iterations inside a reduction.
