@@ -1,6 +1,7 @@
 // k-means on the codebook. Centres are added one at a time where the fit is worst, so it needs no random restarts.
 #include <texelate/som/detail/batch.hpp>
 
+#include <texelate/array/creation.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
 
 #include <Eigen/Core>
@@ -14,6 +15,32 @@ namespace {
 Array<float> directions(const Array<float>& rows) {
     const Array<float> lengths = norm(rows, {.axis = 1, .keepdims = true});
     return where(lengths > 0, rows / lengths, 0.0f).evaluate();
+}
+
+/// A step of k-means through every point's differences from every centre: the points' nearest centres, and the lazy
+/// means of each centre's points. For a few centres that is much quicker than the tuned search and sums, which take
+/// twice the passes and leave most of a GPU idle.
+std::pair<Nearest, Array<float>> step_by_differences(const Net& net, const Array<float>& points,
+                                                     const Array<float>& weights) {
+    const Array<float> gaps = expand_dims(points, 1) - net.nodes;
+    const double order = net.metric == Metric::euclidean ? 2 : net.metric == Metric::manhattan ? 1 : INFINITY;
+    const Array<float> distances = norm(gaps, {.ord = order, .axis = 2}).evaluate();
+    const Nearest fit{argmin(distances, {.axis = 1}), min(distances, {.axis = 1})};
+    const auto own = expand_dims(fit.index, 1) == arange(net.gpu, net.nodes.shape()[0]);
+    const Array<float> shares = where(expand_dims(own, 2), reshape(weights, {-1, 1, 1}), 0.0f);
+    evaluate(fit.index, fit.distance);
+    const Array<float> total = sum(shares, {.axis = 0});
+    return {fit, where(total > 0, net.nodes + sum(gaps * shares, {.axis = 0}) / total, net.nodes)};
+}
+
+/// Moves each centre to the mean of its members, through the net's own sums.
+void move_centres(Net& net, Feed& feed, const Array<std::int32_t>& members) {
+    net.origin = net.nodes;
+    RunningSum sums;
+    feed.each([&](const Block& block) {
+        sums.add(net.sums(block, slice(members, {{block.first, block.first + block.rows()}})));
+    });
+    net.move(std::move(sums).total());
 }
 
 /// The mean, over a few clusters, of the worst ratio of two clusters' scatter to the distance between their centres.
@@ -55,23 +82,28 @@ std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, 
     // angles.
     const bool spherical = map.metric == Metric::cosine;
     const Array<float> points = spherical ? directions(map.nodes) : map.nodes;
-    Feed feed(points, map.gpu.upload(weights));
+    const Array<float> point_weights = map.gpu.upload(weights);
+    Feed feed(points, point_weights);
     // The first centre is there twice, as a single one would need programs of its own. The copy wins no tie.
     const Array<float> first = take(points, map.gpu.upload({0, 0}), {0, Bounds::clip}).evaluate();
     Net net{map, map.features, spherical ? Metric::euclidean : map.metric, map.kernel, false, first};
+    // The fragment shaders of a software renderer have no cores to fill, and do the differences at half the speed.
+    const bool by_differences = (!map.gpu.device().software || map.gpu.backend() == Backend::compute) &&
+                                points.size() <= map.gpu.limits().page_elements() / 16;
     // Runs Lloyd's steps until no node changes its cluster, and returns the nodes' distances from their centres.
     const auto converge = [&](int most_steps) {
         for (int step = 0;; ++step) {
             net.before_pass(16 * points.size() + (1 << 20)); // The rest of a step, with its waits for the GPU.
-            const Nearest fit = net.nearest(points);
+            const bool few = by_differences && net.nodes.shape()[0] <= 16 && !net.is_small(feed.rows());
+            const auto [fit, means] =
+                few ? step_by_differences(net, points, point_weights) : std::pair(net.nearest(points), Array<float>());
             const std::vector<std::int32_t> before = std::exchange(members, fit.index.to_vector());
             if (step == most_steps || (step > 0 && before == members)) return fit.distance.to_vector();
-            net.origin = net.nodes;
-            RunningSum sums;
-            feed.each([&](const Block& block) {
-                sums.add(net.sums(block, slice(fit.index, {{block.first, block.first + block.rows()}})));
-            });
-            net.move(std::move(sums).total());
+            if (few) {
+                net.nodes = means.evaluate();
+            } else {
+                move_centres(net, feed, fit.index);
+            }
             if (spherical) net.nodes = directions(net.nodes);
         }
     };
