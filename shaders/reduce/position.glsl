@@ -42,9 +42,13 @@ State lift4(T4 x, uvec2 position, uint step) {
     float best = min(min(x.x, x.y), min(x.z, x.w));
     int key = number_key(best);
 #endif
-    bvec4 missing = greaterThan(floatBitsToUint(x) & ~SIGN_BIT, uvec4(INFINITY_BITS));
-    bvec3 wins = any(missing) ? missing.xyz : equal(x.xyz, vec3(best));
-    key = any(missing) ? -0x7fffffff : key;
+    bvec3 wins = equal(x.xyz, vec3(best));
+    // A NaN anywhere shows in the sum, so one look at bits clears nearly every texel.
+    precise float total = (x.x + x.y) + (x.z + x.w);
+    if (is_nan(total)) {
+        bvec4 missing = greaterThan(floatBitsToUint(x) & ~SIGN_BIT, uvec4(INFINITY_BITS));
+        if (any(missing)) wins = missing.xyz, key = -0x7fffffff;
+    }
 #else
     ivec4 keys = ivec4(hidden(order(x.x)), hidden(order(x.y)), hidden(order(x.z)), hidden(order(x.w)));
     int key = min(min(keys.x, keys.y), min(keys.z, keys.w));
