@@ -38,6 +38,8 @@ struct Limits {
     std::int64_t memory_bytes = INT64_MAX;
     /// Floats that one invocation can keep in registers. Below 256, the nearest-vector search takes smaller blocks.
     int registers = 256;
+    /// Bytes of shared memory for one work group of the compute back end, and at least the 32 KiB that OpenGL promises.
+    int shared_bytes = 48 << 10;
 
     /// The elements in a full page.
     std::int64_t page_elements() const { return std::int64_t{4} * texture_side * texture_side; }

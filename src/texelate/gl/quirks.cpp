@@ -86,6 +86,8 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted) {
     const int work_bits = is_intel(device) ? 33 : watchdog ? 35 : 42;
     wanted.pass_work = std::clamp<std::int64_t>(wanted.pass_work, 1, std::int64_t{1} << work_bits);
     if (is_intel(device)) wanted.registers = std::min(wanted.registers, 128);
+    const int shared = device.compute ? gl.integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE) : 0;
+    wanted.shared_bytes = std::max(std::min(wanted.shared_bytes, shared), 32 << 10);
     const std::int64_t spare = device.memory_bytes > 0 ? device.memory_bytes / 4 : detail::host_memory_bytes() / 16;
     wanted.pool_bytes = std::min(wanted.pool_bytes, spare);
     return wanted;
