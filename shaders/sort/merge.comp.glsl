@@ -31,13 +31,15 @@ void main() {
     in_tile = true;
     uint left = merge_path(0u, lefts, count, 4u * thread), right = lefts + 4u * thread - left;
     T4 merged;
-    ivec4 sources;
+    uvec4 source;
     for (int lane = 0; lane < 4; ++lane) {
         bool from_right = left >= lefts || (right < count && overtakes(right, left));
         uint i = from_right ? right++ : left++;
         merged[lane] = tile[i & 1023u];
-        sources[lane] = origins(i + (from_right ? start.y : start.x));
+        source[lane] = i + (from_right ? start.y : start.x);
     }
     write0(index / 4u + thread, merged);
-    write1(index / 4u + thread, sources);
+#ifdef ORIGINS
+    write1(index / 4u + thread, ivec4(origins(source.x), origins(source.y), origins(source.z), origins(source.w)));
+#endif
 }

@@ -33,5 +33,7 @@ void kernel(uint texel) {
         source[lane] = from_right ? right++ : left++;
     }
     write0(texel, T4(keys(source.x), keys(source.y), keys(source.z), keys(source.w)));
+#ifdef ORIGINS
     write1(texel, ivec4(origins(source.x), origins(source.y), origins(source.z), origins(source.w)));
+#endif
 }

@@ -26,5 +26,7 @@ void kernel(uint texel) {
         index = first + count;
     }
     write0(texel, sorted);
+#ifdef ORIGINS
     write1(texel, origins);
+#endif
 }

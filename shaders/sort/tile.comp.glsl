@@ -40,5 +40,7 @@ void main() {
     uvec4 at = consecutive(4u * thread);
     if (at.x >= count) return;
     write0(first / 4u + thread, T4(tile[at.x], tile[at.y], tile[at.z], tile[at.w]));
+#ifdef ORIGINS
     write1(first / 4u + thread, ivec4(origins[at.x], origins[at.y], origins[at.z], origins[at.w]));
+#endif
 }

@@ -134,7 +134,10 @@ void bind_arrays(nb::module_& module) {
             return dynamic::apply(name, {a, b});
         });
     });
-    def(module, "sort", [](const AnyArray& x) { return dynamic::sort(x); });
+    def(module, "sort", [](const AnyArray& x, bool indices, bool descending) {
+        const Ranked<AnyArray> sorted = dynamic::sort(x, {}, {indices, descending});
+        return indices ? AnyArray(sorted.indices) : sorted.values;
+    });
     def(module, "top_k", &dynamic::top_k);
     def(module, "searchsorted", &dynamic::searchsorted);
     def(module, "flatnonzero", &flatnonzero);

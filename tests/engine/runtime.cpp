@@ -157,7 +157,8 @@ TEST_CASE("the loops of searches count against the work of a draw, even within o
     const std::vector<float> sorted = tx::sort(upload(keys)).to_vector();
     const auto bisect = [&](const tx::Context& on) { return tx::searchsorted(on.upload(sorted), upload(keys, on)); };
     CHECK(draws_of(bisect) >= (fragment ? 1000 * 10 * 128 >> 16 : 8));
-    CHECK(draws_of([&](const tx::Context& on) { return tx::argsort(upload(keys, on)); }) >= 8 * (fragment ? 8 : 4));
+    CHECK(draws_of([&](const tx::Context& on) { return tx::argsort(upload(keys, on), std::less{}); }) >=
+          8 * (fragment ? 8 : 4));
     const auto search = [&](const tx::Context& on) {
         return tx::nearest(upload(samples, on), upload(nodes, on)).index;
     };

@@ -9,18 +9,14 @@ from ._array import Array, Operand, asarray, promoted, together, variant
 from ._dtypes import int32, uint32
 from ._elementwise import where
 from ._errors import ArgumentError, ShapeError
-from ._manipulation import flip, moveaxis
+from ._manipulation import moveaxis
 
 __all__ = ["argsort", "nonzero", "searchsorted", "sort", "top_k"]
 
 
 def _sorted(name: str, x: Operand, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
     rows = moveaxis(x, axis, -1)
-    # Reversing before and after keeps equal elements in their order.
-    values, indices = map(rows._new, _core.sort((flip(rows, axis=-1) if descending else rows)._handle))
-    if descending:
-        values, indices = flip(values, axis=-1), rows.shape[-1] - 1 - flip(indices, axis=-1)
-    return moveaxis(values if name == "sort" else indices, -1, axis)
+    return moveaxis(rows._new(_core.sort(rows._handle, name == "argsort", bool(descending))), -1, axis)
 
 
 sort = variant(_sorted, "sort", "The elements in order along an axis. The sort is always stable.")

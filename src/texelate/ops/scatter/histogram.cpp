@@ -44,7 +44,7 @@ std::vector<std::int32_t> ranks_of_edges(const AnyArray& x, const std::vector<do
         }
         ranks = stack(counts);
     } else {
-        const AnyArray sorted = dynamic::sort(values).values;
+        const AnyArray sorted = dynamic::sort(values, {}, {.indices = false}).values;
         ranks =
             where(is_last, dynamic::searchsorted(sorted, limits, true), dynamic::searchsorted(sorted, limits, false));
     }

@@ -1,5 +1,6 @@
-// A fragment cannot scatter, so each output finds its own source by bisection.
-#include <texelate/ops/sort/sort.hpp>
+// The merge sort, for any order and either back end, and searching. A fragment cannot scatter, so each output finds its
+// own source by bisection.
+#include <texelate/ops/sort/internal.hpp>
 
 #include <texelate/ops/reduce/internal.hpp>
 
@@ -15,52 +16,65 @@ std::int64_t bisection_work(std::int64_t searches, std::int64_t length) {
     return 128 * searches * static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(length)));
 }
 
-LaunchBuilder sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t length, const NodePtr& before) {
+LaunchBuilder sorting_kernel(std::string_view shader, const NodePtr& keys, std::int64_t length, const NodePtr& before,
+                             bool origins) {
     LaunchBuilder kernel(shader, keys->size);
-    kernel.stored("keys", keys, Access::elements).uniform("row_length", length).outputs({keys->dtype, DType::int32});
+    kernel.stored("keys", keys, Access::elements).uniform("row_length", length).outputs({keys->dtype});
+    if (origins) kernel.define("ORIGINS").launch.outputs.push_back(DType::int32);
     kernel.typed(keys->dtype).launch.function = before;
     return kernel;
 }
 
-/// Merges neighbouring sorted runs. Ties go to the left run, or with `by_origin` to the key that came first.
-/// `tiled` is for one row, with runs that are a multiple of 1,024 long.
-Nodes merge(const Nodes& pairs, std::int64_t length, std::int64_t run, const NodePtr& before, bool by_origin,
+/// Merges neighbouring sorted runs of keys, with their origins if `runs` has those too. Ties go to the left run, or
+/// with `by_origin` to the key that came first. `tiled` is for one row, with runs that are a multiple of 1,024 long.
+Nodes merge(const Nodes& runs, std::int64_t length, std::int64_t run, const NodePtr& before, bool by_origin,
             bool tiled = false) {
-    LaunchBuilder kernel = sorting_kernel(tiled ? "sort/merge.comp.glsl" : "sort/merge.glsl", pairs[0], length, before);
+    const bool origins = runs.size() > 1;
+    LaunchBuilder kernel =
+        sorting_kernel(tiled ? "sort/merge.comp.glsl" : "sort/merge.glsl", runs[0], length, before, origins);
+    if (origins) kernel.stored("origins", runs[1], Access::elements);
     if (tiled) kernel.launch.groups = ceil_div(length, 1024);
-    kernel.launch.work = bisection_work(pairs[0]->size, run);
-    return kernel.stored("origins", pairs[1], Access::elements)
-        .uniform("run", run)
-        .define("BY_ORIGIN", by_origin)
-        .build();
+    kernel.launch.work = bisection_work(runs[0]->size, run);
+    return kernel.uniform("run", run).define("BY_ORIGIN", by_origin).build();
 }
 
+/// The order that a sort makes: its traced comparator, and whether that is the default one, or its reverse.
+struct Order {
+    NodePtr before;
+    bool plain;
+    detail::SortOptions options;
+};
+
 Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, std::int64_t first,
-                const NodePtr& before) {
+                const Order& order) {
+    if (order.plain && suits_radix_sort(target, keys->size, length))
+        return radix_sort(target, keys, length, first, order.options);
     // The two first passes leave sorted runs of these lengths.
     const bool tiled = target.compute && length == keys->size && length > 2048;
     const std::int64_t first_run = tiled ? 2048 : 8;
-    LaunchBuilder kernel = sorting_kernel(tiled ? "sort/tile.comp.glsl" : "sort/rank.glsl", keys, length, before);
+    LaunchBuilder kernel = sorting_kernel(tiled ? "sort/tile.comp.glsl" : "sort/rank.glsl", keys, length, order.before,
+                                          order.options.indices);
     if (tiled) {
         kernel.launch.inputs[0].access = Access::texels;
         kernel.launch.groups = ceil_div(length, first_run);
     }
     kernel.launch.work = bisection_work(keys->size, first_run) * (tiled ? 6 : 2);
-    Nodes pairs = kernel.uniform("first_origin", first).build();
-    for (std::int64_t run = first_run; run < length; run *= 2) pairs = merge(pairs, length, run, before, false, tiled);
-    return pairs;
+    Nodes runs = kernel.uniform("first_origin", first).build();
+    for (std::int64_t run = first_run; run < length; run *= 2)
+        runs = merge(runs, length, run, order.before, false, tiled);
+    return runs;
 }
 
 /// Sorts half pages, and then runs Batcher's odd-even merge network over them; its comparator merges two and splits
 /// them.
-Nodes sort_long_row(const Target& target, const NodePtr& row, const NodePtr& before) {
+Nodes sort_long_row(const Target& target, const NodePtr& row, const Order& order) {
     const std::int64_t half = target.page() / 2;
     std::vector<Nodes> blocks;
     for (const Range& part : tiles(row->size, half))
-        blocks.push_back(sort_page(target, range(target, row, part.first, part.count), part.count, part.first, before));
+        blocks.push_back(sort_page(target, range(target, row, part.first, part.count), part.count, part.first, order));
     auto exchange = [&](Nodes& low, Nodes& high) {
         const std::int64_t rest = high[0]->size;
-        const Nodes merged = merge(join_each(target, {low, high}), half + rest, half, before, true);
+        const Nodes merged = merge(join_each(target, {low, high}), half + rest, half, order.before, true);
         for (int i = 0; i < 2; ++i) {
             low[i] = range(target, merged[i], 0, half);
             high[i] = range(target, merged[i], half, rest);
@@ -124,22 +138,17 @@ Ranked<AnyArray> sort(const AnyArray& x, const Binary& before, const detail::Sor
     const std::int64_t length = x.shape()[resolve_axis("sort", -1, x.rank())];
     detail::expect_int32_length("sort", length);
     const Binary plain = options.descending ? descending : ascending;
-    const graph::NodePtr order = detail::trace(before ? before : plain, x.dtype(), DType::boolean);
+    Order order{detail::trace(before ? before : plain, x.dtype(), DType::boolean), !before, options};
     if (x.size() == 0) return {x, zeros<std::int32_t>(x.context(), x.shape())};
     const Target& target = detail::target_of(x);
+    // Small sorts share their programs, with or without indices. The merges of pages need them to break ties.
+    order.options.indices |= x.size() < many_keys(target) || length > target.page();
     const Nodes sorted = by_rows(target, x.node(), length, [&](const NodePtr& keys) {
         return length > target.page() ? sort_long_row(target, keys, order) : sort_page(target, keys, length, 0, order);
     });
-    return {detail::beside(x, sorted[0], x.shape()), Array<std::int32_t>(detail::beside(x, sorted[1], x.shape()))};
-}
-
-Ranked<AnyArray> top_k(const AnyArray& x, std::int64_t k, bool largest) {
-    const std::int64_t length = x.shape()[resolve_axis("top_k", -1, x.rank())];
-    if (k < 0 || k > length) throw ArgumentError(concat("top_k: k is ", k, ", but the last axis has length ", length));
-    const Ranked<AnyArray> sorted = sort(x, largest ? descending : ascending);
-    std::vector<Slice> first(x.rank());
-    first.back().stop = k;
-    return {slice(sorted.values, first), Array<std::int32_t>(slice(sorted.indices, first))};
+    const NodePtr indices =
+        options.indices ? graph::alias(sorted[1], x.shape()) : graph::constant(0, DType::int32, {0});
+    return {detail::beside(x, sorted[0], x.shape()), Array<std::int32_t>(detail::beside(x, indices))};
 }
 
 Array<std::int32_t> searchsorted(const AnyArray& sorted, const AnyArray& values, bool right) {
