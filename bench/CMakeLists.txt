@@ -1,7 +1,11 @@
-add_executable(texelate-bench)
+# The jobs that only C++ offers, as a library that run.py loads.
+add_library(texelate-bench MODULE texelate.cpp)
 texelate_configure(texelate-bench)
-texelate_add_folders(texelate-bench .)
 target_link_libraries(texelate-bench PRIVATE texelate)
+set_target_properties(texelate-bench PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT APPLE AND NOT WIN32)
+  target_link_options(texelate-bench PRIVATE LINKER:--exclude-libs,ALL) # The Python package has its own copy.
+endif()
 
 # The raw shaders that kernels are measured against use the demos' OpenGL objects.
 if(TARGET texelate_demo_support)

@@ -1,151 +1,178 @@
-"""Times Texelate and its peers in one run, checks that their results agree, and prints the ratios.
+"""Times Texelate and its peers in one run, checks every result, and prints the ratios.
 
-Peers that are not installed are left out. A ratio is the peer's time over ours, so above 1 we are quicker.
+A ratio is the peer's time over ours, so above 1 we are quicker. Peers that are not installed are left out. A tool that
+crashes or disagrees fails its row, and the exit status is then 1.
 """
 
 import argparse
-import json
-import math
-import subprocess
+import contextlib
+import fnmatch
+import functools
+import multiprocessing
+import os
 import sys
-from dataclasses import asdict, dataclass
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-MAPS = ["1000000:16:64", "1000000:64:32", "60000:784:50"]
-MATRICES = [f"{shape}:{axis}" for shape in ("16384:16384", "16777216:16") for axis in (0, 1)]
+import arrays
+import data
+import harness
+import linalg
+import report
+import som
+import tools
+from harness import Job, Setup
+from report import Row
 
-# (job, peer, the ratio that we aim for). A job is a name and its sizes; a single size of a vector job is a power of 2.
-Case = tuple[str, str, float | None]
-SUITES: dict[str, list[Case]] = {
-    "arrays": [
-        *[(f"{name}:28", "Thrust", 0.95) for name in ("sum", "dot", "norm", "count_if", "min_element")],
-        ("sum:28", "CUB", None),
-        ("minmax_element:28", "Thrust", 1.4),
-        ("all_of:28", "Thrust", 5),
-        ("reduce_by_key:28", "Thrust", 0.5),
-        ("fused_norm:28", "PyTorch", 2),
-        *[(f"{name}:{matrix}", "PyTorch", 0.8) for name in ("axis_sum", "axis_norm") for matrix in MATRICES],
-        ("axpy:28", "Thrust", 0.5),
-        ("sum:10", "Thrust", 0.6),
-        ("upload:28", "PyTorch", 0.8),
-        ("download:28", "PyTorch", 0.8),
-    ],
-    "som": [
-        ("nearest:262144:128:64", "PyTorch", None),
-        *[(f"som_epoch:{shape}", "PyTorch", target) for shape, target in zip(MAPS, (2.5, 1.5, 1), strict=True)],
-        *[(f"som_train:{shape}", "XPySom-CuPy", 5) for shape in MAPS],
-    ],
-    "linalg": [
-        ("matmul:4096", "PyTorch", 0.5),
-        ("cg:2048", "CuPy", 0.7),
-        *[(job, "PyTorch", None) for job in ("lu:2048", "cholesky:2048", "svd:512")],
-    ],
-    "growth": [(f"sum:{power}", peer, None) for power in range(10, 31, 2) for peer in ("Thrust", "loop")],
-    "cpu": [
-        ("som_train:10000:784:20", "Somoclu", 1),
-        ("som_train:10000:784:20", "XPySom", None),
-        ("sum:24", "loop", None),
-    ],
+SUITES: dict[str, Callable[[Setup], list[Job]]] = {
+    "large": arrays.large,
+    "everyday": arrays.round_sizes,
+    "odd": arrays.odd_sizes,
+    "som": som.jobs,
+    "linalg": linalg.jobs,
+    "growth": arrays.growth,
+    "cpu": lambda setup: [som.without_gpu(setup), arrays.total(setup, 2**24)],
 }
+ARRAYS = ["large", "everyday", "odd"]
+# The jobs that a second back end runs, as the fragment one is slow on the GPUs that have CUDA.
+SELECTION = [
+    *[f"{name}:28" for name in ("sum", "dot", "norm", "m*", "count_if", "reduce_by_key", "fused_norm", "axpy")],
+    *[
+        "*:26",
+        "tiny_steps:10",
+        "*:8192:8192",
+        "*:8191:8191:?",
+        "distances:1000003:5",
+        "sum:??",
+        "matmul:4096",
+        "matvec:8192",
+    ],
+    *["nearest:*", "som_epoch:60000:*", "som_epoch:1000000:16:*", "som_epoch:5000000:*", "som_epoch_missing:5000000:*"],
+    "som_train:10000:*",
+]
 
 
-@dataclass
-class Row:
-    job: str
-    peer: str
-    target: float | None
-    seconds: dict[str, float]
-    ratio: float | None
-    agrees: bool
+@functools.cache
+def catalogue(setup: Setup) -> dict[str, Job]:
+    """Every job by its name. One that is in several suites is the same in each."""
+    return {job.name: job for suite in reversed(SUITES.values()) for job in suite(setup)}
 
 
-def tolerance(job: str) -> float:
-    """How far results may differ. Near-ties send SOM runs apart, and the peers' float32 sums are not compensated."""
-    name = job.split(":")[0]
-    if name in ("count_if", "min_element", "minmax_element", "all_of", "download"):
-        return 1e-9
-    return 0.02 if name.startswith("som_") else 1e-3 if name in ("cg", "svd") else 1e-5
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def describe(job: str) -> str:
-    name, *sizes = job.split(":")
-    if name.startswith("axis_"):
-        return f"{name[5:]} along axis {sizes[2]} of {int(sizes[0]):,} x {int(sizes[1]):,}"
-    if len(sizes) == 3:
-        return f"{name}, {int(sizes[0]):,} x {sizes[1]}, {sizes[2]}x{sizes[2]} nodes"
-    return f"{name}, side {sizes[0]}" if int(sizes[0]) > 40 else f"{name}, 2^{sizes[0]}"
+def choose(setup: Setup, suites: Sequence[str], patterns: Sequence[str]) -> dict[str, list[str]]:
+    """The names of the jobs to run, each with the suites that hold it."""
+    chosen: dict[str, list[str]] = {}
+    for suite in dict.fromkeys(part for given in suites for part in (ARRAYS if given == "arrays" else [given])):
+        for job in SUITES[suite](setup):
+            if matches(job.name, patterns):
+                chosen.setdefault(job.name, []).append(suite)
+    for name in [name for name in chosen if ":784:" in name]:
+        try:
+            data.fashion_file(setup.fashion, int(name.split(":")[1]))
+        except harness.Absent as absent:
+            if setup.fashion != data.DEBIAN_FASHION:
+                raise
+            print(f"Leaving out {name}. {absent}", file=sys.stderr)
+            del chosen[name]
+    return chosen
 
 
-def measure(command: list[str], jobs: list[str], results: dict[tuple[str, str], tuple[float, float]]) -> str:
-    """Runs one tool and adds its (seconds, value) for each job. Returns the device that it names, if any."""
-    print("Running", " ".join(command), file=sys.stderr, flush=True)
-    if not Path(command[0]).exists():
-        return ""
-    done = subprocess.run([*command, *dict.fromkeys(jobs)], capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        print("  stopped:", (done.stderr.strip().splitlines() or ["no message"])[-1], file=sys.stderr)
-    device = ""
-    for entry in (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")):
-        if "renderer" in entry:
-            device = f"{entry['renderer']}, OpenGL {entry['version']}"
-        else:
-            results[entry["tool"], entry["job"]] = entry["seconds"], entry["value"]
-    return device
+def backends_of(name: str, backends: Sequence[str]) -> Sequence[str]:
+    return backends if matches(name, SELECTION) else backends[:1]
 
 
-def compare(case: Case, backends: list[str], results: dict[tuple[str, str], tuple[float, float]]) -> Row:
-    job, peer, target = case
-    found = {tool: results[tool, job] for tool in [*backends, peer] if (tool, job) in results}
-    values = [value for _, value in found.values()]
-    agrees = all(tool in found for tool in backends) and all(
-        math.isclose(value, values[0], rel_tol=tolerance(job)) for value in values
-    )
-    ratio = found[peer][0] / found[backends[0]][0] if peer in found and backends[0] in found else None
-    return Row(job, peer, target, {tool: seconds for tool, (seconds, _) in found.items()}, ratio, agrees)
+def measure(setup: Setup, name: str, backends: Sequence[str]) -> list[Row]:
+    rows = harness.measure(catalogue(setup)[name], backends, once=setup.tiny)
+    with contextlib.suppress(Exception):  # The rows say what is wrong with the device.
+        info = tools.use(backends[0]).info
+        for row in rows:
+            row.device = f"{info.renderer}, OpenGL {info.version}"
+        tools.free_memory()
+    return rows
 
 
-def print_table(rows: list[Row], backends: list[str]) -> None:
-    def milliseconds(row: Row, tool: str) -> str:
-        value = 1000 * row.seconds.get(tool, math.nan)
-        return "" if math.isnan(value) else f"{value:.3g}" if value < 999 else f"{value:,.0f}"
+def call_once(setup: Setup, name: str, backends: Sequence[str]) -> None:
+    """Makes each of a job's calls. What fails here is reported when it is timed."""
+    job = catalogue(setup)[name]
+    ours: list[harness.Peer] = [functools.partial(job.ours, backend) for backend in backends]
+    for tool in ours + [peer for name, peer in job.peers if name in ("PyTorch", "Triton", "CuPy")]:
+        with contextlib.suppress(Exception), tool() as trial:
+            trial.call()
+    tools.free_memory(inputs_too=True)
 
-    heads = ["Job", *[f"{backend}, ms" for backend in backends], "Peer", "Peer, ms", "Ratio", "Aim"]
-    print("| " + " | ".join(heads) + " |\n" + "|---" * len(heads) + "|")
-    for row in rows:
-        missed = row.ratio is not None and row.target is not None and row.ratio < row.target
-        cells = [
-            describe(row.job) + ("" if row.agrees else " (RESULTS DIFFER)"),
-            *[milliseconds(row, backend) for backend in backends],
-            row.peer,
-            milliseconds(row, row.peer),
-            "" if row.ratio is None else f"{row.ratio:.3g}",
-            "" if row.target is None else f"{row.target:g}" + (", missed" if missed else ""),
-        ]
-        print("| " + " | ".join(cells) + " |")
+
+def processes(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+
+
+def compile_all(setup: Setup, names: Sequence[str], backends: Sequence[str], workers: int) -> None:
+    """Fills the disk caches of the driver, torch.compile, Triton and CuPy, from several processes at once."""
+    start = time.perf_counter()
+    with processes(workers) as pool:
+        # Maps take the longest to compile, so they start first.
+        ordered = sorted(names, key=lambda name: not name.startswith("som_"))
+        wait([pool.submit(call_once, setup, name, backends_of(name, backends)) for name in ordered])
+    print(f"Compiled in {time.perf_counter() - start:.0f} s", file=sys.stderr, flush=True)
+
+
+def time_all(setup: Setup, chosen: dict[str, list[str]], backends: Sequence[str], path: Path) -> list[Row]:
+    """Times one job at a time in another process, which is replaced if a job kills it or leaves CUDA unusable."""
+    rows: list[Row] = []
+    start, pool = time.perf_counter(), processes(1)
+    for name, suites in chosen.items():
+        try:
+            new = pool.submit(measure, setup, name, backends_of(name, backends)).result()
+        except BrokenProcessPool:
+            new = harness.empty_rows(catalogue(setup)[name], backends[0])
+            for row in new:
+                row.agrees, row.errors = False, ["the process died"]
+        if any("CUDA error" in error or error == "the process died" for row in new for error in row.errors):
+            pool.shutdown()
+            pool = processes(1)
+        for row in new:
+            row.suites = suites
+        rows += new
+        report.save(rows, path)
+        print(f"{time.perf_counter() - start:4.0f} s  {report.line(new)}", file=sys.stderr, flush=True)
+    pool.shutdown()
+    return rows
 
 
 def main() -> int:
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suites", nargs="+", choices=SUITES, default=["arrays", "som", "linalg", "growth"])
-    parser.add_argument("--backends", nargs="+", default=["compute", "fragment"], help="ratios are for the first")
-    parser.add_argument("--programs", type=Path, default=HERE.parent / "build", help="where the programs were built")
-    parser.add_argument("--json", type=Path, default=Path("bench.json"), help="where to write the results")
+    add = parser.add_argument
+    suites = ["arrays", "som", "linalg", "growth"]
+    add("--suites", nargs="+", choices=["arrays", *SUITES], default=suites, help=f"arrays is {', '.join(ARRAYS)}")
+    add("--jobs", nargs="+", default=["*"], metavar="PATTERN", help="only jobs with such names, as in 'sort:*'")
+    add("--backends", nargs="+", default=["compute", "fragment"], help="ratios are for the first; others run some jobs")
+    add("--fashion", type=Path, default=data.DEBIAN_FASHION, help="Fashion-MNIST's folder, or a gzipped file of images")
+    add("--programs", type=Path, default=Path(__file__).parent.parent / "build", help="where the C++ was built")
+    add("--json", type=Path, default=Path("bench.json"), help="where to write the results")
+    add("--workers", type=int, default=min(os.cpu_count() or 1, memory // (7 << 30)), help="that compile beforehand")
+    add("--compile-only", action="store_true", help="fill the compilers' caches, and time nothing")
+    add("--tiny", action="store_true", help="test the benchmark itself at tiny sizes; the times mean nothing")
     options = parser.parse_args()
 
-    cases = [case for suite in options.suites for case in SUITES[suite]]
-    ours = str(options.programs / "texelate-bench")
-    results: dict[tuple[str, str], tuple[float, float]] = {}
-    devices = [measure([ours, backend], [job for job, _, _ in cases], results) for backend in options.backends]
-    native = {"loop": [ours, "loop"], "Thrust": [str(options.programs / "thrust-bench")]}
-    for peer in dict.fromkeys(peer for _, peer, _ in cases if peer != "CUB"):  # Thrust's program times CUB too.
-        command = native.get(peer, [sys.executable, str(HERE / "peers.py"), peer])
-        measure(command, [job for job, other, _ in cases if other == peer], results)
-
-    rows = [compare(case, options.backends, results) for case in cases]
-    print(devices[0] + "\n")
-    print_table(rows, options.backends)
-    options.json.write_text(json.dumps({"device": devices[0], "rows": [asdict(row) for row in rows]}, indent=1) + "\n")
+    setup = Setup(options.programs, options.fashion, options.tiny)
+    try:
+        chosen = choose(setup, options.suites, options.jobs)
+    except harness.Absent as absent:
+        parser.error(str(absent))
+    if not chosen:
+        parser.error("no job is left to run")
+    if options.compile_only or (options.workers > 2 and not options.tiny):
+        compile_all(setup, list(chosen), options.backends, max(options.workers, 1))
+    if options.compile_only:
+        return 0
+    rows = time_all(setup, chosen, options.backends, options.json)
+    print(report.markdown(rows))
     return 0 if all(row.agrees for row in rows) else 1
 
 
