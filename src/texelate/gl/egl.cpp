@@ -17,7 +17,6 @@ std::unique_ptr<tx::gl::Platform> tx::gl::open_egl(int) { throw ContextError("th
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace tx::gl {
 namespace {
@@ -39,7 +38,6 @@ struct Egl {
         make_current = get<PFNEGLMAKECURRENTPROC>("eglMakeCurrent");
         current_context = get<PFNEGLGETCURRENTCONTEXTPROC>("eglGetCurrentContext");
         current_display = get<PFNEGLGETCURRENTDISPLAYPROC>("eglGetCurrentDisplay");
-        flush = get<void (*)()>("glFlush");
         current_surface = get<PFNEGLGETCURRENTSURFACEPROC>("eglGetCurrentSurface");
     }
 
@@ -63,7 +61,6 @@ struct Egl {
     PFNEGLGETCURRENTCONTEXTPROC current_context;
     PFNEGLGETCURRENTDISPLAYPROC current_display;
     PFNEGLGETCURRENTSURFACEPROC current_surface;
-    void (*flush)();
     /// Null stands for the surfaceless platform.
     std::vector<EGLDeviceEXT> devices;
 };
@@ -108,10 +105,8 @@ public:
 
     void enter() override {
         const Egl& e = egl();
-        host_ = {.api = e.query_api(), .context = e.current_context()};
-        if (host_.context)
-            host_ = {host_.api, e.current_display(), e.current_surface(EGL_DRAW), e.current_surface(EGL_READ),
-                     host_.context};
+        host_ = {e.query_api(), e.current_display(), e.current_surface(EGL_DRAW), e.current_surface(EGL_READ),
+                 e.current_context()};
         e.bind_api(EGL_OPENGL_API);
         if (e.make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_)) return;
         e.bind_api(host_.api);
@@ -121,7 +116,6 @@ public:
 
     void leave() noexcept override {
         const Egl& e = egl();
-        e.flush();
         e.make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         e.bind_api(host_.api);
         if (host_.context) e.make_current(host_.display, host_.draw, host_.read, host_.context);
@@ -140,17 +134,12 @@ private:
         EGLConfig config = nullptr;
         EGLint count = 0;
         egl().get<PFNEGLCHOOSECONFIGPROC>("eglChooseConfig")(display_, wanted, &config, 1, &count);
-        // On NVIDIA's driver the flush that comes with releasing a context takes 12 us, and leave()'s own takes 1.
-        const char* extensions = egl().get<PFNEGLQUERYSTRINGPROC>("eglQueryString")(display_, EGL_EXTENSIONS);
-        const bool own_flush = extensions && std::strstr(extensions, "EGL_KHR_context_flush_control");
-        constexpr EGLint release_behavior = 0x2097, no_flush = 0;
         // clang-format off
         const EGLint attributes[] = {
             EGL_CONTEXT_MAJOR_VERSION, 4,
             EGL_CONTEXT_MINOR_VERSION, request.minor_version,
             EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, request.reset,
-            own_flush ? release_behavior : EGL_NONE, no_flush,
             EGL_NONE};
         // clang-format on
         context_ = egl().get<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display_, config, sharing, attributes);
@@ -163,12 +152,12 @@ private:
     Request request_{};
     /// What was current before enter().
     struct {
-        EGLenum api = 0;
-        EGLDisplay display = nullptr;
-        EGLSurface draw = nullptr;
-        EGLSurface read = nullptr;
-        EGLContext context = nullptr;
-    } host_;
+        EGLenum api;
+        EGLDisplay display;
+        EGLSurface draw;
+        EGLSurface read;
+        EGLContext context;
+    } host_{};
 };
 
 } // namespace
