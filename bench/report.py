@@ -192,7 +192,8 @@ def targets_table(rows: Sequence[Row]) -> str:
     aim("a fit of Fashion-MNIST from the default start, ms", [over(seconds("som_fit:60000:784:50"), 1e-3)], 100, True)
     for row in (job[0] for job in by_job(good) if job[0].job == "nearest:262144:128:64"):
         aim("the fragment back end's search, TFLOP/s", [over(over(row.flops, row.seconds.get("fragment")), 1e12)], 1.1)
-    aim("Fashion-MNIST's test set without a GPU, against XPySom", [versus("som_train:10000:784:20", "XPySom")], 0.5)
+    on_cpu = [row.ratio for row in good if row.peer == "XPySom" and "llvmpipe" in row.device]
+    aim("Fashion-MNIST's test set without a GPU, against XPySom", on_cpu, 0.5)
     return table(["Aim", "Measured", "Target", "Met"], lines)
 
 
