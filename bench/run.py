@@ -6,16 +6,19 @@ crashes or disagrees fails its row, and the exit status is then 1.
 
 import argparse
 import contextlib
+import faulthandler
 import fnmatch
 import functools
 import multiprocessing
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
+from typing import Any
 
 import arrays
 import data
@@ -107,40 +110,69 @@ def call_once(setup: Setup, name: str, backends: Sequence[str]) -> None:
     tools.free_memory(inputs_too=True)
 
 
-def processes(count: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+class Worker(contextlib.AbstractContextManager["Worker"]):
+    """Another process, which starts at the first call, and again after it has died or been stopped."""
+
+    pool: ProcessPoolExecutor | None = None
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        # A crash in a driver then shows which call it was.
+        spawn = multiprocessing.get_context("spawn")
+        self.pool = self.pool or ProcessPoolExecutor(1, spawn, initializer=faulthandler.enable)
+        try:
+            return self.pool.submit(function, *arguments).result()
+        except BrokenProcessPool:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        if self.pool:
+            self.pool.shutdown()
+        self.pool = None
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
 
 def compile_all(setup: Setup, names: Sequence[str], backends: Sequence[str], workers: int) -> None:
     """Fills the disk caches of the driver, torch.compile, Triton and CuPy, from several processes at once."""
     start = time.perf_counter()
-    with processes(workers) as pool:
-        # Maps take the longest to compile, so they start first.
-        ordered = sorted(names, key=lambda name: not name.startswith("som_"))
-        wait([pool.submit(call_once, setup, name, backends_of(name, backends)) for name in ordered])
+    # Maps take the longest to compile, so they start first.
+    waiting = deque(sorted(names, key=lambda name: not name.startswith("som_")))
+
+    def work() -> None:
+        with Worker() as worker, contextlib.suppress(IndexError):
+            while name := waiting.popleft():
+                try:
+                    worker.call(call_once, setup, name, backends_of(name, backends))
+                except BrokenProcessPool:
+                    print(f"{name}: the process died", file=sys.stderr, flush=True)
+
+    with ThreadPoolExecutor(workers) as threads:
+        for started in [threads.submit(work) for _ in range(workers)]:
+            started.result()
     print(f"Compiled in {time.perf_counter() - start:.0f} s", file=sys.stderr, flush=True)
 
 
 def time_all(setup: Setup, chosen: dict[str, list[str]], backends: Sequence[str], path: Path) -> list[Row]:
     """Times one job at a time in another process, which is replaced if a job kills it or leaves CUDA unusable."""
     rows: list[Row] = []
-    start, pool = time.perf_counter(), processes(1)
-    for name, suites in chosen.items():
-        try:
-            new = pool.submit(measure, setup, name, backends_of(name, backends)).result()
-        except BrokenProcessPool:
-            new = harness.empty_rows(catalogue(setup)[name], backends[0])
+    start = time.perf_counter()
+    with Worker() as worker:
+        for name, suites in chosen.items():
+            try:
+                new = worker.call(measure, setup, name, backends_of(name, backends))
+            except BrokenProcessPool:
+                new = harness.empty_rows(catalogue(setup)[name], backends[0])
+                for row in new:
+                    row.agrees, row.errors = False, ["the process died"]
+            if any("CUDA error" in error for row in new for error in row.errors):
+                worker.stop()
             for row in new:
-                row.agrees, row.errors = False, ["the process died"]
-        if any("CUDA error" in error or error == "the process died" for row in new for error in row.errors):
-            pool.shutdown()
-            pool = processes(1)
-        for row in new:
-            row.suites = suites
-        rows += new
-        report.save(rows, path)
-        print(f"{time.perf_counter() - start:4.0f} s  {report.line(new)}", file=sys.stderr, flush=True)
-    pool.shutdown()
+                row.suites = suites
+            rows += new
+            report.save(rows, path)
+            print(f"{time.perf_counter() - start:4.0f} s  {report.line(new)}", file=sys.stderr, flush=True)
     return rows
 
 
