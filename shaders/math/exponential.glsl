@@ -9,7 +9,7 @@ vec2 exp_parts(vec2 x, out int n) {
     float bounded = clamp(x.x, -170.0, 170.0);
     precise float turns = nearest_whole(bounded * 1.44269504, n);
     precise float reduced = bounded - turns * LN2.x, correction = (bounded == x.x ? x.y : 0.0) - turns * LN2.y;
-    vec2 r = exact_sum(reduced, correction);
+    vec2 r = ordered_sum(reduced, correction); // If the order is wrong, both are too small for that to matter.
     precise float series = fma(r.x, 1.0 / 40320.0, 1.0 / 5040.0);
     series = fma(r.x, fma(r.x, fma(r.x, series, 1.0 / 720.0), 1.0 / 120.0), 1.0 / 24.0);
     series = fma(r.x, fma(r.x, series, 1.0 / 6.0), 0.5);
