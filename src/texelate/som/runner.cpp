@@ -46,8 +46,9 @@ Runner::Runner(Context context, const Grid& map) : gpu(std::move(context)), grid
 Call Runner::call(const std::string& name) const {
     Call call{gpu, name, {{"rows", grid.rows}, {"cols", grid.cols}}};
     call.with("hex", grid.lattice == Lattice::hex).with("toroid", grid.toroid);
+    const std::string_view text = kernel_file(name + ".glsl");
     for (const KernelInput& input : stand_ins_)
-        if (kernel_file(name + ".glsl").find(input.name) != std::string_view::npos) call.set(input);
+        if (text.find(input.name) != std::string_view::npos) call.set(input);
     return call;
 }
 

@@ -14,14 +14,27 @@ namespace tx::som::detail {
 namespace {
 
 /// The two greatest eigenvalues of a symmetric matrix, of which the upper half is given, and their vectors. Lanczos's
-/// method seeks them in a space of 64 dimensions, which is the whole space for a matrix that small.
+/// method seeks them in a space of up to 64 dimensions, which is the whole space for a matrix that small.
 std::pair<Eigen::Vector2d, Eigen::MatrixXd> leading_pairs(const Eigen::MatrixXd& matrix) {
     const std::int64_t side = matrix.rows();
-    const std::int64_t size = std::min<std::int64_t>(side, 64);
+    std::int64_t size = std::min<std::int64_t>(side, 64);
     std::mt19937 random(1);
     // In this basis the matrix has only a diagonal and the entries beside it.
     Eigen::MatrixXd basis = Eigen::MatrixXd::Zero(side, size);
     Eigen::VectorXd diagonal(size), beside(size - 1), next = Eigen::VectorXd::Zero(side);
+    Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+    double unit = 1;
+    const auto solve = [&](std::int64_t k) {
+        unit = std::max(diagonal.head(k).maxCoeff(), 1e-300); // The solver's tolerance suits entries of about 1.
+        solver.computeFromTridiagonal(diagonal.head(k) / unit, beside.head(k - 1) / unit);
+    };
+    // The space may stop growing once both residuals are tiny. That proves nothing if it has ever run dry, as it does
+    // when an eigenvalue is repeated.
+    const auto converged = [&](std::int64_t k) {
+        solve(k);
+        return side > 64 && std::min(beside.head(k - 1).minCoeff(), next.norm()) > 1e-4 * unit &&
+               next.norm() * solver.eigenvectors().bottomRightCorner(1, 2).norm() < 1e-10 * unit;
+    };
     for (std::int64_t k = 0; k < size;) {
         const double before = next.squaredNorm();
         for (int round = 0; round < 2; ++round)
@@ -30,20 +43,22 @@ std::pair<Eigen::Vector2d, Eigen::MatrixXd> leading_pairs(const Eigen::MatrixXd&
             for (double& value : next) value = random() * 0x1p-32 - 0.5;
             continue;
         }
+        if (k > 0 && k % 4 == 0 && converged(k)) {
+            size = k;
+            break;
+        }
         basis.col(k) = next / next.norm();
         next = matrix.selfadjointView<Eigen::Upper>() * basis.col(k);
         if (k > 0) beside[k - 1] = next.dot(basis.col(k - 1));
         diagonal[k] = next.dot(basis.col(k));
         ++k;
     }
-    const double unit = std::max(diagonal.maxCoeff(), 1e-300); // The solver's tolerance suits entries of about 1.
-    Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-    solver.computeFromTridiagonal(diagonal / unit, beside / unit);
+    solve(size);
     Eigen::Vector2d values = Eigen::Vector2d::Zero();
     Eigen::MatrixXd vectors = Eigen::MatrixXd::Zero(side, 2);
     for (std::int64_t i = 0; i < std::min<std::int64_t>(size, 2); ++i) {
         values[i] = std::max(solver.eigenvalues()[size - 1 - i] * unit, 0.0);
-        vectors.col(i) = basis * solver.eigenvectors().col(size - 1 - i);
+        vectors.col(i) = basis.leftCols(size) * solver.eigenvectors().col(size - 1 - i);
     }
     return {values, vectors};
 }

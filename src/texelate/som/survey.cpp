@@ -84,16 +84,20 @@ void share_survey(Survey& total, const Team& team) {
 std::optional<Outlier> find_outlier(const Survey& survey) {
     const std::size_t rows = survey.picked_weights.size();
     const std::size_t width = padded_width(std::ssize(survey.features));
+    std::vector<float> values;
     for (std::size_t i = 0; i < survey.features.size(); ++i) {
-        std::vector<float> values;
+        values.clear();
         for (std::size_t row = 0; row < rows; row += rows / 128 + 1)
             if (const float value = survey.picked[row * width + i];
                 survey.picked_weights[row] > 0 && !std::isnan(value))
                 values.push_back(value);
         if (values.size() < 8) continue;
-        std::ranges::sort(values);
-        const float low = values[values.size() / 4];
-        const float high = values[values.size() * 3 / 4];
+        const auto ranked = [&](std::ptrdiff_t rank) {
+            std::ranges::nth_element(values, values.begin() + rank);
+            return values[rank];
+        };
+        const float low = ranked(std::ssize(values) / 4);
+        const float high = ranked(std::ssize(values) * 3 / 4);
         const Moments& m = survey.features[i];
         const double far = m.highest - high > low - m.lowest ? m.highest : m.lowest;
         if (high > low && std::abs(far - low) > 1e6 * (high - low))
@@ -125,6 +129,7 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
     std::vector<std::size_t> order(wanted.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t i) { return wanted[i]; });
+    const bool in_order = std::ranges::is_sorted(order);
     Survey total;
     const auto pick = [&](const Block& block) {
         const auto place = [&](std::size_t i) { return wanted[i] - first_row - block.first; };
@@ -134,15 +139,18 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
         for (std::size_t done = 0; done < here.size(); done += block.rows()) {
             std::vector<std::int32_t> places(std::min<std::size_t>(here.size() - done, block.rows()));
             for (std::size_t i = 0; i < places.size(); ++i) places[i] = place(here[done + i]);
-            const auto fetch = [on_gpu = runner.gpu.upload(places)](const Array<float>& all) {
-                return take(all, on_gpu, {0, Bounds::clip}).to_vector();
+            const Array<std::int32_t> on_gpu = runner.gpu.upload(places);
+            const auto fetch = [&](const Array<float>& all, std::vector<float>& to) {
+                const Array<float> rows = take(all, on_gpu, {0, Bounds::clip});
+                const std::int64_t length = all.shape()[1];
+                if (in_order) return rows.read_bytes(&to[here[done] * length]);
+                const std::vector<float> values = rows.to_vector();
+                for (std::size_t i = 0; i < places.size(); ++i)
+                    std::copy_n(&values[i * length], length, &to[here[done + i] * length]);
             };
-            const std::vector<float> rows = fetch(block.values);
-            const std::vector<float> weights = block.weights.has_value() ? fetch(block.weights) : std::vector<float>();
-            for (std::size_t i = 0; i < places.size(); ++i) {
-                std::copy_n(&rows[i * width], width, &total.picked[here[done + i] * width]);
-                total.picked_weights[here[done + i]] = weights.empty() ? 1 : weights[i];
-            }
+            fetch(block.values, total.picked);
+            for (const std::size_t i : here.subspan(done, places.size())) total.picked_weights[i] = 1;
+            if (block.weights.has_value()) fetch(block.weights, total.picked_weights);
         }
     };
     feed.retrying([&] {
