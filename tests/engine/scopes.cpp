@@ -1,5 +1,8 @@
 #include "reference.hpp"
 
+#include <texelate/runtime/keeper.hpp>
+
+#include <atomic>
 #include <thread>
 
 namespace test {
@@ -15,6 +18,52 @@ TEST_CASE("a scope destroyed on another thread makes other threads throw, until 
     }).join();
     check_equal(x, {1, 2});
     std::thread([&] { check_equal(x, {1, 2}); }).join();
+}
+
+TEST_CASE("the keeper takes frequent calls, passes on what they throw, and lets go") {
+    std::atomic<int> held = 0, takes = 0;
+    const auto caller = std::this_thread::get_id();
+    {
+        tx::runtime::Keeper keeper({[&] { ++held, ++takes; }, [] {}, [&] { --held; }});
+        const auto call_until_taken = [&] {
+            for (;;)
+                keeper.run([&] {
+                    if (std::this_thread::get_id() != caller) throw tx::ArgumentError(held == 1 ? "held" : "loose");
+                });
+        };
+        keeper.run([&] { CHECK(std::this_thread::get_id() == caller); });
+        check_throws<tx::ArgumentError>(call_until_taken, "held");
+        while (held > 0) std::this_thread::yield();
+        check_throws<tx::ArgumentError>(call_until_taken, "held");
+    }
+    CHECK(takes == 2);
+    CHECK(held == 0);
+}
+
+TEST_CASE("a context that is kept current still serves every thread, scopes and errors") {
+    tx::ContextOptions chosen = options();
+    chosen.keep_current = true;
+    const tx::Context context = tx::Context::headless(chosen);
+    const auto count = [&](float start) {
+        auto x = context.upload({start, -start});
+        for (int step = 0; step < 120; ++step) {
+            std::optional<tx::Context::Scope> scope;
+            if (step % 40 == 39) scope.emplace(context);
+            x = (x + 1).evaluate();
+            if (step % 25 == 0) context.synchronize();
+        }
+        return x.to_vector();
+    };
+    CHECK(count(1) == std::vector<float>{121, 119});
+    std::vector<float> other;
+    std::thread thread([&] { other = count(2); });
+    CHECK(count(3) == std::vector<float>{123, 117});
+    thread.join();
+    CHECK(other == std::vector<float>{122, 118});
+
+    const auto x = context.upload({1.0f});
+    context.inject(tx::Fault::out_of_memory, 100);
+    for (int call = 0; call < 20; ++call) CHECK_THROWS_AS((x + 1).item(), tx::OutOfMemoryError);
 }
 
 } // namespace test

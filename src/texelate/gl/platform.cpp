@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <thread>
 
 #if __has_include(<pthread.h>)
 #include <pthread.h>
@@ -16,6 +17,7 @@ namespace {
 
 std::atomic<bool> forked = false;
 std::atomic<bool> exiting = false;
+std::atomic<int> in_drivers = 0;
 
 /// The EGL devices, or none with the reason in `why`.
 int egl_devices(std::string& why) {
@@ -84,14 +86,24 @@ void check_process() {
 
 bool drivers_alive() { return !forked && !exiting; }
 
-bool stop_drivers() { return !exiting.exchange(true) && !forked; }
+void while_drivers_live(const std::function<void()>& work) {
+    ++in_drivers;
+    if (drivers_alive()) work();
+    --in_drivers;
+}
+
+bool stop_drivers() {
+    const bool were_alive = !exiting.exchange(true) && !forked;
+    while (were_alive && in_drivers > 0) std::this_thread::yield();
+    return were_alive;
+}
 
 void watch_process() {
     static const bool watching = [] {
 #if __has_include(<pthread.h>)
         pthread_atfork(nullptr, nullptr, [] { forked = true; });
 #endif
-        return std::atexit([] { exiting = true; }) == 0;
+        return std::atexit([] { stop_drivers(); }) == 0;
     }();
     static_cast<void>(watching);
 }

@@ -55,6 +55,9 @@ void check_process();
 /// Whether drivers may still be called: not in such a child, nor after they have shut down at exit.
 bool drivers_alive();
 
+/// Calls `work` if they may, and holds up the exit of the process meanwhile. It is for the library's own threads.
+void while_drivers_live(const std::function<void()>& work);
+
 // The two sources of headless contexts. Each throws a ContextError that says what is missing.
 int egl_device_count();
 std::unique_ptr<Platform> open_egl(int index);

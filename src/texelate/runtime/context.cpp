@@ -31,6 +31,11 @@ ContextOptions completed(ContextOptions options) {
             throw ArgumentError(concat("TEXELATE_DEVICE: '", text, "' is not a device number"));
     }
     if (environment("TEXELATE_SELF_TEST") == "0") options.self_test = false;
+    if (const auto text = environment("TEXELATE_KEEP_CURRENT"); !options.keep_current && !text.empty()) {
+        if (text != "0" && text != "1")
+            throw ArgumentError(concat("TEXELATE_KEEP_CURRENT: '", text, "' is not 0 or 1"));
+        options.keep_current = text == "1";
+    }
     return options;
 }
 

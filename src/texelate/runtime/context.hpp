@@ -35,6 +35,10 @@ struct ContextOptions {
     /// Tries one tiny pass first, and throws a ContextError if the driver's arithmetic cannot be relied on.
     /// TEXELATE_SELF_TEST=0 turns it off too.
     bool self_test = true;
+    /// Whether a thread of the context's own keeps it current while calls come in quick succession. Small calls then
+    /// take half the time, and a second core is busy. By default this is TEXELATE_KEEP_CURRENT, 0 or 1, or else it is
+    /// on for a GPU and at least four cores. An adopted context never does.
+    std::optional<bool> keep_current{};
 };
 
 /// Faults that Context::inject can stage, so that a program can test its own recovery.

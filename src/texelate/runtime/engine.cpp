@@ -7,12 +7,14 @@
 #include <texelate/gl/platform.hpp>
 #include <texelate/gl/quirks.hpp>
 #include <texelate/runtime/executor.hpp>
+#include <texelate/runtime/keeper.hpp>
 #include <texelate/runtime/self_test.hpp>
 #include <texelate/runtime/transfers.hpp>
 
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 namespace tx::runtime {
 
@@ -27,6 +29,8 @@ std::uint64_t thread_number() {
     thread_local const std::uint64_t number = ++threads;
     return number;
 }
+
+std::int64_t work_given(const Counters& counters) { return counters.passes + counters.bytes_uploaded; }
 
 } // namespace
 
@@ -73,6 +77,17 @@ private:
     Engine& engine_;
 };
 
+template <class Body> auto Engine::kept(const Body& body) {
+    if (!keeper_ || innermost != nullptr) return body();
+    if constexpr (std::is_void_v<decltype(body())>) {
+        keeper_->run(std::cref(body));
+    } else {
+        decltype(body()) result{};
+        keeper_->run([&] { result = body(); });
+        return result;
+    }
+}
+
 Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options)
     : debug_(options.debug), profile_(std::getenv("TEXELATE_PROFILE") != nullptr), platform_(std::move(platform)),
       planner_(options.debug) {
@@ -99,9 +114,14 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
             gl.DebugMessageControl(GL_DEBUG_SOURCE_API, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
     }
     parts_ = std::make_unique<Parts>(*platform_, target_, counters_, debug_, device_.software);
+    if (platform_->owned() &&
+        options.keep_current.value_or(!device_.software && std::thread::hardware_concurrency() >= 4))
+        keeper_ =
+            std::make_unique<Keeper>(Keeper::Hold{[this] { enter(); }, [&gl] { gl.Flush(); }, [this] { leave(); }});
 }
 
 Engine::~Engine() {
+    keeper_.reset();
     try {
         lost_ = false;
         const Call call(*this);
@@ -114,7 +134,9 @@ Engine::~Engine() {
 std::unique_lock<std::recursive_timed_mutex> Engine::locked() {
     gl::check_process();
     std::unique_lock lock(mutex_, std::try_to_lock);
-    while (!lock && !lock.try_lock_for(std::chrono::milliseconds(20))) {
+    while (!lock) {
+        if (keeper_) keeper_->dismiss();
+        if (lock.try_lock_for(std::chrono::milliseconds(20))) break;
         gl::check_process();
         if (stray_leaves_ > 0)
             throw ContextError("a scope of this context was left on another thread than entered it, so that thread "
@@ -129,6 +151,7 @@ void Engine::enter() {
     if (depth_ > 0 && innermost != this)
         throw ContextError("this context cannot be used while another context's scope is open inside its own");
     if (depth_ == 0) {
+        if (keeper_) keeper_->dismiss_for_scope();
         platform_->enter();
         outer_ = std::exchange(innermost, this);
         holder_ = thread_number();
@@ -181,6 +204,11 @@ Counters Engine::counters() {
 }
 
 graph::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work) {
+    return work ? upload_here(dtype, data, shape, work) : kept([&] { return upload_here(dtype, data, shape, {}); });
+}
+
+graph::NodePtr Engine::upload_here(DType dtype, const void* data, const Shape& shape,
+                                   const std::function<void()>& work) {
     const Call call(*this);
     graph::NodePtr node = graph::make(graph::Upload{}, dtype, shape);
     for (std::int64_t first = 0; first < node->size; first += target_.page()) {
@@ -200,8 +228,10 @@ graph::NodePtr Engine::upload(DType dtype, const void* data, const Shape& shape,
 }
 
 std::vector<plan::PageList> Engine::evaluate(const plan::Nodes& nodes) {
-    const Call call(*this);
-    return run(planner_.plan(target_, nodes, counters_.plans));
+    return kept([&] {
+        const Call call(*this);
+        return run(planner_.plan(target_, nodes, counters_.plans));
+    });
 }
 
 std::vector<plan::PageList> Engine::run(plan::Plan plan) {
@@ -242,14 +272,16 @@ bool Engine::varies(const plan::Pass& pass) const {
 }
 
 void Engine::catch_up(const graph::NodePtr& node) {
-    const auto lock = locked();
-    if (!platform_->owned() && depth_ == 0) return; // The host's context need not be current while arrays are lazy.
-    run(plan::schedule_below(target_, node));
-    for (plan::Nodes left{node}; !left.empty();) {
-        const graph::NodePtr next = std::move(left.back());
-        left.pop_back();
-        if (next->backlog.exchange(0) > 0) left.insert(left.end(), next->inputs.begin(), next->inputs.end());
-    }
+    kept([&] {
+        const auto lock = locked();
+        if (!platform_->owned() && depth_ == 0) return; // The host's context need not be current while arrays are lazy.
+        run(plan::schedule_below(target_, node));
+        for (plan::Nodes left{node}; !left.empty();) {
+            const graph::NodePtr next = std::move(left.back());
+            left.pop_back();
+            if (next->backlog.exchange(0) > 0) left.insert(left.end(), next->inputs.begin(), next->inputs.end());
+        }
+    });
 }
 
 void Engine::draw_into(const kernel::PagePtr& page, std::int64_t first_texel, const graph::NodePtr& elements) {
@@ -312,16 +344,21 @@ void Engine::run_timed(plan::Pass&& pass) {
 }
 
 void Engine::download(const graph::NodePtr& node, void* data) {
-    const Call call(*this);
-    auto* next = static_cast<std::byte*>(data);
-    const auto results = evaluate({node});
-    parts_->executor.drain();
-    for (const kernel::PagePtr& page : results[0]) {
-        parts_->transfers.download(*page, next);
-        next += 4 * page->elements;
-    }
-    counters_.bytes_downloaded += 4 * node->size;
-    check("a download", true);
+    kept([&] {
+        const Call call(*this);
+        auto* next = static_cast<std::byte*>(data);
+        const std::int64_t before = work_given(counters_);
+        const auto results = evaluate({node});
+        const bool newest = work_given(counters_) > before; // The GPU has then done all else before it.
+        parts_->executor.drain();
+        for (const kernel::PagePtr& page : results[0]) {
+            parts_->transfers.download(*page, next);
+            next += 4 * page->elements;
+        }
+        if (newest && platform_->owned()) idle_after_ = work_given(counters_);
+        counters_.bytes_downloaded += 4 * node->size;
+        check("a download", true);
+    });
 }
 
 void Engine::download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next) {
@@ -340,10 +377,12 @@ std::string Engine::explain(const plan::Nodes& nodes, bool whole) {
 }
 
 bool Engine::evaluated(const graph::Node& node) {
-    const auto lock = locked();
-    const graph::Node* own = &node;
-    while (own->pages.empty() && own->as<graph::Alias>()) own = own->inputs[0].get();
-    return !own->pages.empty() || own->size == 0;
+    return kept([&] {
+        const auto lock = locked();
+        const graph::Node* own = &node;
+        while (own->pages.empty() && own->as<graph::Alias>()) own = own->inputs[0].get();
+        return !own->pages.empty() || own->size == 0;
+    });
 }
 
 graph::NodePtr Engine::wrap(unsigned texture) {
@@ -379,10 +418,12 @@ graph::NodePtr Engine::wrap(unsigned texture) {
 unsigned Engine::texture_id(const kernel::Page& page) { return texture_of(page).object.id(); }
 
 void Engine::synchronize() {
-    const Call call(*this);
-    parts_->executor.drain();
-    platform_->api().Finish();
-    check("a pass", true);
+    kept([&] {
+        const Call call(*this);
+        parts_->executor.drain();
+        if (idle_after_ != work_given(counters_)) platform_->api().Finish(); // Even then it would take 10 us.
+        check("a pass", true);
+    });
 }
 
 void Engine::trim() {

@@ -13,6 +13,8 @@ class Platform;
 
 namespace tx::runtime {
 
+class Keeper;
+
 class Engine {
 public:
     Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& options);
@@ -68,6 +70,11 @@ private:
     struct Trace;
     class Call;
 
+    /// Runs the body of a public call that calls nothing of the user's, perhaps on the keeper's thread.
+    template <class Body> auto kept(const Body& body);
+
+    graph::NodePtr upload_here(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
+
     /// Waits for the lock; throws a ContextError where it may never come.
     std::unique_lock<std::recursive_timed_mutex> locked();
 
@@ -99,6 +106,9 @@ private:
     plan::Planner planner_;
     Trace* trace_ = nullptr;
     std::unique_ptr<Parts> parts_;
+    /// The passes and uploads that there had been when the GPU was last known to be idle.
+    std::int64_t idle_after_ = -1;
+    std::unique_ptr<Keeper> keeper_;
 };
 
 } // namespace tx::runtime

@@ -1,0 +1,123 @@
+#include <texelate/runtime/keeper.hpp>
+
+#include <texelate/gl/platform.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+namespace tx::runtime {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// The thread takes over after so many calls with gaps shorter than `linger`, and lets go after a longer one.
+constexpr int quick_calls = 8;
+constexpr std::chrono::microseconds linger{200};
+/// Waking a sleeper takes tens of microseconds, so a caller sleeps only through a call that is much longer.
+constexpr std::chrono::milliseconds patience{2};
+
+/// Whether this thread is within a call, which may hold the context.
+thread_local bool calling = false;
+
+} // namespace
+
+struct Keeper::State {
+    /// A caller moves it from `asleep` or `ready` through `claimed` to `given`, and from `done` back to `ready`.
+    enum class Phase { asleep, ready, claimed, given, done, leaving, closed };
+
+    bool move(Phase from, Phase to) { return phase.compare_exchange_strong(from, to); }
+
+    void serve() {
+        calling = true;
+        for (phase.wait(Phase::asleep); phase != Phase::closed; phase.wait(Phase::asleep)) {
+            if (phase != Phase::given) continue;
+            bool holding = false;
+            do {
+                try {
+                    if (!holding) hold.take();
+                    holding = true;
+                    (*call)();
+                } catch (...) {
+                    failure = std::current_exception();
+                }
+                if (holding) gl::while_drivers_live(hold.flush);
+                phase = Phase::done;
+                phase.notify_all();
+            } while (next_is_given());
+            if (holding) gl::while_drivers_live(hold.release);
+            phase = Phase::asleep;
+        }
+    }
+
+    bool next_is_given() {
+        while (phase == Phase::done) std::this_thread::yield();
+        for (const auto end = Clock::now() + linger;; std::this_thread::yield()) {
+            if ((streak < quick_calls || Clock::now() > end) && move(Phase::ready, Phase::leaving)) return false;
+            if (phase == Phase::given) return true;
+        }
+    }
+
+    void hand_over(const std::function<void()>& given) {
+        call = &given;
+        phase = Phase::given;
+        phase.notify_all();
+        for (const auto end = Clock::now() + patience; phase == Phase::given; std::this_thread::yield())
+            if (Clock::now() > end) phase.wait(Phase::given);
+        const std::exception_ptr thrown = std::exchange(failure, {});
+        phase = Phase::ready;
+        if (thrown) std::rethrow_exception(thrown);
+    }
+
+    Hold hold;
+    std::atomic<Phase> phase = Phase::asleep;
+    const std::function<void()>* call = nullptr;
+    std::exception_ptr failure{};
+    /// The calls in quick succession, up to `quick_calls`, and when the last ended.
+    std::atomic<int> streak = 0;
+    std::atomic<Clock::time_point> last_end{};
+    std::thread thread{};
+};
+
+Keeper::Keeper(Hold hold) : state_(new State{std::move(hold)}) {
+    state_->thread = std::thread([&state = *state_] { state.serve(); });
+}
+
+Keeper::~Keeper() {
+    if (!gl::drivers_alive()) {
+        // A forked child does not have the thread, and at exit it must not wake.
+        [[maybe_unused]] const State* const left_alone = state_.release();
+        return;
+    }
+    for (dismiss(); !state_->move(State::Phase::asleep, State::Phase::closed);) std::this_thread::yield();
+    state_->phase.notify_all();
+    state_->thread.join();
+}
+
+void Keeper::run(const std::function<void()>& call) {
+    if (calling) return call();
+    gl::check_process();
+    using Phase = State::Phase;
+    State& state = *state_;
+    const struct Calling {
+        explicit Calling(State& own) : state(own) { calling = true; }
+        ~Calling() { calling = false, state.last_end = Clock::now(); }
+        State& state;
+    } within(state);
+    if (Clock::now() - state.last_end.load() > linger) state.streak = 0;
+    if (state.streak < quick_calls) {
+        ++state.streak;
+    } else if (state.move(Phase::ready, Phase::claimed) || state.move(Phase::asleep, Phase::claimed)) {
+        return state.hand_over(call);
+    }
+    call();
+}
+
+void Keeper::dismiss() { state_->streak = 0; }
+
+void Keeper::dismiss_for_scope() {
+    if (!calling) dismiss();
+}
+
+} // namespace tx::runtime
