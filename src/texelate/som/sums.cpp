@@ -26,7 +26,7 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
         sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with_rows("origin", zeros(gpu, {4}));
     // With runs of about the cube root, the loops are short however the rows fall to the nodes.
     const std::int64_t run = std::max<std::int64_t>(std::llround(std::cbrt(block.rows()) / 3), 16);
-    const auto sorted = dynamic::sort(bmus);
+    const auto sorted = dynamic::sort(bmus, {}, {.keys = Range{-1, count + 1}});
     sum.with("labels", sorted.values).with("order", sorted.indices).with("run", run);
     const auto starts = dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false);
     const auto level = [&](int number, std::int64_t items, std::int64_t first = 0) {
