@@ -29,7 +29,8 @@ std::pair<Nearest, Array<float>> step_by_differences(const Net& net, const Array
     const auto own = expand_dims(fit.index, 1) == arange(net.gpu, net.nodes.shape()[0]);
     const Array<float> shares = where(expand_dims(own, 2), reshape(weights, {-1, 1, 1}), 0.0f);
     evaluate(fit.index, fit.distance);
-    const Array<float> total = sum(shares, {.axis = 0});
+    // Reductions of the same extents share their passes.
+    const Array<float> total = sum(broadcast_to(shares, gaps.shape()), {.axis = 0});
     return {fit, where(total > 0, net.nodes + sum(gaps * shares, {.axis = 0}) / total, net.nodes)};
 }
 
