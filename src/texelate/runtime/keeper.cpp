@@ -15,6 +15,8 @@ using Clock = std::chrono::steady_clock;
 /// The thread takes over after so many calls with gaps shorter than `linger`, and lets go after a longer one.
 constexpr int quick_calls = 8;
 constexpr std::chrono::microseconds linger{200};
+/// The GPU is sent its work after a gap of this length. Sending each small pass alone would cost it more.
+constexpr std::chrono::microseconds pause{15};
 /// Waking a sleeper takes tens of microseconds, so a caller sleeps only through a call that is much longer.
 constexpr std::chrono::milliseconds patience{2};
 
@@ -42,21 +44,22 @@ struct Keeper::State {
                 } catch (...) {
                     failure = std::current_exception();
                 }
-                if (holding) gl::while_drivers_live(hold.flush);
                 phase = Phase::done;
                 phase.notify_all();
-            } while (next_is_given());
+            } while (next_is_given(holding));
             if (holding) gl::while_drivers_live(hold.release);
             phase = Phase::asleep;
         }
     }
 
-    bool next_is_given() {
+    bool next_is_given(bool unflushed) {
         while (phase == Phase::done) std::this_thread::yield();
-        for (const auto end = Clock::now() + linger;; std::this_thread::yield()) {
-            if ((streak < quick_calls || Clock::now() > end) && move(Phase::ready, Phase::leaving)) return false;
-            if (phase == Phase::given) return true;
+        for (const auto start = Clock::now(); phase != Phase::given; std::this_thread::yield()) {
+            const auto waited = Clock::now() - start;
+            if (waited > pause && std::exchange(unflushed, false)) gl::while_drivers_live(hold.flush);
+            if ((streak < quick_calls || waited > linger) && move(Phase::ready, Phase::leaving)) return false;
         }
+        return true;
     }
 
     void hand_over(const std::function<void()>& given) {

@@ -10,7 +10,7 @@ namespace tx::runtime {
 
 class Keeper {
 public:
-    /// What the thread does before a run of calls, after each call, and when it lets go. Only `take` may throw.
+    /// What the thread does before a run of calls, in a pause between them, and when it lets go. Only `take` may throw.
     struct Hold {
         std::function<void()> take, flush, release;
     };
