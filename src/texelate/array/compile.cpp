@@ -104,30 +104,39 @@ Compiled::Results Compiled::operator()(const std::optional<Context>& given, cons
     if (!shared && !given) throw ArgumentError("compile: no argument is an array, so pass a Context to compile");
     const Context gpu = shared ? Context(shared) : *given;
     runtime::Engine& engine = *gpu.engine();
-    const Context::Scope scope(gpu);
-    if (engine.recording()) { // Within another compiled function, this one is simply part of it.
+    std::optional<Results> results;
+    const auto replay = [&](bool may_trace) {
+        const std::vector<TracedKind> kinds = kinds_of(arguments);
+        plan::Bindings bindings;
+        plan::Nodes arrays;
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            const graph::NodePtr& node = arguments[i].node();
+            kinds[i].number ? bindings.numbers.push_back(*node->as<graph::Constant>()) : arrays.push_back(node);
+        }
+        for (const plan::PageList& pages : engine.evaluate(arrays))
+            bindings.pages.insert(bindings.pages.end(), pages.begin(), pages.end());
+        std::shared_ptr<const Trace> trace = traces_->find(gpu, kinds);
+        if (!trace && !may_trace) return;
+        if (!trace) trace = traces_->keep(trace_with_stand_ins(gpu, kinds, function));
+
+        std::vector<plan::PageList> pages = engine.run(trace->recording.with(bindings));
+        results = Results{{}, trace->form};
+        for (std::size_t i = 0; i < pages.size(); ++i)
+            results->arrays.push_back(with_pages(gpu, trace->results[i], std::move(pages[i])));
+    };
+    engine.as_one_call([&] {
+        if (!engine.recording()) replay(false);
+    });
+    if (results) return std::move(*results);
+
+    const Context::Scope scope(gpu); // The user's function must run on the user's thread.
+    if (engine.recording()) {        // Within another compiled function, this one is simply part of it.
         std::vector<AnyArray> placed;
         for (const AnyArray& x : arguments) placed.emplace_back(gpu.engine(), x.node());
         return function(placed);
     }
-
-    const std::vector<TracedKind> kinds = kinds_of(arguments);
-    plan::Bindings bindings;
-    plan::Nodes arrays;
-    for (std::size_t i = 0; i < kinds.size(); ++i) {
-        const graph::NodePtr& node = arguments[i].node();
-        kinds[i].number ? bindings.numbers.push_back(*node->as<graph::Constant>()) : arrays.push_back(node);
-    }
-    for (const plan::PageList& pages : engine.evaluate(arrays))
-        bindings.pages.insert(bindings.pages.end(), pages.begin(), pages.end());
-    std::shared_ptr<const Trace> trace = traces_->find(gpu, kinds);
-    if (!trace) trace = traces_->keep(trace_with_stand_ins(gpu, kinds, function));
-
-    std::vector<plan::PageList> pages = engine.run(trace->recording.with(bindings));
-    Results results{{}, trace->form};
-    for (std::size_t i = 0; i < pages.size(); ++i)
-        results.arrays.push_back(with_pages(gpu, trace->results[i], std::move(pages[i])));
-    return results;
+    replay(true);
+    return std::move(results).value();
 }
 
 } // namespace tx::dynamic

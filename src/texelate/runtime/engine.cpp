@@ -180,6 +180,13 @@ void Engine::leave() noexcept {
     }
 }
 
+void Engine::as_one_call(const std::function<void()>& work) {
+    kept([&] {
+        const Call call(*this);
+        work();
+    });
+}
+
 void Engine::check(std::string_view doing, bool waited) {
     const gl::Api& gl = platform_->api();
     if (!waited && !debug_) return;

@@ -24,6 +24,8 @@ public:
     void enter();
     /// Undoes one enter(). Only the thread that entered can, so a call from another is kept for that thread's next.
     void leave() noexcept;
+    /// Holds the context across work that calls nothing of the user's, as it may run on another thread.
+    void as_one_call(const std::function<void()>& work);
 
     const plan::Target& target() const { return target_; }
     const DeviceInfo& device() const { return device_; }
