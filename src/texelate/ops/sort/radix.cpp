@@ -126,9 +126,10 @@ struct RadixSort {
 } // namespace
 
 bool suits_radix_sort(const Target& target, std::int64_t size, std::int64_t length) {
-    // The merge sort needs one pass for rows of up to 8.
-    return target.compute && length > 8 &&
-           (length <= thread_keys * most_threads(target) || size >= 2 * many_keys(target));
+    if (!target.compute) return false;
+    // The merge sort compiles sooner. It needs one pass for rows of up to 8, and four for rows of up to 64.
+    if (length > thread_keys * most_threads(target)) return size >= 2 * many_keys(target);
+    return length > (size < many_keys(target) ? 64 : 8);
 }
 
 Nodes radix_sort(const Target& target, const NodePtr& x, std::int64_t length, std::int64_t first,
