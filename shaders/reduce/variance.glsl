@@ -16,6 +16,16 @@ State lift(T x, uvec2 position) {
 #endif
 }
 
+// For floats with no SKIP_NAN. In quarters, no difference can overflow. An infinite element leaves NaN.
+State lift4(T4 x, uvec2 position, uint step) {
+    vec4 quarters = times(vec4(x), 0.25);
+    precise vec4 apart = quarters - quarters.x;
+    precise float mean = apart.y + (apart.z + apart.w);
+    precise vec4 halves = 2.0 * (apart - 0.25 * mean);
+    precise float variance = fma(halves.x, halves.x, halves.y * halves.y) + fma(halves.z, halves.z, halves.w * halves.w);
+    return State(4.0, x.x, mean, variance);
+}
+
 State combine(State a, State b) {
     precise float count = a.count + b.count;
     precise vec2 share = vec2(a.count, b.count) / max(count, 1.0);

@@ -16,7 +16,7 @@ Part write_reducer(Writer& out, const kernel::Reducer& reducer, const plan::Prog
     if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
     const std::string prefix = out.new_prefix();
     constexpr std::string_view names[] = {"State", "lift",  "lift4",  "combine", "finish",
-                                          "user",  "order", "placed", "place"};
+                                          "user",  "order", "placed", "place", "term"};
     for (std::string_view name : names) out.line("#define ", name, ' ', prefix, name);
     out.line("#define T ", kernel::scalar_name(reducer.input), "\n#define T4 ", kernel::vector_name(reducer.input));
     for (std::string_view name : reducer.defines) out.line("#define ", name);
@@ -150,6 +150,7 @@ void write_states(Writer& out, const plan::Shader& shader) {
     out.need("ordering");
     for (std::size_t i = 0; i < form.reducers.size(); ++i) {
         if (form.reducers[i]->file == "norm") out.need("divide");
+        if (form.reducers[i]->file == "p_norm") out.need("power");
         parts.push_back(write_reducer(out, *form.reducers[i], shader.functions[i]));
         if (i > 0) parts[i].first = parts[i - 1].first + parts[i - 1].reducer.arity;
     }

@@ -58,10 +58,18 @@ Reducer position_by(DType dtype, graph::NodePtr before) {
 
 Reducer euclidean_norm() { return {"norm", {}, f32, {{"power", i32}, {"total", f32}, {"error", f32}}, {f32}, true}; }
 
+Reducer p_norm(double order) {
+    Reducer reducer{"p_norm", {}, f32, {{"key", u32}, {"power", i32}, {"total", f32}, {"error", f32}}, {f32}, true};
+    if (order < 0) reducer.defines = {"NEGATIVE"};
+    reducer.function = graph::constant(order, f32);
+    return reducer;
+}
+
 Reducer variance(DType dtype, bool skip_nan) {
     Reducer reducer{"variance", {}, dtype, {{"count", f32}, {"shift", dtype}, {"mean", f32}, {"variance", f32}}, {f32}};
     reducer.defines = switches(false, skip_nan && dtype == f32);
     if (dtype == f32) reducer.defines.emplace_back("FLOATS");
+    reducer.lifts_texels = dtype == f32 && !skip_nan;
     return reducer;
 }
 

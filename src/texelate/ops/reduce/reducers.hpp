@@ -22,6 +22,10 @@ Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound);
 /// The same by a traced comparator.
 Reducer position_by(DType dtype, graph::NodePtr before);
 Reducer euclidean_norm();
+/// The norm of any order whose size is above 0 and below `largest_order`.
+Reducer p_norm(double order);
+/// From here on a norm is its dominant element to within 7e-6, even if 2^40 elements tie.
+inline constexpr double largest_order = 1 << 22;
 /// The mean squared deviation of floats, int32 or uint32.
 Reducer variance(DType dtype, bool skip_nan);
 /// Combination by a traced operator.

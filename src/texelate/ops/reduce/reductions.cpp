@@ -66,20 +66,6 @@ const AnyArray& integers(std::string_view operation, const AnyArray& x) {
     return x;
 }
 
-Array<float> general_norm(const Array<float>& size, const NormOptions& options) {
-    const ReduceOptions along{options.axis, true};
-    const bool positive = options.ord > 0;
-    const AnyArray scale =
-        reduce_one("norm", reducers::extremum(DType::float32, positive, false), size, along, positive ? 0 : infinity);
-    if (std::isinf(static_cast<float>(options.ord))) return Array<float>(scale);
-    const AnyArray p = dynamic::scalar(options.ord, DType::float32);
-    auto call = [&](std::string_view name, const AnyArray& x) {
-        return detail::broadcast_call("norm", {name, "power"}, DType::float32, {x, scale, p},
-                                      std::vector(3, DType::float32));
-    };
-    return Array<float>(call("norm_root", float_sum("norm", call("norm_term", size), along)));
-}
-
 Shape reduced_shape(const Shape& shape, const std::vector<int>& axes, bool keepdims) {
     std::vector<std::int64_t> lengths;
     for (int axis = 0; axis < shape.rank(); ++axis) {
@@ -240,12 +226,17 @@ Array<float> stddev(const AnyArray& x, const VarianceOptions& options) { return 
 Array<float> norm(const AnyArray& x, const NormOptions& options) {
     if (std::isnan(options.ord)) throw ArgumentError("norm: the order is NaN");
     const ReduceOptions along{options.axis, options.keepdims};
-    const std::vector<int> axes = options.axis.resolve("norm", x.rank());
+    options.axis.resolve("norm", x.rank());
     const Array<float> values(skipped(as_float(x), options.skip_nan, options.ord < 0 ? infinity : 0));
     if (options.ord == 0) return dynamic::count_nonzero(values, along).astype<float>();
     if (options.ord == 1) return float_sum("norm", abs(values), along);
     if (options.ord == 2) return Array<float>(reduce_one("norm", reducers::euclidean_norm(), values, along, 0));
-    return reshape(general_norm(abs(values), options), reduced_shape(x.shape(), axes, options.keepdims));
+    const bool positive = options.ord > 0;
+    const double empty = positive ? 0 : infinity;
+    if (std::abs(options.ord) < reducers::largest_order)
+        return Array<float>(reduce_one("norm", reducers::p_norm(options.ord), values, along, empty));
+    const kernel::Reducer dominant = reducers::extremum(DType::float32, positive, false);
+    return Array<float>(reduce_one("norm", dominant, abs(values), along, empty));
 }
 
 Array<bool> any(const AnyArray& x, const ReduceOptions& options) {
