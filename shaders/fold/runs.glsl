@@ -15,7 +15,7 @@ uniform uint first_low, first_high;     // The position of this page along the w
 uvec2 position(uint element) { return uvec2(first_low + element, first_high); }
 
 void kernel(uint texel) {
-#if defined(COLUMNS)
+#if defined(COLUMNS) && !defined(FOUR_AT_ONCE)
     uint outer = 4u * texel, column = coordinate(outer, inner);
 #elif defined(ROWS)
     uvec4 outer = consecutive(4u * texel), column = uvec4(0u);
@@ -29,18 +29,26 @@ void kernel(uint texel) {
     uint j = 0u;
 #ifdef FOUR_AT_ONCE
     // With COLUMNS: four fetches are in flight together, and each column's four values take the reducer's shortcut.
-    for (; j + 4u <= run && part.x * part_step + (j + 3u) * unit_step < units; j += 4u) {
-        uvec4 unit = part * part_step + consecutive(j) * unit_step;
-        items_columns((origin + unit * inner.x) >> 2, position(unit.x), unit_step, next);
-        for (int i = 0; i < 4; ++i) states[i] = j == 0u ? next[i] : combine(states[i], next[i]);
+    // Rows need not be whole texels if the parts together are: the last lanes of a texel then belong to the next part.
+    for (; j + 4u <= run && part.w * part_step + (j + 3u) * unit_step < units; j += 4u) {
+        uvec4 unit = part * part_step + j * unit_step;
+        uvec4 texels = (origin.x + (unit.x + consecutive(0u) * unit_step) * inner.x) >> 2;
+        Values rows[4] = Values[](items_values(texels.x), items_values(texels.y), items_values(texels.z),
+                                  items_values(texels.w));
+        for (int i = 0; i < 4; ++i) {
+            next[i] = items_four(lane_of(rows, i), position(unit[i]), unit_step);
+            states[i] = j == 0u ? next[i] : combine(states[i], next[i]);
+        }
     }
 #endif
     for (; j < run; ++j) {
         uvec4 unit = part * part_step + j * unit_step;
         uvec4 index = origin + unit * inner.x;
-#if defined(COLUMNS)
+#if defined(FOUR_AT_ONCE)
+        Values row = items_values(index.x >> 2);
+        for (int i = 0; i < 4; ++i) next[i] = items_one(row, i, position(unit[i]));
+#elif defined(COLUMNS)
         items_lanes(index.x >> 2, position(unit.x), 0u, next);
-
 #elif defined(ROWS)
         next[0] = items_texel(index.x, position(4u * unit.x));
         next[1] = items_texel(index.y, position(4u * unit.y));

@@ -1,10 +1,10 @@
-// The compute back end's fold of a whole array. A work group reads a tile 64 texels wide, which is how the texture lies
-// in memory, and then does in shared memory what takes the fragment back end further passes.
-layout(local_size_x = 16, local_size_y = 16) in;
+// The compute back end's fold of a whole array. The work groups take turns at tiles of 16 x 64 texels, which is how the
+// texture lies in memory, and then do in shared memory what takes the fragment back end further passes.
+layout(local_size_x = 4, local_size_y = 64) in;
 
 uniform uint texels, tail; // Whole texels, and the elements after them.
-uniform uint width, rows;  // The texture's width, and its full rows.
-uniform uint tile_rows;
+uniform uint width_bits;   // The logarithm of the texture's width.
+uniform uint tiles, groups;
 uniform uint slots; // The states that a group leaves: 4 fill a texel, and 1 is the answer.
 uniform uint first_low, first_high;
 
@@ -14,15 +14,14 @@ shared bool filled_in[256];
 uvec2 position(uint texel) { return uvec2(first_low + 4u * texel, first_high); }
 
 void main() {
-    uint thread = gl_LocalInvocationIndex, across = width / 64u;
-    uint top = group_number() / across * tile_rows, left = group_number() % across * 64u;
-    uint bottom = top + tile_rows >= rows ? rows + 1u : top + tile_rows; // The lowest tiles take the part row too.
-
+    uint thread = gl_LocalInvocationIndex;
     State state = filled(0.0);
     bool started = false;
-    for (uint y = top + gl_LocalInvocationID.y; y < bottom; y += 16u) {
+    for (uint tile = group_number(); tile < tiles; tile += groups) {
+        uint band = 16u * tile >> width_bits, left = 16u * tile - (band << width_bits);
+        uint first = (64u * band + gl_LocalInvocationID.y << width_bits) + left + gl_LocalInvocationID.x;
         // Four fetches are in flight at once.
-        uvec4 texel = y * width + left + gl_LocalInvocationID.x + uvec4(0u, 16u, 32u, 48u);
+        uvec4 texel = first + uvec4(0u, 4u, 8u, 12u);
         State next[4] = State[](items_texel(texel.x, position(texel.x)), items_texel(texel.y, position(texel.y)),
                                 items_texel(texel.z, position(texel.z)), items_texel(texel.w, position(texel.w)));
         for (int i = 1; i < 4; ++i) next[0] = texel[i] < texels ? combine(next[0], next[i]) : next[0];

@@ -3,9 +3,13 @@
 #include <texelate/compile/views.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 
 namespace tx::plan {
 namespace {
+
+std::int64_t knob(const char* n, std::int64_t d) { const char* v = std::getenv(n); return v ? std::atoll(v) : d; } // TEMP
 
 /// What shaders/fold/runs.glsl steps over.
 enum class Unit {
@@ -21,17 +25,25 @@ Unit unit_of(const Extents& e) {
     return e.inner == 1 && e.length >= 4 && (e.outer == 1 || e.length % 4 == 0) ? Unit::rows : Unit::elements;
 }
 
+/// The logarithm of the greatest power of two that is at most x.
+int bits_of(std::int64_t x) { return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(x))) - 1; }
+
 /// The number of units along the reduced axis.
 std::int64_t unit_count(const Extents& e) { return unit_of(e) == Unit::rows ? e.length / 4 : e.length; }
 
 /// Whether a fold on the compute back end reads enough to be worth the compile time of a longer shader.
 bool is_large(const Target& target, const Extents& e) { return target.compute && e.size() >= 1 << 20; }
 
+/// Whether a fold down columns can read whole texels although its rows are not: four rows together always are.
+bool wraps_in_texels(const Extents& e, std::int64_t parts) {
+    return e.inner > 1 && parts % 4 == 0 && (e.outer == 1 || e.length * e.inner % 4 == 0);
+}
+
 /// One pass that shortens the middle axis to `parts`. Part p takes the units p, p + parts, p + 2 parts and so on, which
 /// keeps neighbouring invocations on neighbouring texels; or, if `ordered`, the p-th block.
 LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, std::int64_t parts, bool ordered,
                    bool large) {
-    const Unit unit = unit_of(e);
+    const Unit unit = large && !ordered && wraps_in_texels(e, parts) ? Unit::columns : unit_of(e);
     const std::int64_t units = unit_count(e);
     const std::int64_t run = ordered ? block_length / (unit == Unit::rows ? 4 : 1) : ceil_div(units, parts);
     LaunchBuilder kernel("fold/runs.glsl", e.outer * parts * e.inner);
@@ -53,31 +65,68 @@ LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, s
     return kernel;
 }
 
-/// One pass of the compute back end's whole-array fold, in which each work group takes a tile of the texture.
+/// One pass of the compute back end's whole-array fold, in which work groups take tiles of the texture.
 LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length, bool one_group) {
-    constexpr std::int64_t tile_width = 64;
+    constexpr std::int64_t tile_width = 16;
+    constexpr std::int64_t tile_rows = 64;
     const std::int64_t texels = length / 4;
-    const std::int64_t width = one_group ? tile_width : std::max(target.width(length), tile_width);
-    const std::int64_t rows = std::max<std::int64_t>(texels / width, 1);
-    // About 4,096 groups fill a large GPU, and leave states that one group can finish.
-    const std::int64_t tile_rows = one_group ? rows : round_up(ceil_div(texels, 4096 * tile_width), 16);
-    const std::int64_t groups = width / tile_width * ceil_div(rows, tile_rows);
+    const std::int64_t width = one_group ? tile_width : target.width(length);
+    const std::int64_t across = width / tile_width;
+    // Each group starts on a full tile. So many fill a large GPU, and leave states that one group reads in one step.
+    const std::int64_t groups = one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, knob("G", 1024));
     LaunchBuilder kernel("fold/tiles.comp.glsl", one_group ? 1 : 4 * groups);
     kernel.states("items", items, Access::texels).uniform("texels", texels).uniform("tail", length % 4);
-    kernel.uniform("width", width)
-        .uniform("rows", rows)
-        .uniform("tile_rows", tile_rows)
-        .uniform("slots", one_group ? 1 : 4);
-    kernel.launch.groups = groups;
+    kernel.uniform("width_bits", bits_of(width)).uniform("tiles", ceil_div(texels, width * tile_rows) * across);
+    kernel.uniform("groups", groups).uniform("slots", one_group ? 1 : 4).launch.groups = groups;
     return kernel;
+}
+
+/// The texels in a segment of shaders/fold/rows.glsl, or 0 if that is not the way to start this large fold.
+std::int64_t segment_length(const Extents& e) {
+    // Rows whose length is a power of two lie above one another in the texture as it is.
+    if (e.inner > 1 || e.length < 16 || (!knob("POW2", 0) && std::has_single_bit(static_cast<std::uint64_t>(e.length)))) return 0;
+    // Longer segments leave fewer states, but there must be enough of them to keep the GPU busy.
+    const std::int64_t wanted = std::clamp<std::int64_t>(e.size() >> knob("SB", 21), 4, knob("S", 32));
+    return std::int64_t{1} << bits_of(std::min(wanted, e.length / 4));
+}
+
+/// The first pass of a large fold along rows, which leaves two states for each segment.
+LaunchBuilder rows_pass(const Target& target, const Items& items, const Extents& e, std::int64_t segment) {
+    LaunchBuilder kernel("fold/rows.glsl", 4 * ceil_div(e.size(), 8 * segment));
+    kernel.define("SHIFTED", e.length % 4 != 0).states("items", items, Access::columns);
+    kernel.axis("row", e.length).uniform("segment", segment).uniform("two", 2);
+    kernel.launch.width = std::max<std::int64_t>(target.width(e.size()) / (2 * segment), 1);
+    return kernel;
+}
+
+/// The later passes of a large fold along an axis. With a segment's length, the states are those of rows_pass() and
+/// the extents those of its input.
+Nodes fold_in_teams(const Reducers& reducers, Items states, Extents e, std::int64_t segment, bool finish) {
+    for (;; segment = 0) {
+        const std::int64_t units = segment > 0 ? e.length / (4 * segment) : e.length; // A row has no fewer pieces.
+        const std::int64_t results = e.outer * e.inner;
+        // A member takes about four states, which it fetches at once; or up to 32, if that saves a pass.
+        const int team_bits = bits_of(std::clamp<std::int64_t>(units / knob("M", 4), 1, 64));
+        const std::int64_t parts = units <= 64 * 32 ? 1 : units / (64 * 8);
+        LaunchBuilder kernel("fold/teams.comp.glsl", results * parts);
+        kernel.define("PIECES", segment > 0).states("items", states, Access::elements);
+        kernel.axis("inner", e.inner).axis("parts", parts).uniform("team_bits", team_bits);
+        if (segment > 0) kernel.uniform("row_length", e.length).uniform("segment_bits", bits_of(segment));
+        if (segment == 0) kernel.uniform("units", units);
+        kernel.launch.groups = ceil_div(results * parts << team_bits, 256);
+        states = {kernel.reduce(reducers, parts == 1 && finish).build()};
+        if (parts == 1) return states.arrays;
+        e.length = parts;
+    }
 }
 
 std::int64_t choose_parts(const Extents& e, bool large) {
     // A large fold takes longer runs, and so fewer passes, as long as enough results are left to keep the GPU busy.
     // Along rows each result reads four times as much, so a quarter as many will do.
     const std::int64_t units = unit_count(e);
-    const std::int64_t least = unit_of(e) == Unit::columns ? 32 : 16;
-    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << 20;
+    const bool columns = unit_of(e) == Unit::columns || (large && wraps_in_texels(e, 4));
+    const std::int64_t least = columns ? 32 : 16;
+    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << knob("CB", 20);
     const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner / results, least, 256) : 16;
     if (units <= 2 * run) return 1;
     return round_up(ceil_div(units, run), 4); // A multiple of 4, so that the next pass can read whole texels.
@@ -86,7 +135,13 @@ std::int64_t choose_parts(const Extents& e, bool large) {
 /// Folds items that fit one page; `first` is the position of the first along the whole reduced axis.
 Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Extents e, std::int64_t first,
                 bool finish) {
-    for (const bool large = is_large(target, e);;) {
+    const bool large = is_large(target, e);
+    // Only a fold with one row in the page starts past position 0.
+    if (const std::int64_t segment = large && e.outer > 1 ? segment_length(e) : 0) {
+        items = {rows_pass(target, items, e, segment).reduce(reducers, false).build()};
+        return fold_in_teams(reducers, items, e, segment, finish);
+    }
+    for (;;) {
         const bool tiled = target.compute && e.outer == 1 && e.inner == 1 && e.length >= 4;
         const bool one_group = e.length <= 32768;
         const std::int64_t parts = tiled ? 0 : choose_parts(e, large);
@@ -97,6 +152,7 @@ Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Ext
         items = {kernel.build()};
         if (last) return items.arrays;
         e.length = items.arrays[0]->size / (e.outer * e.inner);
+        if (large && !tiled && knob("TEAMS", 1)) return fold_in_teams(reducers, items, e, 0, finish);
     }
 }
 

@@ -71,41 +71,46 @@ void write_readers(Writer& out, const plan::Shader& shader, const std::vector<Pa
                  state([&](int input) { return inputs[input].name + "(index)"; }, "position"), "; }");
         return;
     }
-    // Each input array gives a vector x0, x1 and so on; `fetch` says how.
-    auto loads = [&](const auto& fetch) {
-        std::string text;
-        for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);
-             ++input)
-            text += concat("    ", kernel::vector_name(shader.texels[input].back().dtype), " x", input, " = ",
-                           fetch(input), ";\n");
-        return text;
+    // Values holds four elements of each input array.
+    const std::string values = states.access == kernel::Access::columns ? "Values" : concat(states.name, "_Values");
+    std::vector<int> arrays;
+    for (int input = states.inputs[0]; input < std::ssize(inputs) && inputs[input].name.starts_with(states.name);)
+        arrays.push_back(input++);
+    auto type = [&](int input) { return kernel::vector_name(shader.texels[input].back().dtype); };
+    auto each_array = [&](const auto& piece) {
+        std::string text = values + '(';
+        for (int input : arrays) text += concat(input == arrays[0] ? "" : ", ", piece(input));
+        return text + ')';
     };
-    auto lane = [](int input) { return concat('x', input, "[i]"); };
-    const std::string lanes =
-        concat("for (int i = 0; i < 4; ++i) lanes[i] = ", state(lane, "position + uvec2(uint(i) * step, 0u)"), ";\n");
-    const std::string texel = loads([&](int input) { return inputs[input].name + "4(texel)"; });
-    std::string fold_four =
-        concat("    State lanes[4];\n    ", lanes,
-               "    State all = combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));\n");
+    out.line("struct ", values, " {");
+    for (int input : arrays) out.line("    ", type(input), " x", input, ';');
+    out.line("};\n", values, ' ', states.name, "_values(uint texel) { return ",
+             each_array([&](int input) { return inputs[input].name + "4(texel)"; }), "; }");
+    out.line("State ", states.name, "_one(", values, " v, int lane, uvec2 position) { return ",
+             state([](int input) { return concat("v.x", input, "[lane]"); }, "position"), "; }");
+
+    const std::string lanes = concat("    for (int i = 0; i < 4; ++i) lanes[i] = ", states.name,
+                                     "_one(v, i, position + uvec2(uint(i) * step, 0u));");
+    out.line("State ", states.name, "_four(", values, " v, uvec2 position, uint step) {\n    State lanes[4];\n", lanes,
+             "\n    State all = combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));");
     for (std::size_t i = 0; i < parts.size() && states.lift; ++i)
         if (parts[i].reducer.lifts_texels)
-            fold_four += concat("    all.part", i, " = ", parts[i].prefix, "lift4(x", states.inputs[parts[i].first],
-                                ", position, step);\n");
-
-    out.line("void ", states.name, "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n", texel,
-             "    ", lanes, '}');
-    out.line("State ", states.name, "_texel(uint texel, uvec2 position) {\n    const uint step = 1u;\n", texel,
-             fold_four, "    return all;\n}");
+            out.line("    all.part", i, " = ", parts[i].prefix, "lift4(v.x", states.inputs[parts[i].first],
+                     ", position, step);");
+    out.line("    return all;\n}\nvoid ", states.name,
+             "_lanes(uint texel, uvec2 position, uint step, out State lanes[4]) {\n    ", values, " v = ", states.name,
+             "_values(texel);\n", lanes, "\n}");
+    out.line("State ", states.name, "_texel(uint texel, uvec2 position) { return ", states.name, "_four(", states.name,
+             "_values(texel), position, 1u); }");
     if (states.access != kernel::Access::columns) return;
-    out.line("void ", states.name, "_columns(uvec4 texels, uvec2 position, uint step, out State columns[4]) {");
-    const std::string column = loads([&](int input) {
-        const std::string_view type = kernel::vector_name(shader.texels[input].back().dtype);
-        out.line("    ", type, " rows", input, "[4];\n    for (int i = 0; i < 4; ++i) rows", input,
-                 "[i] = ", inputs[input].name, "4(texels[i]);");
-        return concat(type, "(rows", input, "[0][c], rows", input, "[1][c], rows", input, "[2][c], rows", input,
-                      "[3][c])");
-    });
-    out.line("    for (int c = 0; c < 4; ++c) {\n", column, fold_four, "    columns[c] = all;\n    }\n}");
+
+    out.line("Values lane_of(Values rows[4], int lane) { return ", each_array([&](int input) {
+                 const std::string x = concat("].x", input, "[lane]");
+                 return concat(type(input), "(rows[0", x, ", rows[1", x, ", rows[2", x, ", rows[3", x, ')');
+             }),
+             "; }");
+    out.line("Values shifted(Values a, Values b, uint first) { return ",
+             each_array([](int input) { return concat("shifted(a.x", input, ", b.x", input, ", first)"); }), "; }");
 }
 
 std::string component(const std::string& value, int number, int width) {
