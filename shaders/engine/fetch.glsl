@@ -19,10 +19,32 @@ T4 fetch(SAMPLER page, uvec4 shape, uvec4 index) {
 
 // Four consecutive elements, from the two texels that they may straddle.
 T4 fetch_run(SAMPLER page, uvec4 shape, uint first) {
-    T4 a = fetch_texel(page, shape, first >> 2);
-    T4 b = fetch_texel(page, shape, (first + 3u) >> 2);
-    bool odd = (first & 1u) != 0u;
-    return (first & 2u) != 0u ? (odd ? T4(a.w, b.xyz) : T4(a.zw, b.xy)) : (odd ? T4(a.yzw, b.x) : a);
+    return shifted(fetch_texel(page, shape, first >> 2), fetch_texel(page, shape, (first + 4u) >> 2), first);
+}
+
+// The four from `first + beside` on, where `beside` is a constant. They are cut from runs a whole number of texels from
+// `first`, so calls with the same `first` make the same fetches, and the compiler makes each only once.
+T4 fetch_run(SAMPLER page, uvec4 shape, uint first, int beside) {
+    T4 x = fetch_run(page, shape, first + uint(beside & ~3));
+    if ((beside & 3) == 0) return x;
+    return shifted(x, fetch_run(page, shape, first + uint(beside & ~3) + 4u), uint(beside));
+}
+
+// The same for indices that are consecutive, except where a row ends among them.
+T4 fetch_run(SAMPLER page, uvec4 shape, uvec4 index, int beside) {
+    T4 x = fetch_run(page, shape, index.x, beside);
+    if (index.w != index.x + 3u) {
+        T4 later = fetch_run(page, shape, index.w - 3u, beside);
+        x = T4(x.x, index.y == index.x + 1u ? x.y : later.y, index.z == index.x + 2u ? x.z : later.z, later.w);
+    }
+    return x;
+}
+
+// Four elements, each of which is the first or the last of them; nearly always, those two are one.
+T4 fetch_ends(SAMPLER page, uvec4 shape, uvec4 index) {
+    T first = fetch(page, shape, index.x), last = first;
+    if (index.w != index.x) last = fetch(page, shape, index.w);
+    return T4(first, index.y == index.x ? first : last, index.z == index.x ? first : last, last);
 }
 
 // A picture has one element in each texel, and rows of any length. Its shape is that axis, with the last index in w.

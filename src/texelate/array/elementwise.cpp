@@ -82,6 +82,7 @@ AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands) {
 }
 
 AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first) {
+    if (name == "pow" && number == 2 && !number_first && x.dtype() == DType::float32) return apply("square", {x});
     const graph::Operation& operation = graph::operation(name);
     if (!detail::is_integer(x.dtype()) || !needs_exact_integers(operation, !number_first)) {
         const AnyArray rounded = scalar(number, graph::operand_type(operation.rule, DType::float32));

@@ -31,8 +31,8 @@ int bits_of(std::int64_t x) { return static_cast<int>(std::bit_width(static_cast
 /// The number of units along the reduced axis.
 std::int64_t unit_count(const Extents& e) { return unit_of(e) == Unit::rows ? e.length / 4 : e.length; }
 
-/// Whether a fold on the compute back end reads enough to be worth the compile time of a longer shader.
-bool is_large(const Target& target, const Extents& e) { return target.compute && e.size() >= 1 << 20; }
+/// Whether a fold takes the ways that are tuned for the compute back end.
+bool is_tuned(const Target& target, const Extents& e) { return target.compute && is_large(target, e.size()); }
 
 /// Whether a fold down columns can read whole texels although its rows are not: four rows together always are.
 bool wraps_in_texels(const Extents& e, std::int64_t parts) {
@@ -135,7 +135,7 @@ std::int64_t choose_parts(const Extents& e, bool large) {
 /// Folds items that fit one page; `first` is the position of the first along the whole reduced axis.
 Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Extents e, std::int64_t first,
                 bool finish) {
-    const bool large = is_large(target, e);
+    const bool large = is_tuned(target, e);
     // Only a fold with one row in the page starts past position 0.
     if (const std::int64_t segment = large && e.outer > 1 ? segment_length(e) : 0) {
         items = {rows_pass(target, items, e, segment).reduce(reducers, false).build()};
@@ -202,7 +202,7 @@ Nodes fold(const Target& target, const Reducers& reducers, const Items& items, c
 }
 
 Items fold_blocks(const Target& target, const Reducers& reducers, const Items& items, const Extents& extents) {
-    return {runs(target, items, extents, extents.length / block_length, true, is_large(target, extents))
+    return {runs(target, items, extents, extents.length / block_length, true, is_tuned(target, extents))
                 .reduce(reducers, false)
                 .build()};
 }

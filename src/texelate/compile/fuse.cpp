@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace tx::plan {
 namespace {
@@ -33,6 +34,15 @@ private:
         const graph::Node* node;
         Place place;
         int line;
+    };
+
+    /// A view that steps along its input's rows. Its index is that of the line `anchor`, plus `distance`.
+    struct Slice {
+        const graph::Node* node;
+        Place place;
+        int line;
+        int anchor;
+        std::int64_t distance;
     };
 
     int add(Instruction line) {
@@ -92,21 +102,42 @@ private:
             found = samplers.insert(found, {page, {}, static_cast<int>(pass_.arguments.size())});
             pass_.arguments.push_back(layout_of(*page));
         }
-        return add({page->picture ? Kind::picture_fetch : Kind::fetch,
-                    page->dtype,
-                    program_[place.index].span,
-                    {place.index},
-                    found->argument,
-                    static_cast<int>(found - samplers.begin())});
+        Instruction line{page->picture ? Kind::picture_fetch : Kind::fetch,
+                         page->dtype,
+                         program_[place.index].span,
+                         {place.index},
+                         found->argument,
+                         static_cast<int>(found - samplers.begin())};
+        const auto slice = std::ranges::find(slices_, place.index, &Slice::line);
+        if (slice != slices_.end() && !page->picture && line.span != Span::texel) {
+            line.operands = {slice->anchor};
+            line.beside = static_cast<int>(slice->distance);
+        }
+        return add(std::move(line));
+    }
+
+    /// Ties a view to an earlier one that lies at most a texel to its side, as the terms of a stencil do.
+    void anchor(const graph::Node& x, Place place, int line) {
+        const graph::View& view = *x.as<graph::View>();
+        Slice slice{&x, place, line, line, 0};
+        for (const Slice& other : slices_) {
+            const graph::View& theirs = *other.node->as<graph::View>();
+            const std::int64_t apart = view.offset - theirs.offset;
+            if (other.place != place || other.node->inputs != x.inputs || theirs.axes != view.axes) continue;
+            if (std::abs(apart) <= 4) slice.anchor = other.anchor, slice.distance = other.distance + apart;
+        }
+        slices_.push_back(slice);
     }
 
     /// What four elements of a view become in its input.
-    static Span view_span(const graph::View& view, Span span, bool picks_differ) {
+    static Span view_span(const graph::View& view, Span span, bool picks_differ, bool large) {
         if (picks_differ) return Span::lanes;
         if (span == Span::one || view.axes.empty()) return Span::one;
         const auto& [length, stride] = view.axes.back();
-        const bool one_row = view.axes.size() == 1 ? span != Span::lanes : span == Span::texel && length % 4 == 0;
-        if (!one_row || (stride != 0 && stride != 1)) return Span::lanes;
+        if (stride != 0 && stride != 1) return Span::lanes;
+        if (span != Span::texel && span != Span::run) return view.axes.size() == 1 && stride == 1 ? span : Span::lanes;
+        if (view.axes.size() > 1 && (span == Span::run || length % 4 != 0))
+            return !large || length < 32 ? Span::lanes : stride == 0 ? Span::broken_one : Span::broken_run;
         if (stride == 0) return Span::one;
         const bool aligned = span == Span::texel && !view.overhangs && view.offset % 4 == 0 &&
                              view.pick.stride % 4 == 0 &&
@@ -129,8 +160,12 @@ private:
             pass_.arguments.push_back(view_axis(view.axes[i], origin[i]));
             argument(view.axes[i].stride);
         }
-        const Span span = view_span(view, program_[place.index].span, picks_differ);
-        return add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
+        const bool large = is_large(target_, x.size) && !std::getenv("NOBROKEN");
+        const Span span = view_span(view, program_[place.index].span, picks_differ, large);
+        const int line = add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
+        const bool steps = span == Span::texel || span == Span::run || span == Span::broken_run;
+        if (large && steps && x.inputs.size() == 1) anchor(x, place, line);
+        return line;
     }
 
     const Target& target_;
@@ -139,6 +174,7 @@ private:
     std::ptrdiff_t first_sampler_;
     Program program_;
     std::vector<Seen> seen_;
+    std::vector<Slice> slices_;
 };
 
 /// One of the users' snippets in a shader that has a loop, or null.

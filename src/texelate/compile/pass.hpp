@@ -15,6 +15,9 @@ enum class Span {
     texel,
     /// Four consecutive elements, which may straddle two texels.
     run,
+    /// A run, or a single element four times over, except where a row of a view ends among the four.
+    broken_run,
+    broken_one,
     /// Any four elements.
     lanes
 };
@@ -33,6 +36,8 @@ struct Instruction {
     /// For a fetch, the sampler; for a view, the number of its inner axes.
     int number = 0;
     graph::Call call{};
+    /// For a fetch, how many elements beyond its index it reads. Fetches beside one index share their texels.
+    int beside = 0;
     bool operator==(const Instruction&) const = default;
 };
 

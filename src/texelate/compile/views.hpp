@@ -39,6 +39,9 @@ std::vector<Range> tiles(std::int64_t length, std::int64_t most);
 /// The coordinates, along the view's axes, of a flat position in the view.
 std::vector<std::int64_t> coordinates(const graph::View& view, std::int64_t position);
 
+/// Whether a pass over so many elements is worth a program that is longer, or that serves fewer shapes.
+inline bool is_large(const Target& target, std::int64_t elements) { return elements >= target.limits.large_work >> 12; }
+
 /// Shaders index with 32 bits, so no axis but the outermost can be stepped along if it is longer than this.
 inline constexpr std::int64_t longest_inner_axis = std::int64_t{1} << 30;
 

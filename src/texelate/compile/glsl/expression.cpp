@@ -12,21 +12,24 @@ std::string_view type_of(const Instruction& line) {
     return line.span == Span::one ? kernel::scalar_name(line.dtype) : kernel::vector_name(line.dtype);
 }
 
+/// Whether an index holds all four of its elements, and not only the first.
+bool has_lanes(Span span) { return span == Span::lanes || span == Span::broken_run || span == Span::broken_one; }
+
 /// An index as the functions of shaders/engine take it: a uint for one element and a uvec4 for four.
 std::string indices(const plan::Program& program, int number) {
     const Span span = program[number].span;
-    return span == Span::one || span == Span::lanes ? concat('v', number) : concat("consecutive(v", number, ')');
+    return span == Span::one || has_lanes(span) ? concat('v', number) : concat("consecutive(v", number, ')');
 }
 
 void write_view(Writer& out, const plan::Program& program, const Instruction& line, int number) {
-    const std::string_view type = line.span == Span::lanes ? "uvec4 " : "uint ";
+    const std::string_view type = has_lanes(line.span) ? "uvec4 " : "uint ";
     const int from = line.operands[0];
     const std::string rest = concat("rest", number);
     const std::string view = concat("arguments[", line.argument, ']');
     // Only a view with no axes narrows four scattered indices to one, and it ignores them.
-    const bool narrows = line.span != Span::lanes && program[from].span == Span::lanes;
+    const bool narrows = !has_lanes(line.span) && has_lanes(program[from].span);
     out.line("    ", type, rest, " = ",
-             line.span == Span::lanes ? concat("uvec4(", indices(program, from), ')')
+             has_lanes(line.span) ? concat("uvec4(", indices(program, from), ')')
                                       : concat('v', from, narrows ? ".x" : ""),
              ';');
     out.line("    ", type, 'v', number, " = ", type.substr(0, type.size() - 1), '(', view, ".x);");
@@ -67,11 +70,13 @@ std::string value_text(Writer& out, const plan::Program& program, const Instruct
         return concat(type_of(line), "(fetch_picture(page", line.number, ", ", argument, ", ",
                       indices(program, line.operands[0]), "))");
     case Instruction::Kind::fetch: {
-        const char* function = line.span == Span::texel ? "fetch_texel"
-                               : line.span == Span::run ? "fetch_run"
-                                                        : "fetch";
+        const bool run = line.span == Span::run || line.span == Span::broken_run;
+        const char* function = line.span == Span::texel        ? "fetch_texel"
+                               : line.span == Span::broken_one ? "fetch_ends"
+                               : run                           ? "fetch_run"
+                                                               : "fetch";
         return concat(type_of(line), '(', function, "(page", line.number, ", ", argument, ", v", line.operands[0],
-                      line.span == Span::texel ? " >> 2))" : "))");
+                      line.span == Span::texel ? " >> 2" : "", run ? concat(", ", line.beside) : "", "))");
     }
     default: return call_text(out, program, line);
     }
