@@ -40,7 +40,7 @@ void check_fold(const Lengths& shape, int axis, std::string_view shader) {
     check_equal(ones, reduce_along(host, {axis}, [](const Values& v) { return std::ranges::min(v) == 1; }).values);
 }
 
-double p_norm(const Values& values, double p) {
+double scaled_norm(const Values& values, double p) {
     const double scale = p > 0 ? std::ranges::max(values) : std::ranges::min(values);
     double sum = 0;
     for (double x : values) sum += std::pow(x / scale, p);
@@ -98,7 +98,7 @@ TEST_CASE("norms of small, large and negative orders, over the whole range of fl
     const auto x = upload(host);
     for (const double p : {0.125, 3.0, 7.25, 1000.0, 4e6, 1e9, -0.125, -300.0}) {
         INFO("order ", p);
-        const Host expected = reduce_along(host, {1}, [&](const Values& v) { return p_norm(v, p); });
+        const Host expected = reduce_along(host, {1}, [&](const Values& v) { return scaled_norm(v, p); });
         check_close(tx::norm(x, {.ord = p, .axis = 1}), expected.values, 1e-5);
     }
     constexpr float most = std::numeric_limits<float>::max(), least = std::numeric_limits<float>::min();
