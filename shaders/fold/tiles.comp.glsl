@@ -1,22 +1,37 @@
-// The compute back end's fold of a whole array. The work groups take turns at tiles of 16 x 64 texels, which is how the
-// texture lies in memory, and then do in shared memory what takes the fragment back end further passes.
+// The compute back end's fold of a whole array, in one pass. The work groups take turns at tiles of 16 x 64 texels, which
+// is how the texture lies in memory, and each joins its states in shared memory. Whichever group ends last then joins
+// the groups' states, in the order of their numbers. So no group waits for another, and the result repeats.
 layout(local_size_x = 4, local_size_y = 64) in;
 
 uniform uint texels, tail; // Whole texels, and the elements after them.
 uniform uint width_bits;   // The logarithm of the texture's width.
 uniform uint tiles, groups;
-uniform uint slots; // The states that a group leaves: 4 fill a texel, and 1 is the answer.
 uniform uint first_low, first_high;
 
+// Between passes the count is 0.
+layout(std430, binding = 1) coherent buffer Scratch {
+    uint groups_done;
+    State group_states[];
+};
+
 shared State states[256];
-shared bool filled_in[256];
+shared bool is_last;
 
 uvec2 position(uint texel) { return uvec2(first_low + 4u * texel, first_high); }
+
+// Leaves in states[0] the fold of the first `count` invocations' states.
+void join(uint thread, State state, uint count) {
+    states[thread] = state;
+    for (uint gap = 128u; gap > 0u; gap >>= 1) {
+        barrier();
+        if (thread < gap && thread + gap < count) states[thread] = combine(states[thread], states[thread + gap]);
+    }
+}
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
     State state = filled(0.0);
-    bool started = false;
+    // A group's first tile is full, unless it is the only tile.
     for (uint tile = group_number(); tile < tiles; tile += groups) {
         uint band = 16u * tile >> width_bits, left = 16u * tile - (band << width_bits);
         uint first = (64u * band + gl_LocalInvocationID.y << width_bits) + left + gl_LocalInvocationID.x;
@@ -25,8 +40,7 @@ void main() {
         State next[4] = State[](items_texel(texel.x, position(texel.x)), items_texel(texel.y, position(texel.y)),
                                 items_texel(texel.z, position(texel.z)), items_texel(texel.w, position(texel.w)));
         for (int i = 1; i < 4; ++i) next[0] = texel[i] < texels ? combine(next[0], next[i]) : next[0];
-        state = texel.x >= texels ? state : started ? combine(state, next[0]) : next[0];
-        started = started || texel.x < texels;
+        state = tile < groups ? next[0] : first < texels ? combine(state, next[0]) : state;
     }
     if (tail > 0u && thread == 0u && group_number() == 0u) {
         State next[4];
@@ -34,16 +48,24 @@ void main() {
         for (int i = 0; i < 3; ++i)
             if (uint(i) < tail) state = combine(state, next[i]);
     }
+    join(thread, state, texels / 16u * 4u + min(texels % 16u, 4u));
 
-    states[thread] = state;
-    filled_in[thread] = started;
-    for (uint gap = 128u; gap >= slots; gap >>= 1) {
+    if (groups > 1u) {
+        if (thread == 0u) {
+            group_states[group_number()] = states[0];
+            memoryBarrierBuffer();
+            is_last = atomicAdd(groups_done, 1u) == groups - 1u;
+            memoryBarrierBuffer();
+        }
         barrier();
-        if (thread < gap && filled_in[thread + gap]) states[thread] = combine(states[thread], states[thread + gap]);
+        if (!is_last) return;
+        if (thread == 0u) groups_done = 0u;
+        state = group_states[min(thread, groups - 1u)];
+        for (uint group = thread + 256u; group < groups; group += 256u) state = combine(state, group_states[group]);
+        join(thread, state, groups);
     }
-    barrier();
     if (thread == 0u) {
-        for (int i = 0; i < 4; ++i) put(i, states[min(uint(i), slots - 1u)]);
-        flush(group_number());
+        put(0, states[0]);
+        flush(0u);
     }
 }

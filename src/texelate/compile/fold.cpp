@@ -65,19 +65,19 @@ LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, s
     return kernel;
 }
 
-/// One pass of the compute back end's whole-array fold, in which work groups take tiles of the texture.
-LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length, bool one_group) {
+/// The compute back end's fold of a whole page, in which work groups take tiles of the texture.
+LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length) {
     constexpr std::int64_t tile_width = 16;
     constexpr std::int64_t tile_rows = 64;
     const std::int64_t texels = length / 4;
+    const bool one_group = length <= 32768;
     const std::int64_t width = one_group ? tile_width : target.width(length);
     const std::int64_t across = width / tile_width;
-    // Each group starts on a full tile. So many fill a large GPU, and leave states that one group reads in one step.
-    const std::int64_t groups = one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, knob("G", 1024));
-    LaunchBuilder kernel("fold/tiles.comp.glsl", one_group ? 1 : 4 * groups);
+    const std::int64_t groups = one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, knob("G", 512));
+    LaunchBuilder kernel("fold/tiles.comp.glsl", 1);
     kernel.states("items", items, Access::texels).uniform("texels", texels).uniform("tail", length % 4);
     kernel.uniform("width_bits", bits_of(width)).uniform("tiles", ceil_div(texels, width * tile_rows) * across);
-    kernel.uniform("groups", groups).uniform("slots", one_group ? 1 : 4).launch.groups = groups;
+    kernel.uniform("groups", groups).launch.groups = groups;
     return kernel;
 }
 
@@ -143,16 +143,14 @@ Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Ext
     }
     for (;;) {
         const bool tiled = target.compute && e.outer == 1 && e.inner == 1 && e.length >= 4;
-        const bool one_group = e.length <= 32768;
-        const std::int64_t parts = tiled ? 0 : choose_parts(e, large);
-        const bool last = tiled ? one_group : parts == 1;
-        LaunchBuilder kernel =
-            tiled ? tiles_pass(target, items, e.length, one_group) : runs(target, items, e, parts, false, large);
+        const std::int64_t parts = tiled ? 1 : choose_parts(e, large);
+        const bool last = parts == 1;
+        LaunchBuilder kernel = tiled ? tiles_pass(target, items, e.length) : runs(target, items, e, parts, false, large);
         kernel.uniform("first_low", first).uniform("first_high", first >> 32).reduce(reducers, last && finish);
         items = {kernel.build()};
         if (last) return items.arrays;
         e.length = items.arrays[0]->size / (e.outer * e.inner);
-        if (large && !tiled && knob("TEAMS", 1)) return fold_in_teams(reducers, items, e, 0, finish);
+        if (large) return fold_in_teams(reducers, items, e, 0, finish);
     }
 }
 
