@@ -6,8 +6,9 @@
 // A row is read in fours, counted from its own start, so equal rows are rounded alike. A four belongs to the texel that
 // it starts in. With SHIFTED, rows are not whole texels, and a four may end in the next one.
 
-uniform uvec4 row;    // As an axis; x is the length.
-uniform uint segment; // In texels, and a multiple of 4.
+uniform uvec4 row;     // As an axis; x is the length.
+uniform uint segment;  // In texels, and a multiple of 4.
+uniform uint segments; // The 2 that fill a texel. With a constant, the loop over them would be compiled twice.
 
 // The four elements from `first` on.
 Values four_at(uint first) { return shifted(items_values(first >> 2), items_values((first >> 2) + 1u), first); }
@@ -56,9 +57,7 @@ void fold_segment(uint first, int lane) {
     put(lane + 1, state);
 }
 
-uniform uint two; // As a uniform, it keeps the loop from being compiled twice.
-
 void kernel(uint texel) {
-    for (uint i = 0u; i < two; ++i) fold_segment((2u * texel + i) * segment, int(2u * i));
+    for (uint i = 0u; i < segments; ++i) fold_segment((2u * texel + i) * segment, int(2u * i));
     flush(texel);
 }

@@ -61,7 +61,10 @@ void main() {
         if (!is_last) return;
         if (thread == 0u) groups_done = 0u;
         state = group_states[min(thread, groups - 1u)];
-        for (uint group = thread + 256u; group < groups; group += 256u) state = combine(state, group_states[group]);
+        for (uint group = thread + 256u; group < groups; group += 256u) {
+            State next = group_states[group]; // NVIDIA's compiler will not pass a coherent struct to a function.
+            state = combine(state, next);
+        }
         join(thread, state, groups);
     }
     if (thread == 0u) {

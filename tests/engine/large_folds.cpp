@@ -50,8 +50,9 @@ double scaled_norm(const Values& values, double p) {
 } // namespace
 
 TEST_CASE("large folds along rows of any length") {
-    for (const Lengths& shape : {Lengths{300, 17}, {41, 18}, {37, 19}, {50, 20}, {33, 31}, {9, 1001}, {2, 40'003}})
+    for (const Lengths& shape : {Lengths{300, 33}, {41, 34}, {37, 35}, {50, 20}, {9, 1001}, {2, 40'003}})
         check_fold(shape, 1, "fold/rows.glsl");
+    for (const Lengths& shape : {Lengths{9, 1}, {10, 2}, {301, 3}, {7, 31}}) check_fold(shape, 1, "fold/short_rows.glsl");
     check_fold({5, 1024}, 1, "fold/teams.comp.glsl");
 }
 
@@ -73,8 +74,9 @@ TEST_CASE("slices that share their fetches, in rows that are not whole texels") 
         const std::pair<int, int> terms[] = {{1, 4}, {1, 3}, {1, 6}, {1, 9}, {1, 1}, {1, 0}, {0, 4}, {2, 7}};
         tx::Array<float> sum = tx::slice(x, {{}, {0, 7}, {5, 6}});
         for (int i = 0; i < 8; ++i) sum = sum + part(terms[i].first, terms[i].second) * (i + 2);
-        if (width != 41) CHECK(mentions(tx::explain(sum), "fetch_ends"));
-        CHECK(mentions(tx::explain(sum), ", -1))"));
+        const std::string code = tx::explain(sum);
+        CHECK(mentions(code, ", -1))"));
+        if (width != 41) CHECK(mentions(code, "fetch_ends"));
         const Host expected = tabulate({2, 7, width - 9}, [&](const Lengths& at) {
             double value = host.at({at[0], at[1], 5});
             for (int i = 0; i < 8; ++i)

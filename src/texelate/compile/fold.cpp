@@ -94,7 +94,7 @@ std::int64_t segment_length(const Extents& e) {
 LaunchBuilder rows_pass(const Target& target, const Items& items, const Extents& e, std::int64_t segment) {
     LaunchBuilder kernel("fold/rows.glsl", 4 * ceil_div(e.size(), 8 * segment));
     kernel.define("SHIFTED", e.length % 4 != 0).states("items", items, Access::columns);
-    kernel.axis("row", e.length).uniform("segment", segment).uniform("two", 2);
+    kernel.axis("row", e.length).uniform("segment", segment).uniform("segments", 2);
     kernel.launch.width = std::max<std::int64_t>(target.width(e.size()) / (2 * segment), 1);
     return kernel;
 }
@@ -137,6 +137,12 @@ Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Ext
                 bool finish) {
     const bool large = is_tuned(target, e);
     // Only a fold with one row in the page starts past position 0.
+    if (is_large(target, e.size()) && e.outer > 1 && e.inner == 1 && e.length < knob("SH", 32) && e.length % 4 != 0) {
+        LaunchBuilder kernel("fold/short_rows.glsl", e.outer);
+        kernel.states("items", items, Access::columns).uniform("row_length", e.length);
+        kernel.launch.width = knob("SW", 0) ? knob("SW", 0) : target.width(e.size()) / e.length;
+        return kernel.reduce(reducers, finish).build();
+    }
     if (const std::int64_t segment = large && e.outer > 1 ? segment_length(e) : 0) {
         items = {rows_pass(target, items, e, segment).reduce(reducers, false).build()};
         return fold_in_teams(reducers, items, e, segment, finish);

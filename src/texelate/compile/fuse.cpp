@@ -133,6 +133,7 @@ private:
     static Span view_span(const graph::View& view, Span span, bool picks_differ, bool large) {
         if (picks_differ) return Span::lanes;
         if (span == Span::one || view.axes.empty()) return Span::one;
+        if (span == Span::broken_one) return span;
         const auto& [length, stride] = view.axes.back();
         if (stride != 0 && stride != 1) return Span::lanes;
         if (span != Span::texel && span != Span::run) return view.axes.size() == 1 && stride == 1 ? span : Span::lanes;
@@ -160,7 +161,7 @@ private:
             pass_.arguments.push_back(view_axis(view.axes[i], origin[i]));
             argument(view.axes[i].stride);
         }
-        const bool large = is_large(target_, x.size) && !std::getenv("NOBROKEN");
+        const bool large = is_large(target_, x.size);
         const Span span = view_span(view, program_[place.index].span, picks_differ, large);
         const int line = add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
         const bool steps = span == Span::texel || span == Span::run || span == Span::broken_run;

@@ -86,6 +86,20 @@ void StateGuard::keep_bindings() {
             gl_.BindImageTexture(unit, surviving(v[0]), v[1], v[2] != 0, v[3], v[4], v[5]);
         });
     }
+    if (gl_.VERSION_4_3)
+        keep(GL_SHADER_STORAGE_BUFFER_BINDING, [this](GLint id) { gl_.BindBuffer(GL_SHADER_STORAGE_BUFFER, id); });
+    for (GLuint unit = 0; unit < storage_units && gl_.VERSION_4_3; ++unit) {
+        GLint id = 0;
+        GLint64 start = 0;
+        GLint64 size = 0;
+        gl_.GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, unit, &id);
+        gl_.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, unit, &start);
+        gl_.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, unit, &size);
+        undo_.emplace_back([this, unit, id, start, size] {
+            size > 0 ? gl_.BindBufferRange(GL_SHADER_STORAGE_BUFFER, unit, id, start, size)
+                     : gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, unit, id);
+        });
+    }
     std::array<GLfloat, 4> viewport{};
     gl_.GetFloati_v(GL_VIEWPORT, 0, viewport.data());
     undo_.emplace_back([this, viewport] { gl_.ViewportIndexedfv(0, viewport.data()); });

@@ -10,6 +10,8 @@ namespace tx::gl {
 /// The texture units, and the render targets or image units, that passes use.
 inline constexpr int texture_units = 16;
 inline constexpr int output_units = 8;
+/// The storage buffers: the alarm of loop_watch.glsl, and the scratch of work groups.
+inline constexpr int storage_units = 2;
 
 /// Whether an occlusion query is active, so that no other can begin.
 bool counts_samples(const Api& gl);

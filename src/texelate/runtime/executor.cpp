@@ -126,6 +126,15 @@ void Executor::draw(const plan::Pass& pass) {
     });
 }
 
+void Executor::bind_scratch() {
+    const bool fresh = scratch_.id() == 0;
+    if (fresh) scratch_ = gl::Object(gl_, gl::Kind::buffer);
+    gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, scratch_.id());
+    if (!fresh) return;
+    const std::vector<std::byte> zeros(plan::scratch_bytes);
+    gl_.BufferData(GL_SHADER_STORAGE_BUFFER, std::ssize(zeros), zeros.data(), GL_DYNAMIC_COPY);
+}
+
 void Executor::dispatch(const plan::Pass& pass, Program& program) {
     for (GLuint unit = 0; unit < pass.outputs.size(); ++unit) {
         const gl::Texture& texture = texture_of(*pass.outputs[unit]);
@@ -134,6 +143,7 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     const kernel::Page& output = *pass.outputs[0];
     gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
     if (pass.launch->groups > 0) {
+        bind_scratch();
         in_shares(pass, 1, pass.launch->groups, [&](const Range&, const Range& groups) {
             gl_.Uniform1ui(program.location("first_group"), groups.first);
             gl_.DispatchCompute(groups.count, 1, 1);
@@ -148,7 +158,7 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
     }
     // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
     gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
-                      GL_TEXTURE_UPDATE_BARRIER_BIT);
+                      GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
 } // namespace tx::runtime

@@ -27,6 +27,7 @@ private:
     void run(const plan::Pass& pass, Program& program);
     void bind_inputs(const plan::Pass& pass, Program& program);
     void draw(const plan::Pass& pass);
+    void bind_scratch();
     void dispatch(const plan::Pass& pass, Program& program);
     /// Calls run(columns, rows) on blocks of a grid of texels or work groups that each do no more than one draw may.
     template <class Run>
@@ -41,6 +42,8 @@ private:
     gl::Object no_vertices_;
     /// Overrides the filters of a host's texture, which could otherwise leave it incomplete.
     gl::Object nearest_;
+    /// Storage buffer 1 of kernels with their own main(); see plan::scratch_bytes.
+    gl::Object scratch_;
     std::deque<plan::Pass> waiting_;
     /// The bytes that they write, and so keep from the pool.
     std::int64_t waiting_bytes_ = 0;

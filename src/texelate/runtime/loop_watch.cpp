@@ -22,30 +22,15 @@ bool all_fragments_arrive(const gl::Api& gl, const plan::Pass& pass, const std::
 }
 
 bool alarm_stays_off(const gl::Api& gl, const std::function<void()>& dispatch) {
-    // No other pass uses a storage buffer, so the guard of a host's state leaves these bindings to us.
     constexpr GLenum target = GL_SHADER_STORAGE_BUFFER;
-    const GLuint general = gl.integer(GL_SHADER_STORAGE_BUFFER_BINDING);
-    GLint indexed = 0;
-    GLint64 start = 0;
-    GLint64 size = 0;
-    gl.GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &indexed);
-    gl.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, 0, &start);
-    gl.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, 0, &size);
-
     const gl::Object buffer(gl, gl::Kind::buffer);
     GLuint alarm = 0;
     gl.BindBufferBase(target, 0, buffer.id());
     gl.BufferData(target, sizeof alarm, &alarm, GL_DYNAMIC_READ);
     dispatch();
     gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl.BindBuffer(target, buffer.id());
     gl.GetBufferSubData(target, 0, sizeof alarm, &alarm);
-
-    if (size > 0) {
-        gl.BindBufferRange(target, 0, indexed, start, size);
-    } else {
-        gl.BindBufferBase(target, 0, indexed);
-    }
-    gl.BindBuffer(target, general);
     return alarm == 0;
 }
 
