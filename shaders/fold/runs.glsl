@@ -33,8 +33,8 @@ void kernel(uint texel) {
     for (; j + 4u <= run && part.w * part_step + (j + 3u) * unit_step < units; j += 4u) {
         uvec4 unit = part * part_step + j * unit_step;
         uvec4 texels = (origin.x + (unit.x + consecutive(0u) * unit_step) * inner.x) >> 2;
-        Values rows[4] = Values[](items_values(texels.x), items_values(texels.y), items_values(texels.z),
-                                  items_values(texels.w));
+        Values rows[4] =
+            Values[](items_values(texels.x), items_values(texels.y), items_values(texels.z), items_values(texels.w));
         for (int i = 0; i < 4; ++i) {
             next[i] = items_four(lane_of(rows, i), position(unit[i]), unit_step);
             states[i] = j == 0u ? next[i] : combine(states[i], next[i]);

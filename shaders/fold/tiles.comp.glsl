@@ -1,6 +1,6 @@
-// The compute back end's fold of a whole array, in one pass. The work groups take turns at tiles of 16 x 64 texels, which
-// is how the texture lies in memory, and each joins its states in shared memory. Whichever group ends last then joins
-// the groups' states, in the order of their numbers. So no group waits for another, and the result repeats.
+// The compute back end's fold of a whole array, in one pass. The work groups take turns at tiles of 16 x 64 texels,
+// which is how the texture lies in memory, and each joins its states in shared memory. Whichever group ends last then
+// joins the groups' states, in the order of their numbers. So no group waits for another, and the result repeats.
 layout(local_size_x = 4, local_size_y = 64) in;
 
 uniform uint texels, tail; // Whole texels, and the elements after them.

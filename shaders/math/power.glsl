@@ -46,15 +46,7 @@ uint tx_pow(uint x, uint y) {
 // A negative power is rounded toward zero.
 int tx_pow(int x, int y) { return y < 0 && x != 1 && x != -1 ? 0 : int(tx_pow(uint(x), uint(y))); }
 
-// The p-norm is scale * sum(|x / scale|^p)^(1 / p), with the dominant magnitude as the scale. Working in logarithms
-// keeps even the quotients from overflowing.
-float tx_norm_term(float x, float scale, float p) {
-    vec2 top = log_parts(x), bottom = log_parts(scale);
-    vec2 head = exact_sum(top.x, -bottom.x);
-    precise float rest = head.y + (top.y - bottom.y);
-    return is_normal(x) ? exp_of_product(p, exact_sum(head.x, rest)) : 0.0;
-}
-
+// scale * sum^(1 / p), the last step of a p-norm. Working in logarithms, it overflows only if its answer does.
 float tx_norm_root(float sum, float scale, float p) {
     vec2 root = long_product(log_parts(sum), vec2(tx_divide(1.0, p), 0.0));
     return is_normal(scale) ? scaled_exp(exact_sum(root.x, log_parts(fraction_of(scale)).x), exponent_of(scale))

@@ -22,7 +22,8 @@ State lift4(T4 x, uvec2 position, uint step) {
     precise vec4 apart = quarters - quarters.x;
     precise float mean = apart.y + (apart.z + apart.w);
     precise vec4 halves = 2.0 * (apart - 0.25 * mean);
-    precise float variance = fma(halves.x, halves.x, halves.y * halves.y) + fma(halves.z, halves.z, halves.w * halves.w);
+    precise float variance =
+        fma(halves.x, halves.x, halves.y * halves.y) + fma(halves.z, halves.z, halves.w * halves.w);
     return State(4.0, x.x, mean, variance);
 }
 

@@ -243,19 +243,22 @@ TEST_CASE("GLSL with loops leaves the host's storage buffers and queries alone")
     const GLuint buffer = host_buffer(), general = host_buffer();
     if (GLAD_GL_VERSION_4_3) {
         glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, buffer, 0, 64);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffer);
         glBindBuffer(GL_SHADER_STORAGE_BUFFER, general);
     }
     const auto bindings = [] {
-        std::array<GLint, 4> found{};
+        std::array<GLint, 5> found{};
         glGetQueryiv(GL_SAMPLES_PASSED, GL_CURRENT_QUERY, &found[0]);
         if (!GLAD_GL_VERSION_4_3) return found;
         glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &found[1]);
         glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &found[2]);
         glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_SIZE, 0, &found[3]);
+        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 1, &found[4]);
         return found;
     };
     const auto before = bindings();
     test::check_close(count(gpu.upload({3.0f, 5.0f})), {6, 10});
+    CHECK(tx::sum(tx::ones(gpu, {40'000})).item() == 40'000); // Its work groups share a storage buffer.
     CHECK((bindings() == before));
 
     glBeginQuery(GL_SAMPLES_PASSED, generated(glGenQueries));

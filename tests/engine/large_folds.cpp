@@ -50,9 +50,10 @@ double scaled_norm(const Values& values, double p) {
 } // namespace
 
 TEST_CASE("large folds along rows of any length") {
-    for (const Lengths& shape : {Lengths{300, 33}, {41, 34}, {37, 35}, {50, 20}, {9, 1001}, {2, 40'003}})
+    for (const Lengths& shape : {Lengths{300, 21}, {41, 34}, {37, 35}, {50, 20}, {9, 1001}, {2, 40'003}})
         check_fold(shape, 1, "fold/rows.glsl");
-    for (const Lengths& shape : {Lengths{9, 1}, {10, 2}, {301, 3}, {7, 31}}) check_fold(shape, 1, "fold/short_rows.glsl");
+    for (const Lengths& shape : {Lengths{9, 1}, {10, 2}, {301, 3}, {7, 19}})
+        check_fold(shape, 1, "fold/short_rows.glsl");
     check_fold({5, 1024}, 1, "fold/teams.comp.glsl");
 }
 

@@ -21,9 +21,9 @@ TEST_CASE("norm(a - b * c) reads each input once and stores no full-size tempora
     const tx::Counters after = gpu().counters();
     CHECK(after.bytes_read - before.bytes_read < 3.1 * 4 * size);
     CHECK(after.bytes_written - before.bytes_written < 0.1 * 4 * size);
-    CHECK(plan.starts_with(std::to_string(after.passes - before.passes) + " passes\n"));
+    CHECK(plan.starts_with(std::to_string(after.passes - before.passes) + " pass"));
     CHECK(plan.find("tx_multiply(v") != std::string::npos);
-    if (!paged()) CHECK(after.passes - before.passes == (gpu().backend() == tx::Backend::compute ? 2 : 3));
+    if (!paged()) CHECK(after.passes - before.passes == (gpu().backend() == tx::Backend::compute ? 1 : 3));
     CHECK(fused == tx::norm((a - (b * c).evaluate()).evaluate()).item());
 }
 

@@ -1,15 +1,13 @@
 #include <texelate/compile/fold.hpp>
 
+#include <texelate/compile/pass.hpp>
 #include <texelate/compile/views.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace tx::plan {
 namespace {
-
-std::int64_t knob(const char* n, std::int64_t d) { const char* v = std::getenv(n); return v ? std::atoll(v) : d; } // TEMP
 
 /// What shaders/fold/runs.glsl steps over.
 enum class Unit {
@@ -69,11 +67,14 @@ LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, s
 LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length) {
     constexpr std::int64_t tile_width = 16;
     constexpr std::int64_t tile_rows = 64;
+    constexpr std::int64_t most_groups = 512; // They fill a large GPU, and all run at once there.
+    static_assert(128 * (most_groups + 1) <= scratch_bytes, "a padded state takes up to 128 bytes");
     const std::int64_t texels = length / 4;
     const bool one_group = length <= 32768;
     const std::int64_t width = one_group ? tile_width : target.width(length);
     const std::int64_t across = width / tile_width;
-    const std::int64_t groups = one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, knob("G", 512));
+    const std::int64_t groups =
+        one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, most_groups);
     LaunchBuilder kernel("fold/tiles.comp.glsl", 1);
     kernel.states("items", items, Access::texels).uniform("texels", texels).uniform("tail", length % 4);
     kernel.uniform("width_bits", bits_of(width)).uniform("tiles", ceil_div(texels, width * tile_rows) * across);
@@ -84,9 +85,9 @@ LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t 
 /// The texels in a segment of shaders/fold/rows.glsl, or 0 if that is not the way to start this large fold.
 std::int64_t segment_length(const Extents& e) {
     // Rows whose length is a power of two lie above one another in the texture as it is.
-    if (e.inner > 1 || e.length < 16 || (!knob("POW2", 0) && std::has_single_bit(static_cast<std::uint64_t>(e.length)))) return 0;
+    if (e.inner > 1 || e.length < 16 || std::has_single_bit(static_cast<std::uint64_t>(e.length))) return 0;
     // Longer segments leave fewer states, but there must be enough of them to keep the GPU busy.
-    const std::int64_t wanted = std::clamp<std::int64_t>(e.size() >> knob("SB", 21), 4, knob("S", 32));
+    const std::int64_t wanted = std::clamp<std::int64_t>(e.size() >> 21, 4, 32);
     return std::int64_t{1} << bits_of(std::min(wanted, e.length / 4));
 }
 
@@ -99,6 +100,14 @@ LaunchBuilder rows_pass(const Target& target, const Items& items, const Extents&
     return kernel;
 }
 
+/// The only pass of a large fold along rows of a few elements.
+LaunchBuilder short_rows_pass(const Target& target, const Items& items, const Extents& e) {
+    LaunchBuilder kernel("fold/short_rows.glsl", e.outer);
+    kernel.states("items", items, Access::columns).uniform("row_length", e.length);
+    kernel.launch.width = target.width(e.size()) / e.length;
+    return kernel;
+}
+
 /// The later passes of a large fold along an axis. With a segment's length, the states are those of rows_pass() and
 /// the extents those of its input.
 Nodes fold_in_teams(const Reducers& reducers, Items states, Extents e, std::int64_t segment, bool finish) {
@@ -106,7 +115,7 @@ Nodes fold_in_teams(const Reducers& reducers, Items states, Extents e, std::int6
         const std::int64_t units = segment > 0 ? e.length / (4 * segment) : e.length; // A row has no fewer pieces.
         const std::int64_t results = e.outer * e.inner;
         // A member takes about four states, which it fetches at once; or up to 32, if that saves a pass.
-        const int team_bits = bits_of(std::clamp<std::int64_t>(units / knob("M", 4), 1, 64));
+        const int team_bits = bits_of(std::clamp<std::int64_t>(units / 4, 1, 64));
         const std::int64_t parts = units <= 64 * 32 ? 1 : units / (64 * 8);
         LaunchBuilder kernel("fold/teams.comp.glsl", results * parts);
         kernel.define("PIECES", segment > 0).states("items", states, Access::elements);
@@ -126,7 +135,7 @@ std::int64_t choose_parts(const Extents& e, bool large) {
     const std::int64_t units = unit_count(e);
     const bool columns = unit_of(e) == Unit::columns || (large && wraps_in_texels(e, 4));
     const std::int64_t least = columns ? 32 : 16;
-    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << knob("CB", 20);
+    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << 20;
     const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner / results, least, 256) : 16;
     if (units <= 2 * run) return 1;
     return round_up(ceil_div(units, run), 4); // A multiple of 4, so that the next pass can read whole texels.
@@ -137,12 +146,8 @@ Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Ext
                 bool finish) {
     const bool large = is_tuned(target, e);
     // Only a fold with one row in the page starts past position 0.
-    if (is_large(target, e.size()) && e.outer > 1 && e.inner == 1 && e.length < knob("SH", 32) && e.length % 4 != 0) {
-        LaunchBuilder kernel("fold/short_rows.glsl", e.outer);
-        kernel.states("items", items, Access::columns).uniform("row_length", e.length);
-        kernel.launch.width = knob("SW", 0) ? knob("SW", 0) : target.width(e.size()) / e.length;
-        return kernel.reduce(reducers, finish).build();
-    }
+    if (is_large(target, e.size()) && e.outer > 1 && e.inner == 1 && e.length < 20 && e.length % 4 != 0)
+        return short_rows_pass(target, items, e).reduce(reducers, finish).build();
     if (const std::int64_t segment = large && e.outer > 1 ? segment_length(e) : 0) {
         items = {rows_pass(target, items, e, segment).reduce(reducers, false).build()};
         return fold_in_teams(reducers, items, e, segment, finish);
@@ -151,7 +156,8 @@ Nodes fold_page(const Target& target, const Reducers& reducers, Items items, Ext
         const bool tiled = target.compute && e.outer == 1 && e.inner == 1 && e.length >= 4;
         const std::int64_t parts = tiled ? 1 : choose_parts(e, large);
         const bool last = parts == 1;
-        LaunchBuilder kernel = tiled ? tiles_pass(target, items, e.length) : runs(target, items, e, parts, false, large);
+        LaunchBuilder kernel =
+            tiled ? tiles_pass(target, items, e.length) : runs(target, items, e, parts, false, large);
         kernel.uniform("first_low", first).uniform("first_high", first >> 32).reduce(reducers, last && finish);
         items = {kernel.build()};
         if (last) return items.arrays;

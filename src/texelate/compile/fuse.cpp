@@ -116,17 +116,24 @@ private:
         return add(std::move(line));
     }
 
+    /// Whether two views of one input are read at one place, and differ only in their offsets.
+    static bool parallel(const Slice& slice, const graph::Node& x, Place place) {
+        return slice.place == place && slice.node->inputs == x.inputs &&
+               slice.node->as<graph::View>()->axes == x.as<graph::View>()->axes;
+    }
+
+    static std::int64_t apart(const Slice& slice, const graph::Node& x) {
+        return x.as<graph::View>()->offset - slice.node->as<graph::View>()->offset;
+    }
+
     /// Ties a view to an earlier one that lies at most a texel to its side, as the terms of a stencil do.
-    void anchor(const graph::Node& x, Place place, int line) {
-        const graph::View& view = *x.as<graph::View>();
+    int anchored(const graph::Node& x, Place place, int line) {
         Slice slice{&x, place, line, line, 0};
-        for (const Slice& other : slices_) {
-            const graph::View& theirs = *other.node->as<graph::View>();
-            const std::int64_t apart = view.offset - theirs.offset;
-            if (other.place != place || other.node->inputs != x.inputs || theirs.axes != view.axes) continue;
-            if (std::abs(apart) <= 4) slice.anchor = other.anchor, slice.distance = other.distance + apart;
-        }
+        for (const Slice& other : slices_)
+            if (parallel(other, x, place) && std::abs(apart(other, x)) <= 4)
+                slice.anchor = other.anchor, slice.distance = other.distance + apart(other, x);
         slices_.push_back(slice);
+        return line;
     }
 
     /// What four elements of a view become in its input.
@@ -149,6 +156,12 @@ private:
 
     /// Its uniforms are (offset, outermost stride, pick stride), and then an axis and a stride for each inner axis.
     int view_index(const graph::Node& x, const graph::View& view, Place place) {
+        // An earlier view has done the divisions, and this one's indices are its plus a number.
+        for (const Slice& other : slices_)
+            if (parallel(other, x, place) && program_[other.line].span == Span::broken_run)
+                return anchored(
+                    x, place,
+                    add({Kind::position, DType::uint32, Span::broken_run, {other.line}, argument(apart(other, x))}));
         std::vector<int> operands{place.index};
         if (x.inputs.size() > 1) operands.push_back(value(*x.inputs[1], place));
         const bool picks_differ = operands.size() > 1 && program_[operands[1]].span != Span::one;
@@ -165,8 +178,7 @@ private:
         const Span span = view_span(view, program_[place.index].span, picks_differ, large);
         const int line = add({Kind::view, DType::uint32, span, std::move(operands), first, inner_axes});
         const bool steps = span == Span::texel || span == Span::run || span == Span::broken_run;
-        if (large && steps && x.inputs.size() == 1) anchor(x, place, line);
-        return line;
+        return large && steps && x.inputs.size() == 1 ? anchored(x, place, line) : line;
     }
 
     const Target& target_;

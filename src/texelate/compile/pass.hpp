@@ -77,8 +77,8 @@ using PageList = std::vector<kernel::PagePtr>;
 /// A page's shape, as shaders/engine/fetch.glsl takes it.
 Argument layout_of(const kernel::Page& page);
 
-/// The work groups of a kernel with its own main() can leave each other so many bytes in storage buffer 1. Its first word
-/// is 0 before a pass, and must be 0 after it.
+/// The work groups of a kernel with its own main() can leave each other so many bytes in storage buffer 1. Its first
+/// word is 0 before a pass, and must be 0 after it.
 inline constexpr std::int64_t scratch_bytes = (1 << 17) + 128;
 
 /// One draw or dispatch.

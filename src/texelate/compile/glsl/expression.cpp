@@ -30,7 +30,7 @@ void write_view(Writer& out, const plan::Program& program, const Instruction& li
     const bool narrows = !has_lanes(line.span) && has_lanes(program[from].span);
     out.line("    ", type, rest, " = ",
              has_lanes(line.span) ? concat("uvec4(", indices(program, from), ')')
-                                      : concat('v', from, narrows ? ".x" : ""),
+                                  : concat('v', from, narrows ? ".x" : ""),
              ';');
     out.line("    ", type, 'v', number, " = ", type.substr(0, type.size() - 1), '(', view, ".x);");
     for (int axis = 0; axis < line.number; ++axis)

@@ -16,7 +16,7 @@ Part write_reducer(Writer& out, const kernel::Reducer& reducer, const plan::Prog
     if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
     const std::string prefix = out.new_prefix();
     constexpr std::string_view names[] = {"State", "lift",  "lift4",  "combine", "finish",
-                                          "user",  "order", "placed", "place", "term"};
+                                          "user",  "order", "placed", "place",   "term"};
     for (std::string_view name : names) out.line("#define ", name, ' ', prefix, name);
     out.line("#define T ", kernel::scalar_name(reducer.input), "\n#define T4 ", kernel::vector_name(reducer.input));
     for (std::string_view name : reducer.defines) out.line("#define ", name);
