@@ -18,7 +18,12 @@ vec4 shared4(uint i) { return vec4(slabs[4u * i], slabs[4u * i + 1u], slabs[4u *
 // are dealt out in turn, so that the threads of a warp share as many reads as they can.
 uvec2 place() {
     uint t = gl_LocalInvocationIndex;
+#ifdef GAPS
+    // A warp waits for the row with the most missing values, so it has as few rows as it can.
+    return uvec2((t & 1u) | (t >> 4 & 14u), t >> 1 & 15u);
+#else
     return uvec2((t & 1u) | (t >> 3 & 14u), (t >> 1 & 7u) | (t >> 4 & 8u));
+#endif
 }
 
 // Where a group of four rows has the first feature of a texel; the other three follow 32 apart. Flipping bits of the
@@ -43,8 +48,9 @@ void fetch_slab(uint left_start, uint right_start) {
     }
 }
 
+// The thread's two left rows are multiplied by their factors, and the centre is taken from them.
 // Only the first `count` texels of the slab exist. With FILL, the others count as zero.
-void store_slab(uint slab, uint count, vec4 centre) {
+void store_slab(uint slab, uint count, vec2 factors, vec4 centre) {
 #ifdef FILL
     bool exists = own_texel() < count;
 #else
@@ -52,7 +58,8 @@ void store_slab(uint slab, uint count, vec4 centre) {
 #endif
     uint first = 4u * slab_index(slab, 0u, own_texel(), own_row() / 4u) + own_row() % 4u;
     for (uint i = 0u; i < 2u; ++i) {
-        vec4 left = exists ? left_in_flight[i] - centre : vec4(0.0), right = exists ? right_in_flight[i] : vec4(0.0);
+        vec4 left = exists ? left_in_flight[i] * factors[i] - centre : vec4(0.0);
+        vec4 right = exists ? right_in_flight[i] : vec4(0.0);
         for (uint feature = 0u; feature < 4u; ++feature) {
             slabs[first + 64u * i + 128u * feature] = left[feature];
             slabs[first + 64u * i + 128u * feature + 2048u] = right[feature];

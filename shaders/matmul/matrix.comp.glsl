@@ -15,7 +15,7 @@ void main() {
     vec4 centre = centre_at(first + own_texel());
     for (uint t = first, slab = 0u; t < end;) {
         for (uint stop = min(t + run, end); t < stop; t += 4u, slab ^= 1u) {
-            store_slab(slab, end - t, centre);
+            store_slab(slab, end - t, vec2(1.0), centre);
             barrier();
             fetch_slab(left_start + t + 4u, right_start + t + 4u);
             centre = centre_at(t + 4u + own_texel());

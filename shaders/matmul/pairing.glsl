@@ -4,14 +4,18 @@
 uniform uint rows, columns; // Of the result: the rows of the left and of the right operand.
 uniform uint depth;         // The texels in a row of either operand.
 
-#if defined(DOT)
-#define PAIR(total, a, b) fma(a, b, total)
-#elif defined(SQUARED_DISTANCE)
-#define PAIR(total, a, b) fma(a - b, a - b, total)
+#if defined(SQUARED_DISTANCE)
+#define ADD_GAP(total, gap) fma(gap, gap, total)
 #elif defined(MANHATTAN)
-#define PAIR(total, a, b) (total + abs(a - b))
+#define ADD_GAP(total, gap) (total + abs(gap))
 #else // Chebyshev. Comparing bits keeps a NaN, which max would drop.
-#define PAIR(total, a, b) uintBitsToFloat(max(floatBitsToUint(total), floatBitsToUint(a - b) & ~SIGN_BIT))
+#define ADD_GAP(total, gap) uintBitsToFloat(max(floatBitsToUint(total), floatBitsToUint(gap) & ~SIGN_BIT))
+#endif
+
+#ifdef DOT
+#define PAIR(total, a, b) fma(a, b, total)
+#else
+#define PAIR(total, a, b) ADD_GAP(total, a - b)
 #endif
 
 // The same for four right rows.
@@ -22,10 +26,15 @@ mat4 pair(mat4 total, vec4 a, vec4 b) {
     return mat4(pair(total[0], a.x, b), pair(total[1], a.y, b), pair(total[2], a.z, b), pair(total[3], a.w, b));
 }
 
-// The same for four features. Each column of a and b is a texel from one row.
+// The same for four features of one left row. Each column of b is a feature.
+vec4 pair(vec4 total, vec4 a, mat4 b) {
+    return pair(pair(pair(pair(total, a.x, b[0]), a.y, b[1]), a.z, b[2]), a.w, b[3]);
+}
+
+// The same for four left rows. Each column of a and b is a texel from one row.
 mat4 pair_texels(mat4 total, mat4 a, mat4 b) {
-    mat4 x = transpose(a), y = transpose(b);
-    return pair(pair(pair(pair(total, x[0], y[0]), x[1], y[1]), x[2], y[2]), x[3], y[3]);
+    mat4 y = transpose(b);
+    return mat4(pair(total[0], a[0], y), pair(total[1], a[1], y), pair(total[2], a[2], y), pair(total[3], a[3], y));
 }
 
 mat4 four_times(vec4 x) { return mat4(x, x, x, x); }

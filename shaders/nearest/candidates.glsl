@@ -4,7 +4,7 @@
 
 uniform uint chunk_nodes, chunks;
 uniform uint row_step, chunk_step; // Between the places where the screen keeps its best two.
-uniform bool excludes, interpolated;
+uniform bool excludes;
 
 // A match is the key of a distance, and the node at that distance.
 const uvec2 NO_MATCH = uvec2(FAR, 0xffffffffu);
@@ -19,22 +19,56 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
 
 uint slot_of(uint row, uint chunk) { return row * row_step + chunk * chunk_step; }
 
+// What the screen found for a sample in a chunk.
+#if defined(OUTCOMES)
+float best_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).x; }
+float second_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).y; }
+uint winner_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).z); }
+uint strands_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).w); }
+#elif defined(HALVES)
+// The fragment screen has arrays for each half of the samples, and packs the second best with the winner.
+float best_in(uint row, uint chunk) {
+    uint slot = slot_of(row, chunk);
+    return row < chunk_step ? upper_best(slot) : lower_best(slot - chunk_step);
+}
+int rest_in(uint row, uint chunk) {
+    uint slot = slot_of(row, chunk);
+    return row < chunk_step ? upper_rest(slot) : lower_rest(slot - chunk_step);
+}
+float second_in(uint row, uint chunk) { return best_in(row, chunk) + intBitsToFloat(rest_in(row, chunk) & ~0xffff); }
+uint winner_in(uint row, uint chunk) { return chunk * chunk_nodes + uint(rest_in(row, chunk) & 0xffff); }
+#else
+float best_in(uint row, uint chunk) { return best(slot_of(row, chunk)); }
+float second_in(uint row, uint chunk) { return second(slot_of(row, chunk)); }
+uint winner_in(uint row, uint chunk) { return uint(winner(slot_of(row, chunk))); }
+uint strands_in(uint row, uint chunk) { return 0xffffu; }
+#endif
+
 const float UNIT = 5.97e-8; // The largest relative error of one rounding.
 
 #ifdef DOT
 // The terms of a score add up to at most this, for a sample at that distance from the centre.
 float score_size(float radius) { return reach(0u) + 2.0 * radius * sqrt(reach(0u)); }
 
-float score_error(float radius) {
-    if (interpolated) return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
-    return float(4u * depth + 8u) * UNIT * score_size(radius);
+// The error in the score of a node that is at most `apart` from the sample. Each feature adds one rounding of the sum
+// so far, which is |w|^2 of the features to come, plus |x - w|^2 - |x|^2 of those that have been.
+float score_error(float radius, float apart) {
+#ifdef INTERPOLATED
+    return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
+#endif
+#ifdef GAPS
+    float node = sqrt(reach(0u)); // It may be far away in the features that the sample lacks.
+#else
+    float node = min(sqrt(reach(0u)), radius + apart);
+#endif
+    float terms = node * (node + 2.0 * radius), so_far = min(max(node * node + apart * apart, radius * radius), terms);
+    return UNIT * (1.01 * float(4u * depth) * so_far + 12.0 * terms);
 }
 #endif
 
 // The worst score that a candidate can have, given the least score and its node's distance. It is infinite if the
-// screen is of no use, as for a sample with missing values.
+// screen is of no use, as for missing values that it was not told of, or for nodes that are not all finite.
 float candidate_limit(float least, float measured) {
-#ifdef DOT
     // The search may miss the least distance by 1e-5 of it. What the direct distances do not need of that lets many
     // near ties pass; but likely ties are always measured, so that the lowest index wins them.
 #ifdef METRIC_COSINE
@@ -43,33 +77,39 @@ float candidate_limit(float least, float measured) {
     float tolerance = 2e-5, squared = measured;
 #endif
     tolerance = max(tolerance - float(76u + depth / 16u) * UNIT, 0.0);
+#if defined(DOT)
     // A score is the squared distance less the squared radius, so the radius needs no second look at the sample.
     float apart = 1.0001 * sqrt(squared);
 #ifdef METRIC_COSINE
     apart += 16.0 * UNIT;
 #endif
-    float radius = sqrt(max(apart * apart - least + score_error(apart + sqrt(reach(0u))), 0.0));
-    float error = score_error(radius);
+    float farthest = apart + sqrt(reach(0u));
+    float rough = score_error(farthest, farthest + sqrt(reach(0u)));
+    float radius = sqrt(max(apart * apart - least + rough, 0.0));
+    // The leader of the screen may be another node of its group than the one that was measured.
+    float error = score_error(radius, sqrt(apart * apart + 2.0 * rough));
     float window = max(2.0 * error - tolerance * max(squared - 2.0 * error, 0.0), 16.0 * UNIT * score_size(radius));
 #ifdef METRIC_COSINE
     window += 64.0 * UNIT * (sqrt(squared + 2.0 * error) + 8.0 * UNIT); // The unit vectors are rounded too.
 #endif
-    window = is_finite(error) && is_finite(reach(0u)) ? window + 1e-30 : infinity();
+    window = is_finite(rough) && is_finite(error) ? window + 1e-30 : infinity();
+#elif defined(SQUARED_DISTANCE)
+    float window = max(2.02 * float(4u * depth + 4u) * UNIT - tolerance, 16.0 * UNIT) * least + 1e-30;
 #else
     float window = float(8u * depth + 4u) * UNIT * least;
 #endif
     precise float limit = least + window;
-    return is_finite(measured) && is_finite(limit) ? limit : infinity();
+    return is_finite(measured) && is_finite(reach(0u)) && is_finite(limit) ? limit : infinity();
 }
 
 // Whether more than one group of the chunk is a candidate, so that all of it must be searched.
-bool crowded(uint row, uint chunk, float limit) { return is_infinite(limit) || second(slot_of(row, chunk)) <= limit; }
+bool crowded(uint row, uint chunk, float limit) { return is_infinite(limit) || second_in(row, chunk) <= limit; }
 
 // The candidates of a chunk, as (first, end).
 uvec2 candidates(uint row, uint chunk, float limit) {
     if (crowded(row, chunk, limit)) return uvec2(chunk * chunk_nodes, min((chunk + 1u) * chunk_nodes, columns));
-    if (best(slot_of(row, chunk)) > limit) return uvec2(0u);
-    uint node = uint(winner(slot_of(row, chunk)));
+    if (best_in(row, chunk) > limit) return uvec2(0u);
+    uint node = winner_in(row, chunk);
     return uvec2(node, min(node + GROUP, columns));
 }
 
@@ -83,14 +123,14 @@ Lead lead_of(uint row) {
     Lead lead = Lead(infinity(), infinity(), uvec2(0u));
     uint leader = 0u;
     for (uint chunk = 0u; chunk < chunks; ++chunk) {
-        float score = best(slot_of(row, chunk));
+        float score = best_in(row, chunk);
         score = is_finite(score) ? score : infinity();
         leader = score < lead.least ? chunk : leader;
         lead.next = min(lead.next, max(lead.least, score));
         lead.least = min(lead.least, score);
     }
-    lead.next = min(lead.next, second(slot_of(row, leader)));
-    uint node = uint(winner(slot_of(row, leader)));
+    lead.next = min(lead.next, second_in(row, leader));
+    uint node = winner_in(row, leader);
     lead.span = is_finite(lead.least) ? uvec2(node, min(node + GROUP, columns)) : uvec2(0u);
     return lead;
 }

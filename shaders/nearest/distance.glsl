@@ -23,16 +23,22 @@ const int MAGNIFIED = 90, REDUCED = -80;
 vec3 sums_to(uint row, uint node, uint part, uint parts) {
 #ifdef METRIC_COSINE
     // 1 - cos is half the squared distance between unit vectors, a form that does not cancel at small angles.
-    vec2 squares = vec2(0.0);
-    ivec2 power = ivec2(-126);
-    for (uint t = 0u; t < depth; ++t) {
-        vec4 x = samples4(row * depth + t);
-        add_squares(squares.x, power.x, mix(vec4(0.0), x, known(x)));
-        add_squares(squares.y, power.y, mix(vec4(0.0), nodes4(node * depth + t), known(x)));
+    vec2 coarse = vec2(1.0), fine = vec2(not_a_number());
+#ifdef FACTORS
+    fine = vec2(factors(row), node_factors(node)); // They are NaN for rows with gaps, and for those of extreme length.
+#endif
+    if (is_nan(fine.x) || is_nan(fine.y)) {
+        vec2 squares = vec2(0.0);
+        ivec2 power = ivec2(-126);
+        for (uint t = 0u; t < depth; ++t) {
+            vec4 x = samples4(row * depth + t);
+            add_squares(squares.x, power.x, mix(vec4(0.0), x, known(x)));
+            add_squares(squares.y, power.y, mix(vec4(0.0), nodes4(node * depth + t), known(x)));
+        }
+        if (is_zero(squares.x) || is_zero(squares.y)) return vec3(part == 0u);
+        coarse = vec2(two_to(-power.x), two_to(-power.y));
+        fine = vec2(tx_divide(1.0, tx_sqrt(squares.x)), tx_divide(1.0, tx_sqrt(squares.y)));
     }
-    if (is_zero(squares.x) || is_zero(squares.y)) return vec3(1.0);
-    vec2 coarse = vec2(two_to(-power.x), two_to(-power.y));
-    vec2 fine = vec2(tx_divide(1.0, tx_sqrt(squares.x)), tx_divide(1.0, tx_sqrt(squares.y)));
 #endif
     // Short sums are added into a long one, which keeps rounding far below the search's tolerance.
     precise vec4 total = vec4(0.0);

@@ -1,16 +1,29 @@
 // The recheck of a nearest-vector search on the compute back end. A few samples need a whole chunk searched, which
 // would keep one thread busy long after all the others had finished; so the work group does those searches together.
 #include "nearest/candidates.glsl"
+#include "nearest/strands.glsl"
 
 layout(local_size_x = 128) in;
 
 // PARTS threads share each sample's first distance, which is all that most samples need.
 const uint SAMPLES = 128u / uint(PARTS);
 
-shared uvec2 matches[SAMPLES], crowds[SAMPLES], found[128];
+shared uvec2 matches[SAMPLES], crowds[SAMPLES];
+shared uint crowd_strands[SAMPLES], crowd_keys[SAMPLES], crowd_nodes[SAMPLES];
 shared float limits[SAMPLES];
 shared vec3 partial[128];
 shared uint queue[SAMPLES], queued;
+
+// The strands in which a sample's crowded chunks have their candidates.
+uint strands_of(uint row, uvec2 crowd, float limit) {
+    uint found = 0u;
+    find_margin();
+    for (uint chunk = crowd.x / chunk_nodes; chunk * chunk_nodes < crowd.y; ++chunk) {
+        bool told = is_finite(limit) && limit <= close_to(best_in(row, chunk));
+        if (crowded(row, chunk, limit)) found |= told ? strands_in(row, chunk) : ALL_STRANDS;
+    }
+    return found == 0u || bitCount(found) > 8 ? ALL_STRANDS : found;
+}
 
 void main() {
     uint thread = gl_LocalInvocationIndex, top = SAMPLES * group_number(), count = min(SAMPLES, rows - top);
@@ -33,6 +46,9 @@ void main() {
         matches[own] = search(row, lead, leader, true, limit, skipped);
         limits[own] = limit;
         crowds[own] = skipped;
+        crowd_strands[own] = strands_of(row, skipped, limit);
+        crowd_keys[own] = NO_MATCH.x;
+        crowd_nodes[own] = NO_MATCH.y;
         if (skipped.y > 0u && own < count) queue[atomicAdd(queued, 1u)] = own; // Their order cannot change any result.
     }
     barrier();
@@ -40,16 +56,19 @@ void main() {
     for (uint i = 0u; i < queued; ++i) {
         uint owner = queue[i];
         uvec2 match = NO_MATCH;
-        for (uint node = crowds[owner].x + thread; node < crowds[owner].y; node += 128u)
+        for (uint turn = thread;; turn += 128u) {
+            uint node = crowds[owner].x + node_in(crowd_strands[owner], turn);
+            if (node >= crowds[owner].y) break;
             if (crowded(top + owner, node / chunk_nodes, limits[owner])) match = try_node(match, top + owner, node);
-        found[thread] = match;
-        for (uint gap = 64u; gap > 0u; gap >>= 1) {
-            barrier();
-            if (thread < gap) found[thread] = nearer(found[thread], found[thread + gap]);
         }
-        if (thread == 0u) matches[owner] = nearer(matches[owner], found[0]);
+        // The least key, and then the lowest node that has it.
+        if (match.x < FAR) atomicMin(crowd_keys[owner], match.x);
         barrier();
+        if (match.x < FAR && match.x == crowd_keys[owner]) atomicMin(crowd_nodes[owner], match.y);
     }
+    barrier();
+    if (thread < SAMPLES) matches[thread] = nearer(matches[thread], uvec2(crowd_keys[thread], crowd_nodes[thread]));
+    barrier();
 
     if (4u * thread < count) {
         uvec2 a = matches[4u * thread], b = matches[4u * thread + 1u], c = matches[4u * thread + 2u],

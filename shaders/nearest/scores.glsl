@@ -1,6 +1,7 @@
 // The screen of a nearest-vector search. For each sample and each chunk of nodes it keeps the best two scores, and the
 // best node. A score is the squared distance less the sample's own squared length, |w|^2 - 2 x.w, which makes the
 // search a matrix product. With a GROUP of 4 and not 1, it only picks four nodes, named by the first.
+// With another pairing than DOT, a score is a plain sum over the differences. GAPS leaves out missing values.
 #include "matmul/pairing.glsl"
 #include "nearest/best_two.glsl"
 
@@ -25,3 +26,14 @@ mat4 by_node(mat4 scores, uint row, uint node) {
 }
 
 vec4 least_of(mat4 scores) { return min(min(scores[0], scores[1]), min(scores[2], scores[3])); }
+
+// What a sample is multiplied by before the centre is taken from it.
+float factor_of(uint row) {
+#ifdef FACTORS
+    return factors(row);
+#elif defined(GAPS) && defined(DOT)
+    return -2.0;
+#else
+    return 1.0;
+#endif
+}

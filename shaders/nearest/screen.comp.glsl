@@ -1,6 +1,10 @@
 // The screen on the compute back end. A work group takes 128 samples through one chunk of nodes, 128 at a time.
 #include "matmul/blocked.comp.glsl"
 #include "nearest/scores.glsl"
+#include "nearest/strands.glsl"
+#ifdef GAPS
+#include "nearest/gaps.comp.glsl"
+#endif
 
 // The best nodes so far for four samples. Nodes are ranked in groups of four, which costs half as much as one by one.
 // Which member won shows in the least score at each place in a group; and since any other node differs from the winner
@@ -38,6 +42,7 @@ void main() {
     uint first = chunk * chunk_nodes, end = min(first + chunk_nodes, columns);
     uvec2 own = 4u * place();
     GroupedBest above = no_grouped_best(), below = no_grouped_best();
+    vec2 own_factors = vec2(factor_of(top + own_row()), factor_of(top + own_row() + 64u));
 
     // Everything is fetched a step before it is needed.
     fetch_slab(top * depth, first * depth);
@@ -46,12 +51,20 @@ void main() {
     for (uint node = first, slab = 0u; node < end; node += 128u) {
         for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = transpose(four_times(starts[j]));
         for (uint t = 0u; t < depth; t += 4u, slab ^= 1u) {
-            store_slab(slab, depth - t, centre);
+#ifdef GAPS
+            slab = 0u;
+            barrier();
+            fill_gaps(depth - t, centre);
+#endif
+            store_slab(slab, depth - t, own_factors, centre);
             barrier();
             uint next = t + 4u < depth ? t + 4u : 0u;
             fetch_slab(top * depth + next, (next > 0u ? node : node + 128u) * depth + next);
             centre = centre4(next + own_texel());
             multiply_slab(slab, depth - t);
+#ifdef GAPS
+            leave_out_gaps();
+#endif
         }
         for (uint j = 0u; j < QUADS; ++j) starts[j] = first_scores(node + 128u + own.y + 4u * j * SPREAD);
         for (uint j = 0u; j < QUADS; ++j) {
@@ -72,8 +85,10 @@ void main() {
         enter(all, shared4(other), ivec4(shared4(other + 1024u)) + int(first));
         all.second = min(all.second, shared4(other + 512u));
     }
-    uint texel = (chunk * padded_rows + top) / 4u + quad;
-    write0(texel, all.best);
-    write1(texel, all.second);
-    write2(texel, all.winner);
+    find_margin();
+    vec4 worst = vec4(close_to(all.best.x), close_to(all.best.y), close_to(all.best.z), close_to(all.best.w));
+    ivec4 strands = ivec4(0);
+    for (uint i = 0u; i < SPREAD; ++i) strands |= ivec4(lessThanEqual(shared4(quad + 32u * i), worst)) << i;
+    mat4 outcomes = transpose(mat4(all.best, all.second, all.winner, strands));
+    for (uint i = 0u; i < 4u; ++i) write0(chunk * padded_rows + top + 4u * quad + i, outcomes[i]);
 }

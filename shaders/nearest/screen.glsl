@@ -1,14 +1,60 @@
 // The screen on the fragment back end, where fetches are what costs. A fragment takes 8 samples against 16 nodes at a
-// time, so 24 fetches feed 512 multiply-adds. Four of its samples are from the first half of them all and four from the
-// second, and each half has its own three render targets. The samples come centred and transposed, with one feature of
-// four samples in a texel, so that neighbouring fragments fetch neighbouring texels.
-// Those 16 nodes are QUADS groups of four. A GPU with few registers takes a single group, or it would spill.
+// time, so for each feature 6 fetches feed 128 multiply-adds. Four of its samples are from the first half of them all
+// and four from the second, and each half has its own two render targets. The samples come centred and transposed, with
+// one feature of four samples in a texel, so that neighbouring fragments fetch neighbouring texels. The nodes come
+// transposed in blocks, each of QUADS groups of four. A GPU with few registers takes a single group, or it would spill.
 #include "nearest/scores.glsl"
 
-// Four features, from the 4 t-th on, of the four samples from `row`.
-mat4 features(uint row, uint t) {
-    uint stride = padded_rows / 4u, texel = 4u * t * stride + row / 4u;
-    return transpose(mat4(left4(texel), left4(texel + stride), left4(texel + 2u * stride), left4(texel + 3u * stride)));
+mat4 upper[QUADS], lower[QUADS];
+
+// Each feature is fetched while the one before it is multiplied.
+uint left_texel, right_texel;
+vec4 upper_in_flight, lower_in_flight, right_in_flight[QUADS];
+
+void fetch_samples() {
+    upper_in_flight = left4(left_texel);
+    lower_in_flight = left4(left_texel + padded_rows / 8u);
+    left_texel += padded_rows / 4u;
+}
+
+void multiply_quad(uint j, vec4 upper_rows, vec4 lower_rows) {
+    upper[j] = pair(upper[j], upper_rows, right_in_flight[j]);
+    lower[j] = pair(lower[j], lower_rows, right_in_flight[j]);
+    right_in_flight[j] = right4(right_texel + j);
+}
+
+void multiply_feature() {
+    vec4 upper_rows = upper_in_flight, lower_rows = lower_in_flight;
+    fetch_samples();
+    // Compilers leave long loops rolled, and an array that such a loop indexes cannot stay in registers.
+    multiply_quad(0u, upper_rows, lower_rows);
+    if (QUADS == 4u) {
+        multiply_quad(1u % QUADS, upper_rows, lower_rows);
+        multiply_quad(2u % QUADS, upper_rows, lower_rows);
+        multiply_quad(3u % QUADS, upper_rows, lower_rows);
+    }
+    right_texel += QUADS;
+}
+
+void multiply_block(uint row, uint node) {
+    for (uint j = 0u; j < QUADS; ++j) {
+        upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
+        right_in_flight[j] = right4(node * depth + j);
+    }
+    left_texel = row / 4u;
+    right_texel = node * depth + QUADS;
+    fetch_samples();
+#ifdef GL_NV_gpu_shader5
+    // Other forms of this loop are a sixth slower on NVIDIA's GPUs, or more. Mesa's compilers spill with this one.
+    for (uint lap = 0u; lap < 2u * depth; ++lap) {
+        multiply_feature();
+        multiply_feature();
+    }
+#else
+    uint feature = 0u;
+    do multiply_feature();
+    while (++feature < 4u * depth);
+#endif
 }
 
 void enter_block(inout BestTwo s, mat4 scores, uint row, uint node) {
@@ -20,30 +66,24 @@ void enter_block(inout BestTwo s, mat4 scores, uint row, uint node) {
     }
 }
 
+// How far the second best is behind the best, rounded down to 16 bits, and then the winner's place in the chunk.
+ivec4 rest_of(BestTwo s, uint first) {
+    return (floatBitsToInt(s.second - s.best) & ~0xffff) | (s.winner - int(first) & 0xffff);
+}
+
 void kernel(uint texel) {
     uint first = texel / (padded_rows / 8u) * chunk_nodes;
     uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
     BestTwo above = no_best_two(), below = no_best_two();
     for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
-        mat4 upper[QUADS], lower[QUADS];
-        for (uint j = 0u; j < QUADS; ++j) upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
-        for (uint t = 0u; t < depth; ++t) {
-            mat4 upper_rows = features(top, t), lower_rows = features(bottom, t);
-            for (uint j = 0u; j < QUADS; ++j) {
-                mat4 column_rows = right_rows((node + 4u * j) * depth + t);
-                upper[j] = pair_texels(upper[j], upper_rows, column_rows);
-                lower[j] = pair_texels(lower[j], lower_rows, column_rows);
-            }
-        }
+        multiply_block(top, node);
         for (uint j = 0u; j < QUADS; ++j) {
             enter_block(above, upper[j], top, node + 4u * j);
             enter_block(below, lower[j], bottom, node + 4u * j);
         }
     }
     write0(texel, above.best);
-    write1(texel, above.second);
-    write2(texel, above.winner);
-    write3(texel, below.best);
-    write4(texel, below.second);
-    write5(texel, below.winner);
+    write1(texel, rest_of(above, first));
+    write2(texel, below.best);
+    write3(texel, rest_of(below, first));
 }

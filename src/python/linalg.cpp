@@ -53,8 +53,8 @@ void bind_linalg(nb::module_& module) {
     def(module, "pairwise_distances", [](const Floats& a, const Floats& b, std::string_view metric) {
         return linalg::pairwise_distances(a, b, som::parse<Metric>(metric));
     });
-    def(module, "nearest", [](const Floats& samples, const Floats& nodes, std::string_view metric) {
-        return nearest(samples, nodes, {som::parse<Metric>(metric)});
+    def(module, "nearest", [](const Floats& samples, const Floats& nodes, std::string_view metric, bool gaps) {
+        return nearest(samples, nodes, {som::parse<Metric>(metric), {}, gaps});
     });
     def(module, "matrix_norm", &linalg::matrix_norm);
     def(module, "matrix_power", [](const Floats& a, std::int64_t power) { return linalg::matrix_power(a, power); });

@@ -99,9 +99,9 @@ bool Net::is_small(std::int64_t rows) const {
 }
 
 Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude, SmoothNodes* blends) {
-    // Rows with missing values take much longer than others. With many near ties, as on a large map, a pair costs about
-    // as much as 100 more features do.
-    const double row_work = (gaps ? 8.0 : 1.0) * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
+    // With many near ties, as on a large map, a pair costs about as much as 100 more features do.
+    const double for_gaps = !gaps ? 1 : metric == Metric::euclidean ? 2 : 8;
+    const double row_work = for_gaps * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
     std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
     if (blends != nullptr) step = std::min(step, blends->most_samples());
     std::vector<Array<std::int32_t>> indices;
@@ -117,7 +117,11 @@ Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclud
             const Call direct = call("search").with_rows("x", x).with_rows("nodes", nodes).with("exclude", own);
             std::tie(part.index, part.distance) = direct.run<std::int32_t, float>({x.shape()[0]}, 4 * nodes.size());
         } else {
-            part = tx::nearest(x, nodes, {metric, own.has_value() ? std::optional(own) : std::nullopt});
+            NearestOptions options{metric, own.has_value() ? std::optional(own) : std::nullopt, gaps};
+            // Rows that were never surveyed are likely to be complete, and those are quicker to search.
+            if (gaps && metric == Metric::euclidean && !centre.has_value()) options.gaps = any(isnan(x)).item();
+            const bool again = repeated && x.size() == rows.size();
+            part = again ? repeated->nearest(rows, nodes, options) : tx::nearest(x, nodes, options);
         }
         evaluate(indices.emplace_back(part.index), distances.emplace_back(part.distance));
     }
@@ -145,6 +149,8 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     RunningSum by_node, errors;
     feed.retrying([&] {
         by_node = errors = {};
+        if (feed.streamed()) repeated.reset();
+        if (!feed.streamed() && !repeated) repeated.emplace();
         auto blends = shortcut(*this, feed.rows());
         last_weights = {}; // They are a part of the last epoch's sums, and would keep them in memory.
         feed.each([&](const Block& block) {

@@ -101,10 +101,15 @@ def pairwise_distances(x1: Operand, x2: Operand, /, *, metric: Metric = "euclide
     return a._new(_core.pairwise_distances(a._handle, b._handle, metric))
 
 
-def nearest(samples: Operand, nodes: Operand, /, *, metric: Metric = "euclidean") -> tuple[Array, Array]:
-    """For each row of `samples`, the nearest row of `nodes` and the distance to it. No distance matrix is stored."""
+def nearest(
+    samples: Operand, nodes: Operand, /, *, metric: Metric = "euclidean", gaps: bool = False
+) -> tuple[Array, Array]:
+    """For each row of `samples`, the nearest row of `nodes` and the distance to it. No distance matrix is stored.
+
+    A NaN in a sample is left out of its distances. If many samples have one, `gaps=True` is much quicker.
+    """
     a, b = floats(samples, nodes)
-    index, distance = _core.nearest(a._handle, b._handle, metric)
+    index, distance = _core.nearest(a._handle, b._handle, metric, gaps)
     return a._new(index), a._new(distance)
 
 

@@ -12,6 +12,9 @@ struct NearestOptions {
     Metric metric = Metric::euclidean;
     /// For each sample, a node that may not win. Passing the nearest nodes finds the second nearest.
     std::optional<Array<std::int32_t>> exclude{};
+    /// Whether many samples may have missing values. The result is as exact either way, but without this such a sample
+    /// takes tens of times as long as another. It helps the Euclidean metric on the compute back end.
+    bool gaps = false;
 };
 
 struct Nearest {

@@ -12,16 +12,25 @@ struct NearestJob {
     std::int64_t depth;
     NodePtr samples{};
     NodePtr nodes{};
-    /// The screen scores a pair as bias[node] + pairing(screen_samples[sample] - centre, screen_nodes[node]).
+    /// The screen scores a pair as bias[node] + pairing(factors[row] * samples[row] - centre, screen_nodes[node]).
     std::string_view pairing{};
-    NodePtr screen_samples{};
+    /// Whether it leaves out missing values. With DOT, the factor -2 is then in the centre and not in the nodes.
+    bool gaps = false;
+    /// Whether it keeps whole samples in registers.
+    bool narrow = false;
+    /// With the cosine metric, what makes each sample and each node a unit vector. Null stands for ones.
+    NodePtr factors{}, node_factors{};
     NodePtr screen_nodes{};
     NodePtr centre{};
     NodePtr bias{};
-    /// The greatest squared length of a centred node.
+    /// The greatest squared length of a centred node. With other pairings than DOT, it only matters if it is finite.
     NodePtr reach{};
     /// For each sample a node that may not win, as a float; or null.
     NodePtr exclude{};
+    /// The arrays of a detail::Cells, or nulls.
+    struct {
+        NodePtr pivots, order, keys;
+    } cells{};
     /// Given if the scores are interpolated, with each row of a grid of so many columns as a chunk: the most by which a
     /// product with a node can be wrong, for a centred sample of length 1.
     NodePtr drift{};
@@ -37,7 +46,10 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job);
 /// The most samples that one search of so many nodes may have.
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes);
 
-/// For each sample and chunk of nodes: the best score, the second best, and the winner.
+/// Whether a search of this size may be screened with whole samples in registers, as only that can make use of cells.
+bool may_be_narrow(const Target& target, std::int64_t samples, std::int64_t nodes, std::int64_t depth);
+
+/// For each sample and chunk of nodes: the best score, the second best, and the winner, as recheck() takes them.
 Nodes screen(const Target& target, const NearestJob& job);
 
 /// The int32 winners, and their distances.

@@ -1,6 +1,7 @@
 // The steps of the batch SOM on blocks of rows. Trainer, train() and map() are loops over these.
 #pragma once
 
+#include <texelate/ops/nearest/cells.hpp>
 #include <texelate/ops/nearest/smooth_nodes.hpp>
 #include <texelate/som/detail/feed.hpp>
 #include <texelate/som/detail/runner.hpp>
@@ -30,6 +31,8 @@ struct Net : Runner {
     /// A padded row of harmless origins, or one for each node. Differences from it are summed, so a large offset costs
     /// no accuracy.
     Array<float> origin{};
+    /// Set by an epoch whose rows stay on the GPU.
+    std::optional<tx::detail::RepeatedSearch> repeated{};
     /// What the rows' weights are divided by.
     float weight_unit = 1;
     /// If the nodes come from an epoch: its sigma, and a column of the weights by which it divided the first feature.
