@@ -57,7 +57,8 @@ def link(files: list[Path]) -> dict[str, object]:
     program = call("glCreateProgram")
     for file in files:
         shader = call("glCreateShader", STAGES[file.suffix])
-        call("glShaderSource", shader, 1, byref(c_char_p(file.read_bytes())), None)
+        text = file.read_bytes().replace(b"#define SAMPLE_PAGES", b"")  # Only llvmpipe gets that line.
+        call("glShaderSource", shader, 1, byref(c_char_p(text)), None)
         call("glCompileShader", shader)
         call("glAttachShader", program, shader)
         call("glDeleteShader", shader)

@@ -3,7 +3,13 @@
 
 T4 fetch_texel(SAMPLER page, uvec4 shape, uint texel) {
     texel = min(texel, shape.z);
+#ifdef SAMPLE_PAGES
+    // llvmpipe's texelFetch looks up a level's size and address for each lane, so sampling that texel is quicker.
+    vec2 middle = vec2(ivec2(texel & shape.x, texel >> shape.y)) + 0.5;
+    return textureLod(page, middle * (1.0 / vec2(textureSize(page, 0))), 0.0);
+#else
     return texelFetch(page, ivec2(texel & shape.x, texel >> shape.y), 0);
+#endif
 }
 
 T fetch(SAMPLER page, uvec4 shape, uint index) {

@@ -254,6 +254,7 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
         shader.samplers.push_back(sampler.page ? std::optional(sampler.page->dtype) : std::nullopt);
     shader.arguments = pass.arguments.size();
     if (target.caps_loops) shader.watched = looping_snippet(shader);
+    shader.samples_pages = target.caps_loops; // Both are traits of llvmpipe.
     shader.hash = hash_of(shader);
     pass.shader = kernel::share(std::move(shader));
     for (DType dtype : launch->outputs)

@@ -60,6 +60,8 @@ struct Shader {
     std::size_t arguments = 0;
     /// A user's GLSL in it whose loops the driver might cut short, or null.
     kernel::Shared<kernel::Snippet> watched{};
+    /// Whether pages are read by textureLod, and not by texelFetch.
+    bool samples_pages = false;
     std::size_t hash = 0;
     bool operator==(const Shader&) const = default;
 };

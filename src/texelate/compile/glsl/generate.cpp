@@ -16,6 +16,7 @@ std::string_view type_letter(DType dtype) { return dtype == DType::float32 ? "" 
 
 void write_samplers(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/index.glsl\"");
+    if (shader.samples_pages) out.line("#define SAMPLE_PAGES");
     if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
     std::vector<DType> pasted;
     for (std::size_t i = 0; i < shader.samplers.size(); ++i) {
