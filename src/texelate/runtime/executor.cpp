@@ -62,6 +62,7 @@ void Executor::drain(bool only_linked) {
 }
 
 void Executor::run(const plan::Pass& pass, Program& program) {
+    const std::int64_t read_before = counters_.bytes_read;
     program.use();
     bind_inputs(pass, program);
     const auto submit = [&] { pass.shader->compute ? dispatch(pass, program) : draw(pass); };
@@ -71,6 +72,8 @@ void Executor::run(const plan::Pass& pass, Program& program) {
         submit();
     }
     if (gl_.racy) gl_.Finish();
+    // Drivers hold passes back until they have many. A large one may as well run while the host prepares the next.
+    if (counters_.bytes_read - read_before >= 4 << 20) gl_.Flush();
     counters_.bytes_written += bytes_written(pass);
     ++counters_.passes;
 }
