@@ -111,7 +111,7 @@ std::string write_accessors(Writer& out, const kernel::Body& body, const Accesse
 
 } // namespace
 
-void write_kernel(Writer& out, const kernel::Body& body) {
+void write_kernel(Writer& out, const kernel::Body& body, bool pictures) {
     const kernel::Signature& function = *body.snippet->function("kernel");
     const int rank = static_cast<int>(function.parameters.size());
     int axes = rank;
@@ -137,9 +137,13 @@ void write_kernel(Writer& out, const kernel::Body& body) {
     for (const int result : body.written) outputs.push_back(types[result].dtype);
     write_pending(out, outputs);
     out.line("void make(uint item, int further, int lane) {\n", variables);
-    for (int i = rank - 1; i > 0; --i)
-        out.line("    int i", i, " = int(coordinate(item, axes[", first_axis + i, "]));");
-    if (rank > 0) out.line("    int i0 = int(item + axes[", first_axis, "].w);");
+    if (pictures && rank == 2) {
+        out.line("    int i0 = int(gl_FragCoord.y), i1 = int(gl_FragCoord.x);");
+    } else {
+        for (int i = rank - 1; i > 0; --i)
+            out.line("    int i", i, " = int(coordinate(item, axes[", first_axis + i, "]));");
+        if (rank > 0) out.line("    int i0 = int(item + axes[", first_axis, "].w);");
+    }
     if (rank > 0) out.line("    i", rank - 1, " += further;");
     write_call(out, concat(own, "kernel"), index_list(rank), function, "result");
     for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -70,7 +70,7 @@ std::string generate(const plan::Shader& shader) {
         write_traced(out, "user", shader.functions.back(),
                      (shader.texels[0].empty() ? shader.elements : shader.texels)[0].back().dtype);
     if (!form.reducers.empty()) write_states(out, shader);
-    if (form.body) write_kernel(out, *form.body);
+    if (form.body) write_kernel(out, *form.body, std::ranges::count(form.defines, "PICTURE") > 0);
     for (const std::string& define : form.defines) out.line("#define ", define);
     if (shader.watched) out.line("#define main run_pass");
     out.line("#include \"", form.file, '"');

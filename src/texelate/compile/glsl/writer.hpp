@@ -50,6 +50,6 @@ void write_pending(Writer& out, const std::vector<DType>& outputs);
 void write_states(Writer& out, const plan::Shader& shader);
 
 /// Writes a kernel's body after the accessors of its inputs, and make() for shaders/kernel/entry.glsl.
-void write_kernel(Writer& out, const kernel::Body& body);
+void write_kernel(Writer& out, const kernel::Body& body, bool pictures);
 
 } // namespace tx::glsl
