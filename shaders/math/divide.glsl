@@ -3,11 +3,14 @@
 #include "math/float.glsl"
 
 float tx_divide(float a, float b) {
-    float top = fraction_of(a), bottom = fraction_of(b);
+    // From 2^-47 to 2^49 no step can overflow or underflow, so the exponents may stay.
+    bool ordinary = max(magnitude(a) - 0x28000000u, magnitude(b) - 0x28000000u) < 0x30000000u;
+    float top = ordinary ? a : fraction_of(a), bottom = ordinary ? b : fraction_of(b);
     precise float reciprocal = 1.0 / bottom;
-    precise float guess = top * reciprocal;
+    precise float guess = times(top, reciprocal);
     vec2 back = exact_product(guess, bottom);
     precise float quotient = guess + ((top - back.x) - back.y) * reciprocal;
+    if (ordinary) return quotient;
     float size = times_two_to(quotient, exponent_of(a) - exponent_of(b));
     bool large = is_infinite(a) || is_zero(b), small = is_zero(a) || is_infinite(b);
     size = large ? infinity() : small ? 0.0 : size;
