@@ -8,7 +8,7 @@ namespace test {
 namespace {
 
 /// Philox4x32-10 from its published description.
-std::uint32_t philox(std::uint64_t position, std::uint64_t seed) {
+std::array<std::uint32_t, 4> philox(std::uint64_t position, std::uint64_t seed) {
     std::array<std::uint32_t, 4> c{static_cast<std::uint32_t>(position), static_cast<std::uint32_t>(position >> 32), 0,
                                    0};
     std::array<std::uint32_t, 2> key{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)};
@@ -17,7 +17,7 @@ std::uint32_t philox(std::uint64_t position, std::uint64_t seed) {
         c = {static_cast<std::uint32_t>(b >> 32) ^ c[1] ^ key[0], static_cast<std::uint32_t>(b),
              static_cast<std::uint32_t>(a >> 32) ^ c[3] ^ key[1], static_cast<std::uint32_t>(a)};
     }
-    return c[0];
+    return c;
 }
 
 } // namespace
@@ -64,14 +64,21 @@ TEST_CASE("ranges and identities") {
 }
 
 TEST_CASE("random numbers depend only on the seed and the position") {
-    CHECK(philox(0, 0) == 0x6627e8d5); // The generator's published test vector.
+    CHECK(philox(0, 0)[0] == 0x6627e8d5); // The generator's published test vector.
     const std::uint64_t seed = 0x123456789abcdef;
     const int size = 50'000;
     check_equal(tx::random_bits(gpu(), {500, 100}, seed),
-                tabulate({size}, [&](const Lengths& i) { return philox(i[0], seed); }).values);
+                tabulate({size}, [&](const Lengths& i) { return philox(i[0], seed)[0]; }).values);
     check_equal(tx::random_uniform(gpu(), {size}, 7),
-                tabulate({size}, [](const Lengths& i) { return (philox(i[0], 7) >> 8) * 0x1p-24; }).values);
+                tabulate({size}, [](const Lengths& i) { return (philox(i[0], 7)[0] >> 8) * 0x1p-24; }).values);
     std::vector<float> normal = tx::random_normal(gpu(), {size}, 1).to_vector();
+    const auto box_muller = [](const Lengths& i) {
+        const auto words = philox(i[0], 1);
+        const float u = (static_cast<float>(words[1]) + 0.5f) * 0x1p-32f;
+        const float angle = static_cast<float>(words[2] >> 8) * (6.28318531f * 0x1p-24f);
+        return std::sqrt(-2 * std::log(double{u})) * std::cos(double{angle});
+    };
+    check_close(normal, tabulate({size}, box_muller).values, 6e-7);
     std::sort(normal.begin(), normal.end());
     double gap = 0;
     for (int i = 0; i < size; ++i)
