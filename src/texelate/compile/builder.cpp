@@ -69,7 +69,11 @@ LaunchBuilder& LaunchBuilder::outputs(std::vector<DType> dtypes) {
 
 Nodes LaunchBuilder::build() {
     const graph::LaunchPtr shared = kernel::share(std::move(launch));
-    return graph::outputs(graph::make(shared, shared->outputs[0], {size_}, std::move(inputs_)), shared->outputs);
+    const NodePtr maker = graph::make(shared, shared->outputs[0], {size_}, std::move(inputs_));
+    Nodes results = graph::outputs(maker, shared->outputs);
+    for (std::size_t i = 0; i < shared->sizes.size(); ++i)
+        results[i] = graph::make(results[i]->action, results[i]->dtype, {shared->sizes[i]}, {maker});
+    return results;
 }
 
 } // namespace tx::plan

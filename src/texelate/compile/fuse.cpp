@@ -260,6 +260,11 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     for (DType dtype : launch->outputs)
         pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
                                                 : target.new_page(dtype, size, launch->width));
+    for (std::size_t i = 0; i < launch->sizes.size(); ++i) {
+        kernel::Page& output = *pass.outputs[i];
+        output.elements = launch->sizes[i];
+        output.rows = static_cast<int>(ceil_div(output.texels(), output.width));
+    }
     pass.rows = {0, pass.outputs[0]->rows};
     pass.work = std::max(pass.work, launch->work);
     return pass;

@@ -83,7 +83,7 @@ struct Form {
     bool finishes = false;
     /// A traced function of two values, which the kernel calls user().
     Traced function{};
-    /// The kernel writes output i through write<i>(texel, four values). All outputs have the node's size.
+    /// The kernel writes output i through write<i>(texel, four values). They have the node's size, or `sizes`.
     std::vector<DType> outputs{};
     /// Whether it is a fragment shader on either back end.
     bool draws = false;
@@ -105,6 +105,8 @@ struct Launch : Form {
     std::vector<std::pair<std::string_view, std::vector<Argument>>> vectors{};
     /// The width of the output that puts neighbouring invocations on neighbouring input texels, or 0 for any.
     std::int64_t width = 0;
+    /// The elements in each output of a kernel with its own main(), if they differ. All have the first one's width.
+    std::vector<std::int64_t> sizes{};
     /// The work groups of a kernel with its own compute main(), or 0 for one invocation an output texel.
     std::int64_t groups = 0;
     /// Multiply-adds, for a kernel that does far more than read its inputs once.
