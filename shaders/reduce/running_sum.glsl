@@ -11,6 +11,15 @@ State lift(float x, uvec2 position) {
     return State(tx_multiply(x, two_to(huge ? -32 : 0)), 0.0, int(huge));
 }
 
+// Four elements share one unit.
+State lift4(vec4 x, uvec2 position, uint step) {
+    bool huge = max(max(abs(x.x), abs(x.y)), max(abs(x.z), abs(x.w))) >= two_to(90);
+    x = times(x, two_to(huge ? -32 : 0));
+    vec2 left = exact_sum(x.x, x.y), right = exact_sum(x.z, x.w), sum = exact_sum(left.x, right.x);
+    precise float error = (left.y + right.y) + sum.y;
+    return State(sum.x, error, int(huge));
+}
+
 State combine(State a, State b) {
     int shrunk = a.shrunk | b.shrunk;
     precise vec2 left = vec2(a.total, a.error) * two_to(32 * (a.shrunk - shrunk));

@@ -141,6 +141,7 @@ void bind_arrays(nb::module_& module) {
     def(module, "top_k", &dynamic::top_k);
     def(module, "searchsorted", &dynamic::searchsorted);
     def(module, "flatnonzero", &flatnonzero);
+    def(module, "compress", &dynamic::compress);
 }
 
 } // namespace tx::python

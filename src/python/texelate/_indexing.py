@@ -100,6 +100,8 @@ def _gather(x: Array, indices: dict[int, Array], place: int) -> Array:
 def select(x: Array, key: Key) -> Array:
     parts = _parts(x, key)
     slices, shape = _basic(x, parts)
+    if len(parts) == 1 and not isinstance(parts[0], int | slice | None) and parts[0].dtype == bool_:
+        return x._new(_core.compress(x._handle, parts[0]._handle))
     indices: dict[int, Array] = {}
     for axis, part in enumerate(part for part in parts if not isinstance(part, int)):
         if not (part is None or isinstance(part, slice)):

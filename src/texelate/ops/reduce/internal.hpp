@@ -22,9 +22,6 @@ std::vector<AnyArray> reduce_axes(std::string_view operation, kernel::Reducer re
 AnyArray reduce_segments(const kernel::Reducer& reducer, const AnyArray& values, const Array<std::int32_t>& offsets,
                          std::int64_t longest);
 
-/// The positions of the non-zero elements of one page; or, given a traced predicate, of the keys that start a run.
-Array<std::int32_t> set_positions(const AnyArray& x, const graph::NodePtr& same = {});
-
 /// The two results of a 64-bit reducer. Where they are known to be below `bound`, a high half of zeros is not stored.
 Int64Array wide(const std::vector<AnyArray>& halves, std::int64_t bound = INT64_MAX);
 

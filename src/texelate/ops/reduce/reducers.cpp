@@ -23,7 +23,9 @@ Reducer sum(DType dtype) {
     return {"sum", {}, f32, {{"total", f32}, {"error", f32}}, {f32}, true};
 }
 
-Reducer running_sum() { return {"running_sum", {}, f32, {{"total", f32}, {"error", f32}, {"shrunk", i32}}, {f32}}; }
+Reducer running_sum() {
+    return {"running_sum", {}, f32, {{"total", f32}, {"error", f32}, {"shrunk", i32}}, {f32}, true};
+}
 
 Reducer sum64(DType dtype) { return {"integer64", {}, dtype, {{"low", u32}, {"high", u32}}, {u32, u32}}; }
 

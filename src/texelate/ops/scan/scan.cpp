@@ -1,7 +1,9 @@
 // A scan climbs a pyramid of block totals, and sweeps down it again.
 #include <texelate/ops/scan/scan.hpp>
 
-#include <texelate/ops/reduce/internal.hpp>
+#include <texelate/ops/scan/internal.hpp>
+
+#include <algorithm>
 
 namespace tx::dynamic {
 namespace {
@@ -13,6 +15,13 @@ struct Scanned {
     /// The scanned block totals; for a full page, the last of them is the state of everything so far.
     Items blocks;
 };
+
+/// Has the kernel continue from the last of the states in `earlier`, if there are any.
+LaunchBuilder& continuing(LaunchBuilder& kernel, const Items& earlier) {
+    if (earlier.arrays.empty()) return kernel;
+    kernel.define("EARLIER").states("earlier", earlier, Access::elements);
+    return kernel.uniform("last_earlier", earlier.arrays[0]->size - 1);
+}
 
 /// Scans rows that fit one page, continuing from the last of the states in `earlier` if there are any.
 Scanned scan_page(const Target& target, const Reducers& reducers, const Items& items, std::int64_t length,
@@ -26,11 +35,26 @@ Scanned scan_page(const Target& target, const Reducers& reducers, const Items& i
         blocks.arrays = scan_page(target, reducers, totals, length / block_length, earlier, false).results;
         kernel.define("BLOCKS").states("blocks", blocks, Access::elements);
     }
-    if (!earlier.arrays.empty())
-        kernel.define("EARLIER")
-            .states("earlier", earlier, Access::elements)
-            .uniform("last_earlier", earlier.arrays[0]->size - 1);
-    return {kernel.build(), blocks};
+    return {continuing(kernel, earlier).build(), blocks};
+}
+
+/// The same in two reads and no pyramid, for rows that are longer than a block.
+Scanned scan_strips(const Reducers& reducers, const AnyArray& page, std::int64_t length, const Items& earlier) {
+    const detail::Strips strips(detail::target_of(page), page.size());
+    const auto read = [&](std::string_view shader, std::int64_t output_size, bool finish) {
+        LaunchBuilder kernel = strips.launch(shader, output_size);
+        kernel.states("items", {{page.node()}, true}, Access::texels).axis("rows", length);
+        continuing(kernel, earlier).reduce(reducers, finish);
+        return kernel;
+    };
+    LaunchBuilder totals = read("scan/totals.comp.glsl", strips.count(), false);
+    totals.define(concat("RESTARTS pending", totals.launch.outputs.size())).launch.outputs.push_back(DType::int32);
+    Nodes summaries = totals.build();
+    std::rotate(summaries.begin(), summaries.end() - 1, summaries.end());
+    const Nodes running = strips.scan({summaries}, reducers);
+    const Items carries{{running.begin() + 1, running.end()}};
+    LaunchBuilder walk = read("scan/walk.comp.glsl", page.size(), true);
+    return {walk.states("carries", carries, Access::elements).build(), carries};
 }
 
 } // namespace
@@ -48,7 +72,10 @@ AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
         Nodes parts;
         Scanned scanned;
         for (const NodePtr& page : pages_of(target, some)) {
-            scanned = scan_page(target, reducers, {{page}, true}, std::min(length, page->size), scanned.blocks, true);
+            const std::int64_t own = std::min(length, page->size);
+            scanned = own > block_length && detail::Strips::suit(target, page->size)
+                          ? scan_strips(reducers, detail::beside(x, page), own, scanned.blocks)
+                          : scan_page(target, reducers, {{page}, true}, own, scanned.blocks, true);
             parts.push_back(scanned.results[0]);
         }
         return Nodes{join(target, parts)};

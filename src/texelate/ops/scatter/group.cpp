@@ -23,52 +23,6 @@ AnyArray dynamic::segment_sum(const AnyArray& values, const Array<std::int32_t>&
     return detail::reduce_segments(reducers::sum(values.dtype()), values, offsets, longest.value_or(values.shape()[0]));
 }
 
-std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const AnyArray& values, const Binary& same,
-                                                     const Binary& op) {
-    detail::common_engine("reduce_by_key", {keys, values});
-    detail::expect_same_shape("reduce_by_key", keys, values);
-    const Context gpu = keys.context();
-    const Context::Scope scope(gpu);
-    const kernel::Reducer reducer = detail::reducer_for(op, values.dtype());
-    std::vector<AnyArray> firsts{detail::part_of(keys, {})};
-    std::vector<AnyArray> totals{detail::part_of(values, {})};
-    AnyArray open; // The total of the last run so far, which may go on in the next page.
-    std::int64_t open_start = 0;
-    for (const Range& page : plan::tiles(keys.size(), detail::target_of(keys).page())) {
-        const AnyArray own_keys = detail::part_of(keys, page);
-        const Array<std::int32_t> starts =
-            detail::set_positions(own_keys, detail::trace(same, keys.dtype(), DType::boolean));
-        const Array<std::int32_t> offsets = tx::concatenate({starts, tx::full(gpu, {1}, page.count)}).evaluate();
-        AnyArray first = take(own_keys, slice(offsets, {{.stop = -1}}), {.bounds = Bounds::clip});
-        const std::int64_t longest = tx::max(lengths_between(offsets)).item();
-        evaluate({first}); // The GPU has waited for the host; this gives it work while the rest is planned.
-        AnyArray total = detail::reduce_segments(reducer, detail::part_of(values, page), offsets, longest);
-        const auto offset = [&](std::int64_t run) { return page.first + tx::at(offsets, run).item(); };
-        bool continues = false;
-        if (page.first > 0) {
-            const AnyArray seam =
-                same(detail::part_of(keys, {page.first - 1, 1}), detail::part_of(keys, {page.first, 1}));
-            continues = Array<bool>(astype(seam, DType::boolean)).item();
-            if (continues) {
-                first = slice(first, {{.start = 1}});
-                // A finished sum or product has lost part of its state, so such a run is reduced again as a whole.
-                const AnyArray run = detail::part_of(values, {open_start, offset(1) - open_start});
-                total = replace(total, {{0, 1}},
-                                reducer.function ? op(open, slice(total, {{0, 1}}))
-                                                 : detail::reduce_axes("reduce_by_key", reducer, run, {}, {})[0]);
-            } else {
-                totals.push_back(open);
-            }
-        }
-        firsts.push_back(first);
-        const bool last = page.first + page.count == keys.size();
-        totals.push_back(last ? total : slice(total, {{.stop = -1}}));
-        open = slice(total, {{.start = -1}});
-        if (!last && (!continues || total.size() > 1)) open_start = offset(-2);
-    }
-    return {concatenate(firsts), concatenate(totals)};
-}
-
 AnyArray dynamic::scatter_add(const AnyArray& x, const AnyArray& indices, const AnyArray& values, Bounds bounds) {
     constexpr std::string_view name = "scatter_add";
     const auto engine = detail::common_engine(name, {x, indices, values});
