@@ -12,8 +12,6 @@
 namespace tx::som::detail {
 namespace {
 
-constexpr float no_distance = std::numeric_limits<float>::quiet_NaN();
-
 /// The sums of errors.glsl over all the rows. Without `second`, there are no topographic errors.
 Array<float> error_sums(const Net& net, const Nearest& best, const Array<std::int32_t>& second = {}) {
     Call call = net.call("errors").with("best", best.index).with("second", second).with("distances", best.distance);
@@ -54,7 +52,6 @@ Array<float> RunningSum::total() && {
 
 void Net::set_codebook(const Array<float>& codebook) {
     nodes = scaler.apply(padded(reshape(codebook, {grid.nodes(), features}))).evaluate();
-    last_weights = {};
 }
 
 Array<float> Net::codebook() const {
@@ -98,12 +95,11 @@ bool Net::is_small(std::int64_t rows) const {
            rows * count * width <= gpu.limits().large_work / 16384;
 }
 
-Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude, SmoothNodes* blends) {
+Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclude) {
     // With many near ties, as on a large map, a pair costs about as much as 100 more features do.
     const double for_gaps = !gaps ? 1 : metric == Metric::euclidean ? 2 : 8;
     const double row_work = for_gaps * static_cast<double>(nodes.size() + 100 * nodes.shape()[0]);
-    std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
-    if (blends != nullptr) step = std::min(step, blends->most_samples());
+    const std::int64_t step = poll ? round_up(std::llround(work_between_polls() / row_work) + 1, 32) : rows.shape()[0];
     std::vector<Array<std::int32_t>> indices;
     std::vector<Array<float>> distances;
     for (std::int64_t first = 0; first < rows.shape()[0]; first += step) {
@@ -111,9 +107,7 @@ Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclud
         const auto own = exclude.has_value() ? slice(exclude, {{first, first + step}}) : exclude;
         before(row_work * static_cast<double>(x.shape()[0]));
         Nearest part;
-        if (const auto quick = blends != nullptr ? blends->nearest(x) : std::nullopt) {
-            part = *quick;
-        } else if (metric == Metric::euclidean && is_small(x.shape()[0])) {
+        if (metric == Metric::euclidean && is_small(x.shape()[0])) {
             const Call direct = call("search").with_rows("x", x).with_rows("nodes", nodes).with("exclude", own);
             std::tie(part.index, part.distance) = direct.run<std::int32_t, float>({x.shape()[0]}, 4 * nodes.size());
         } else {
@@ -126,14 +120,6 @@ Nearest Net::nearest(const Array<float>& rows, const Array<std::int32_t>& exclud
         evaluate(indices.emplace_back(part.index), distances.emplace_back(part.distance));
     }
     return {concatenate(indices).evaluate(), concatenate(distances).evaluate()};
-}
-
-Nearest Net::search(const Array<float>& rows, Array<std::int32_t>* known) {
-    Nearest best = nearest(rows);
-    if (!gaps) return best;
-    const auto count = count_nonzero(!isnan(slice(rows, {{}, {0, features}})), {.axis = 1}).evaluate();
-    if (known != nullptr) *known = count;
-    return {where(count == 0, -1, best.index).evaluate(), where(count == 0, no_distance, best.distance).evaluate()};
 }
 
 void Net::move(const Array<float>& totals) {
@@ -151,10 +137,9 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
         by_node = errors = {};
         if (feed.streamed()) repeated.reset();
         if (!feed.streamed() && !repeated) repeated.emplace();
-        auto blends = shortcut(*this, feed.rows());
-        last_weights = {}; // They are a part of the last epoch's sums, and would keep them in memory.
+        Search search(*this, feed);
         feed.each([&](const Block& block) {
-            const Nearest best = blends ? nearest(block.values, {}, &*blends) : search(block.values);
+            const Nearest best = search.best(block);
             by_node.add(sums(block, best.index, at_once ? reach : Reach{}));
             errors.add(error_sums(*this, best));
         });
@@ -164,8 +149,6 @@ Array<float> Net::epoch(Feed& feed, double sigma, const Team& team) {
     const std::int64_t width = nodes.shape()[1];
     if (!at_once) totals = smooth(*this, totals, reach, gaps || width > 64 ? totals.shape()[1] : width + 1);
     move(totals);
-    last_sigma = sigma;
-    last_weights = slice(totals, {{}, {width, width + 1}});
     return team_total(gpu, std::move(errors).total(), {4}, team);
 }
 
@@ -179,20 +162,22 @@ void Net::precompile(std::int64_t rows) const {
     const auto like = [&](std::int64_t count) { return zeros(gpu, {count, width}) + 0; };
     const Array<float> x = like(std::min(rows, most_rows)), map = like(grid.nodes());
     const Nearest best = tx::nearest(x, map, {metric});
-    dynamic::precompile({dynamic::sort(best.index).values, tx::nearest(x, map, {metric, best.index}).index,
-                         SmoothNodes{map, like(1), map}.products(x), tx::nearest(map, like(8), {metric}).index,
-                         pairwise(like(8), like(8))});
+    std::vector<AnyArray> slow{dynamic::sort(best.index).values, tx::nearest(x, map, {metric, best.index}).index};
+    if (tx::detail::may_prune(map, rows, metric, false)) slow = tx::detail::pruning_programs(x, map, metric);
+    slow.emplace_back(pairwise(like(8), like(8)));
+    dynamic::precompile(slow);
 }
 
 std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options) {
     std::vector<double> total(4);
     // Results are fetched one block late, so that the GPU works while the next is read.
     std::function<void()> collect;
+    Search search(net, feed);
     feed.each([&](const Block& block) {
         if (collect) std::exchange(collect, {})();
         Array<std::int32_t> known;
-        const Nearest best = net.search(block.values, &known);
-        const Nearest second = net.grid.nodes() > 1 ? net.nearest(block.values, best.index) : Nearest{};
+        const Nearest best = search.best(block, &known);
+        const Nearest second = net.grid.nodes() > 1 ? search.nearest(block, best.index) : Nearest{};
         const Array<float> errors = error_sums(net, best, second.index);
         collect = [=, &total, &options, first = block.first, weights = block.weights, text = block.text] {
             const std::vector<float> sums = errors.to_vector();
@@ -212,7 +197,7 @@ std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& 
     });
     if (collect) collect();
     total = summed(options.team, total);
-    const double rows = total[1] > 0 ? total[1] : no_distance;
+    const double rows = total[1] > 0 ? total[1] : std::numeric_limits<double>::quiet_NaN();
     return {{total[0] / rows, total[2] / rows}, std::llround(total[1])};
 }
 

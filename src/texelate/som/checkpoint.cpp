@@ -1,5 +1,6 @@
-// The file is a line of text; then as float32 the finished epochs, the errors, the nodes, their weights and the
-// features' means; then a CRC. The nodes are as the GPU holds them, as the data's own units would round them.
+// The file is a line of text; then as float32 the finished epochs, the errors, the nodes, a number for each node that
+// is not used, and the features' means; then a CRC. The nodes are as the GPU holds them, as the data's own units would
+// round them.
 #include <texelate/som/detail/checkpoint.hpp>
 
 #include <texelate/array/elementwise.hpp>
@@ -66,8 +67,8 @@ void Checkpoint::save(const Model& model, const Net& net) const {
     std::vector<float> values(1 + epochs_);
     values[0] = model.history.size();
     std::ranges::copy(model.history, values.begin() + 1);
-    for (const Array<float>& part : {net.nodes, net.last_weights})
-        std::ranges::copy(part.to_vector(), std::back_inserter(values));
+    std::ranges::copy(net.nodes.to_vector(), std::back_inserter(values));
+    values.resize(length_);
     for (const Moments& m : features_) values.push_back(m.mean);
     io::FileWriter file(path_);
     file.write(concat(checkpoint_tag, format_, heading_));
@@ -109,8 +110,6 @@ bool Checkpoint::restore(Model& model, Net& net, const Team& team) const {
     net.nodes = net.gpu.upload(std::span(&values[1 + epochs_], &values[length_ - nodes]), {nodes, net.centre.size()});
     if (values.back() != format_) // They are measured from the offsets, although the model has origins.
         net.nodes = (net.nodes + net.scaler.apply(padded(net.gpu.upload(model.offsets, {1, net.features})))).evaluate();
-    net.last_sigma = model.options.sigma(done - 1);
-    net.last_weights = net.gpu.upload(std::span(&values[length_ - nodes], nodes), {nodes, 1});
     return true;
 }
 

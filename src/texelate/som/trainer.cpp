@@ -78,7 +78,8 @@ Array<float> Trainer::umatrix() const { return state_->net.umatrix(); }
 
 Array<std::int32_t> Trainer::bmus() const {
     std::vector<Array<std::int32_t>> parts;
-    state_->feed.each([&](const detail::Block& block) { parts.push_back(state_->net.search(block.values).index); });
+    detail::Search search(state_->net, state_->feed);
+    state_->feed.each([&](const detail::Block& block) { parts.push_back(search.best(block).index); });
     return concatenate(parts);
 }
 

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <texelate/ops/nearest/cells.hpp>
-#include <texelate/ops/nearest/smooth_nodes.hpp>
+#include <texelate/ops/nearest/pruning.hpp>
 #include <texelate/som/detail/feed.hpp>
 #include <texelate/som/detail/runner.hpp>
 
-namespace tx::som::detail {
+#include <map>
 
-using tx::detail::SmoothNodes;
+namespace tx::som::detail {
 
 /// A kernel: exp(-falloff * s) for a Grid::separation s up to `limit`. By default a node reaches only itself.
 struct Reach {
@@ -35,14 +35,18 @@ struct Net : Runner {
     std::optional<tx::detail::RepeatedSearch> repeated{};
     /// What the rows' weights are divided by.
     float weight_unit = 1;
-    /// If the nodes come from an epoch: its sigma, and a column of the weights by which it divided the first feature.
-    double last_sigma = 0;
-    Array<float> last_weights{};
     /// From the data's own units to the nodes', and what it divides by although no scaling was asked for.
     Scaler scaler{};
     float unit = 1;
     /// The node at each place of the lattice, and the place of each node, once smoothing has needed them.
     Array<std::int32_t> node_at{}, place_of{};
+    /// For the pruned search: whether axes have been sought, those found, and the sketches of the blocks that stay on
+    /// the GPU, by their first rows. They depend only on the rows, so a resumed run has the same.
+    bool axes_sought = false;
+    std::optional<tx::detail::Axes> axes{};
+    std::map<std::int64_t, tx::detail::SketchedSamples> sketches{};
+    /// Likewise, if there are gaps, how many known values each row has.
+    std::map<std::int64_t, Array<std::int32_t>> known{};
 
     /// Takes a codebook in the data's own units, and gives it back as (rows, cols, features).
     void set_codebook(const Array<float>& codebook);
@@ -53,11 +57,8 @@ struct Net : Runner {
     /// Whether a kernel should simply loop over so many rows for each node, or the other way round. The tuned search
     /// and sums take a dozen programs, and on such a job compiling them takes far longer than they save in a run.
     bool is_small(std::int64_t rows) const;
-    /// tx::nearest, evaluated: in one pass if the job is small and Euclidean, in parts if it is long, and through the
-    /// blends if they are close enough.
-    Nearest nearest(const Array<float>& rows, const Array<std::int32_t>& exclude = {}, SmoothNodes* blends = nullptr);
-    /// The same, with -1 and NaN for a row that has no known value. If there are gaps, it counts each row's `known`.
-    Nearest search(const Array<float>& rows, Array<std::int32_t>* known = nullptr);
+    /// tx::nearest, evaluated: in one pass if the job is small and Euclidean, and in parts if it is long.
+    Nearest nearest(const Array<float>& rows, const Array<std::int32_t>& exclude = {});
     /// For each node, the weighted sums of its rows' differences from the origin, and then their weight: for each
     /// feature if there are gaps, and else for the first four. A job that is_small can smooth them as well.
     Array<float> sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach = {}) const;
@@ -68,6 +69,30 @@ struct Net : Runner {
     void precompile(std::int64_t rows) const;
     /// Queues an epoch, and returns the four sums of errors.glsl from before it.
     Array<float> epoch(Feed& feed, double sigma, const Team& team = {});
+};
+
+/// The search of a feed's blocks for a net's nodes as they are now. It is pruned where that is quicker.
+class Search {
+public:
+    Search(Net& net, const Feed& feed) : net_(net), feed_(feed) {}
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    ~Search() { net_.sketches.erase(last_); }
+
+    /// The nearest nodes, with -1 and NaN for a row that has no known value. If there are gaps, it counts each row's
+    /// `known`.
+    Nearest best(const Block& block, Array<std::int32_t>* known = nullptr);
+    /// The nearest but for those excluded.
+    Nearest nearest(const Block& block, const Array<std::int32_t>& exclude);
+
+private:
+    std::optional<Nearest> pruned(const Block& block, const Array<std::int32_t>& exclude);
+
+    Net& net_;
+    const Feed& feed_;
+    std::optional<tx::detail::PrunedSearch> nodes_;
+    /// The block whose sketches the net has only until the next is searched, if any.
+    std::int64_t last_ = -1;
 };
 
 /// Adds up arrays on the GPU. Runs of 32 are summed apart, which keeps thousands of blocks accurate.
@@ -88,16 +113,6 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
 /// For down (M, m), across (N, n) and planes (F, m * n), the (M * N, F) matrix whose element [r * N + c, f] is the sum
 /// of down[r, i] * across[c, j] * planes[f, i * n + j]. It makes no copy if m, n and F are multiples of 4.
 Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes);
-
-/// The search of nodes that are close to centre + blend(down, across, terms) / weights, for (m * n, F) terms and a
-/// column of weights from 1e-8 to 1. `down` is padded. How close they are is measured and not trusted, so poor terms
-/// can cost time but never a winner. `tolerance` is how far they may be, as a share of the farthest one's from the
-/// centre.
-SmoothNodes as_blends(const Net& net, const Array<float>& down, const Array<float>& across, const Array<float>& terms,
-                      const Array<float>& weights, double tolerance);
-/// That search, if the last epoch left the nodes so smooth that it is quicker for so many rows. It depends on nothing
-/// but its arguments, so a resumed run makes the same choice.
-std::optional<SmoothNodes> shortcut(const Net& net, std::int64_t rows);
 
 struct TallyOptions {
     /// Whether `placed` gets the distances and the numbers of known values.

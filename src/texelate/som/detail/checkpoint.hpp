@@ -13,7 +13,7 @@ public:
 
     /// Says which run this is. The model holds its options, and `start` its starting codebook, if any.
     void describe(const Model& model, const Survey& survey, std::span<const float> start);
-    /// Writes the model's history, and the net's nodes and smoothed weights, on which the next search depends.
+    /// Writes the model's history and the net's nodes.
     void save(const Model& model, const Net& net) const;
     /// Gives them to every rank, and returns whether there was a file. Throws a FileError if it is another run's.
     bool restore(Model& model, Net& net, const Team& team) const;

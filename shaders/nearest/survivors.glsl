@@ -1,0 +1,203 @@
+// The rest of a pruned search, for one sample. The node with the least first bound is measured directly. Only the nodes
+// whose bounds are within that distance survive; each goes through further stages, and is measured if it passes them
+// all. So the result is that of measuring every node, whatever the axes. SHARERS invocations share the sample.
+#define METRIC_EUCLIDEAN // The keys are those of squared distances, for the cosine too.
+#define AT_ONCE 7u
+#include "nearest/distance.glsl"
+#include "nearest/sketches.glsl"
+
+uniform uint first_row, octets;    // `octets` is the texels that each sample's bounds take.
+uniform uint first_node, end_node; // To keep loops short, a pass may take only some nodes, and go on from `earlier`.
+uniform uint unit_bits;            // What the points were multiplied by.
+uniform uint node_pitch;           // The texels from one node to the next.
+uniform uint row_shift, sketch_shift, bound_shift, node_shift;
+uniform bool excludes;
+uniform bool trial; // Whether only to count the texels of nodes that the search would fetch.
+
+// A match is the key of a distance, and the node at that distance.
+const uvec2 UNMATCHED = uvec2(FAR, 0xffffffffu);
+
+uvec2 better(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ? b : a; }
+
+uint own_row, barred;
+float own_square;
+vec2 own_scales; // For the cosine, the two factors that make the sample a unit vector.
+
+// The texels of the sample that this invocation has in flight. If they are all it has, they are HELD throughout.
+vec4 held[AT_ONCE];
+
+void hold(uint first) {
+    for (uint i = 0u; i < AT_ONCE; ++i) {
+        held[i] = samples4(own_row * depth + min(first + i * SHARERS, depth - 1u));
+#ifdef COSINE
+        held[i] = times(times(held[i], own_scales.x), own_scales.y);
+#endif
+    }
+}
+
+void take_row(uint row, uint part) {
+    own_row = first_row + row;
+    own_square = lowered(squares(own_row));
+    barred = excludes ? uint(exclude(own_row)) : UNMATCHED.y;
+#ifdef COSINE
+    own_scales = vec2(scales(2u * own_row), scales(2u * own_row + 1u));
+#endif
+#ifdef HELD
+    hold(part);
+#endif
+}
+
+vec4 fetch_sketch(uint t) { return sketches4(sketch_place(own_row, t, row_shift)); }
+
+// The same from wherever the back end keeps it, and the sum of a number over the invocations that share the sample.
+vec4 own_sketch(uint t);
+float shared_sum(float own);
+
+uvec4 fetch_octet(uint octet) { return bounds4(in_strips((own_row - first_row) * octets + octet, bound_shift)); }
+
+// The levels of eight nodes, the even ones first. A node that may not win has more than any level.
+void levels_of(uint octet, uvec4 words, out uvec4 even, out uvec4 odd) {
+    even = words & 0xffffu;
+    odd = words >> 16;
+    if (8u * octet + 8u > columns || barred / 8u == octet) {
+        uvec4 node = 8u * octet + uvec4(0u, 2u, 4u, 6u);
+        even |= (uvec4(greaterThanEqual(node, uvec4(columns))) | uvec4(equal(node, uvec4(barred)))) << 16;
+        odd |= (uvec4(greaterThanEqual(node + 1u, uvec4(columns))) | uvec4(equal(node + 1u, uvec4(barred)))) << 16;
+    }
+}
+
+// The least level among this invocation's octets, and the node that has it.
+uvec2 least_level(uint first) {
+    const uint SCAN = 5u;
+    uvec2 least = uvec2(0xffffffffu);
+    for (; 8u * first < columns; first += SCAN * SHARERS) {
+        uvec4 words[SCAN], even, odd;
+        for (uint i = 0u; i < SCAN; ++i) words[i] = fetch_octet(min(first + i * SHARERS, octets - 1u));
+        for (uint i = 0u; i < SCAN; ++i) {
+            uint octet = first + i * SHARERS;
+            levels_of(octet, words[i], even, odd);
+            uvec4 four = min(8u * even + uvec4(0u, 2u, 4u, 6u), 8u * odd + uvec4(1u, 3u, 5u, 7u));
+            uint one = min(min(four.x, four.y), min(four.z, four.w));
+            least = one / 8u < least.x ? uvec2(one / 8u, 8u * octet + one % 8u) : least;
+        }
+    }
+    return least;
+}
+
+// The greatest bound that a node can have if it is as near as a match, whose distance is rounded, as unit vectors are.
+float limit_of(uvec2 match) {
+#ifdef COSINE
+    if (own_scales.y == 0.0) return 2.0 * FAR_OUT; // All nodes are as far from a zero vector.
+    float apart = distance_of(match.x) + 1e-6;
+#else
+    float apart = distance_of(match.x);
+#endif
+    apart = min(times(apart, uintBitsToFloat(unit_bits)), 1e12);
+    return 1.00001 * apart * apart + 1e-9;
+}
+
+// One more than the greatest level that is within a limit.
+uint level_over(float limit) {
+    return uint(clamp((limit * level_scale(own_square) + LEVEL_OF_ZERO) * 65537.0 + 2.0, 0.0, 65536.0));
+}
+
+// Where the nodes that could beat a match end. At a distance of 0, as from a sample with no values, all after it lose.
+uint end_for(uvec2 match) { return match.x == 0u ? min(match.y, end_node) : end_node; }
+
+// A bit for each node of four octets that is under a level, but for the guess.
+uint survivors_of(uint first, uint level, uint guess, uint end) {
+    uvec4 words[4], even, odd;
+    for (uint i = 0u; i < 4u; ++i) words[i] = fetch_octet(min(first + i * SHARERS, octets - 1u));
+    uint all = 0u;
+    for (uint i = 0u; i < 4u; ++i) {
+        uint octet = first + i * SHARERS;
+        levels_of(octet, words[i], even, odd);
+        uvec4 bits = uvec4(lessThan(even, uvec4(level))) * uvec4(1u, 4u, 16u, 64u) |
+                     uvec4(lessThan(odd, uvec4(level))) * uvec4(2u, 8u, 32u, 128u);
+        uint eight = (bits.x | bits.y | bits.z | bits.w) & ~(guess / 8u == octet ? 1u << guess % 8u : 0u);
+        all |= 8u * octet < end ? eight << 8u * i : 0u;
+    }
+    return all;
+}
+
+// Takes the first node out of such bits.
+uint take_survivor(inout uint bits, uint first) {
+    uint bit = uint(findLSB(bits));
+    bits &= bits - 1u;
+    return 8u * (first + bit / 8u * SHARERS) + bit % 8u;
+}
+
+// Adds a stage to the products of the sample's coordinates and a node's, and returns its bound.
+float bound_after(uint stage, uint node, float node_square, inout vec4 products) {
+    float lengths = 0.0;
+    for (uint layer = 0u; layer < LAYERS; ++layer) {
+        uint own = stage_start(layer, stage), start = sketch_place(node, own, sketch_shift);
+        vec4 w[STAGE], recent = vec4(0.0);
+        for (uint t = 0u; t < STAGE; ++t) w[t] = node_sketches4(start + in_strips(t, sketch_shift));
+        for (uint t = 0u; t < STAGE - 1u; ++t) recent += own_sketch(own + t) * w[t];
+        vec4 last = own_sketch(own + STAGE - 1u) * w[STAGE - 1u];
+        products += recent + vec4(last.xyz, 0.0);
+        lengths += last.w;
+    }
+    return own_square + node_square - 2.0 * (dot(products, vec4(1.0)) + lengths);
+}
+
+// This invocation's part of the squares of the differences from a node, times a factor.
+float own_squares(uint node, float factor, uint part) {
+    vec2 total = vec2(0.0);
+    for (uint first = part; first - part < depth; first += AT_ONCE * SHARERS) {
+#ifndef HELD
+        hold(first);
+#endif
+        vec4 w[AT_ONCE];
+        for (uint i = 0u; i < AT_ONCE; ++i)
+            w[i] = nodes4(in_strips(node * node_pitch + min(first + i * SHARERS, depth - 1u), node_shift));
+        precise vec4 recent = vec4(0.0);
+        for (uint i = 0u; i < AT_ONCE; ++i) {
+            precise vec4 gap = held[i] - w[i];
+            if (LAYERS > 1u) gap = mix(vec4(0.0), gap, known(held[i]));
+            gap = times(gap, first + i * SHARERS < depth ? factor : 0.0);
+            recent = fma(gap, gap, recent);
+        }
+        vec2 sum = exact_sum(total.x, (recent.x + recent.y) + (recent.z + recent.w));
+        total = vec2(sum.x, total.y + sum.y);
+    }
+    return total.x + total.y;
+}
+
+// Of the three sums that key_of() chooses from, a second is made only if the first is out of range.
+uvec2 measure(uint node, uint part) {
+#ifdef COSINE
+    // Between unit vectors the squared distance is twice the cosine distance, which for a zero vector is 1.
+    bool vanishes = own_scales.y == 0.0 || node_scales(2u * node + 1u) == 0.0;
+    float sum = shared_sum(own_squares(node, 1.0, part));
+    vec3 sums = vec3(vanishes ? 2.0 : sum, 0.0, 0.0);
+#else
+    vec3 sums = vec3(1.0);
+    for (int power = 0;; power = is_finite(sums.x) ? MAGNIFIED : REDUCED) {
+        float sum = shared_sum(own_squares(node, two_to(power), part));
+        sums = vec3(power == 0 ? sum : sums.x, sum, sum);
+        if (power != 0 || (is_finite(sum) && sum >= two_to(-80))) break;
+    }
+#endif
+    uint key = key_of(sums);
+    return key < FAR ? uvec2(key, node) : UNMATCHED;
+}
+
+// The node to measure first.
+uint guess_of(uvec2 least) {
+#ifdef COSINE
+    if (own_scales.y == 0.0) return barred == 0u ? 1u : 0u;
+#endif
+    return least.y;
+}
+
+void write_match(uint row, uvec2 match, uint fetches) {
+#ifdef COSINE
+    float apart = 0.5 * sum_of(match.x);
+#else
+    float apart = distance_of(match.x);
+#endif
+    write0(row, ivec4(match.y, match.x, fetches, 0));
+    write1(row, vec4(apart));
+}

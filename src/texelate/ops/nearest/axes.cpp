@@ -1,0 +1,98 @@
+// Principal axes for a pruned search, by two steps of subspace iteration on a sample of the rows. The products run on
+// the GPU, and the host factors matrices of the axes' own size.
+#include <texelate/ops/nearest/pruning.hpp>
+
+#include <texelate/ops/reduce/internal.hpp>
+
+#include <Eigen/Cholesky>
+
+#include <cmath>
+
+namespace tx::detail {
+namespace {
+
+Eigen::MatrixXf square_matrix(const Array<float>& x) {
+    return Eigen::MatrixXf::Map(x.to_vector().data(), x.shape()[0], x.shape()[0]);
+}
+
+/// Gram and Schmidt's basis of the rows, roughly, from Cholesky's factor of their products. It keeps their order, so
+/// the first few become the leading axes. A heavier diagonal lets rows that depend on others come out short.
+std::optional<Array<float>> orthonormal(const Array<float>& rows) {
+    const std::int64_t count = rows.shape()[0];
+    Eigen::MatrixXf products = square_matrix(pairwise(rows, rows));
+    products.diagonal() = products.diagonal().array() * (1 + 2e-5f) + 1e-12f * products.diagonal().maxCoeff();
+    const Eigen::LLT<Eigen::MatrixXf> factor(products);
+    // Its columns are the rows of the inverse of the lower factor.
+    const Eigen::MatrixXf inverse = factor.matrixU().solve(Eigen::MatrixXf::Identity(count, count));
+    if (factor.info() != Eigen::Success || !inverse.allFinite()) return std::nullopt;
+    return pairwise(rows.context().upload(std::span(inverse.data(), inverse.size()), {count, count}), transpose(rows))
+        .evaluate();
+}
+
+/// A bound on the factor by which nearly orthonormal rows can multiply a squared length, if it is close to 1.
+std::optional<double> greatest_gain(const Array<float>& rows) {
+    // Multiples of 2^-11 have exact products and sums, and the rest is so small that its rounding hardly counts.
+    const Array<float> coarse = (round(rows * 2048) / 2048).evaluate(), fine = (rows - coarse).evaluate();
+    const Array<float> identity = eye(rows.context(), rows.shape()[0]);
+    const Array<float> rest = pairwise(coarse, fine) + pairwise(fine, rows);
+    const Eigen::MatrixXf excess = square_matrix((pairwise(coarse, coarse) - identity) + rest);
+    if (!excess.allFinite()) return std::nullopt;
+    const auto count = static_cast<double>(excess.rows());
+    const double rounding = 2.1e-6 * count * std::sqrt(rows.shape()[1]) / 4096 + 0x1p-23 * excess.norm();
+    // Cholesky's factorisation succeeds only if all the eigenvalues of the excess are less.
+    for (double most = 1e-6; most < 1e-2; most *= 4) {
+        Eigen::MatrixXd gap = -excess.cast<double>();
+        gap.diagonal().array() += most;
+        if (gap.llt().info() == Eigen::Success) return 1 + most + 2 * rounding;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Array<float> spread_rows(const Array<float>& rows, std::int64_t most) {
+    return slice(rows, {{.step = ceil_div(rows.shape()[0], most)}}).evaluate();
+}
+
+std::optional<Axes> principal_axes(const Array<float>& samples, const Array<float>& mean, std::int64_t nodes,
+                                   Metric metric, bool gaps) {
+    const Context gpu = samples.context();
+    const std::int64_t width = samples.shape()[1], each = Axes::stage - 1;
+    // Each stage makes the setting up dearer, which only many features and many nodes pay for.
+    const std::int64_t stages = std::min({std::min(width, nodes) / 96, samples.shape()[0] / 64, std::int64_t{8}});
+    if (stages == 0) return std::nullopt;
+    const std::int64_t count = stages * each;
+
+    const std::int64_t sampled = std::clamp(samples.shape()[0] / 8, 256 * stages, 1024 * stages);
+    const Array<float> points = points_of(spread_rows(samples, sampled), metric).points;
+    // The nodes of a map in its early epochs are all close to the mean, so little of them is left out.
+    Axes axes{metric, gaps, points_of(reshape(mean, {1, width}), metric).points.evaluate()};
+    const Array<float> centred = where(isnan(points), 0, points - axes.centre);
+    const double radius = norm(centred).item() / std::sqrt(points.shape()[0]);
+    if (!(radius > 0x1p-80 && radius < 0x1p80)) return std::nullopt;
+    axes.unit = std::ldexp(1.0f, -std::ilogb(radius));
+    const Array<float> rows = (centred * axes.unit).evaluate(), columns = transpose(rows).evaluate();
+
+    std::optional<Array<float>> basis = take(rows, arange(gpu, count) * (rows.shape()[0] / count), {0, Bounds::clip});
+    for (int step = 0; step < 2; ++step) {
+        const Array<float> coordinates = pairwise(*basis, rows).evaluate();
+        // If the first stage holds little of the variance, as with noise, its bounds rule nothing out.
+        const double whole = radius * axes.unit * std::sqrt(rows.shape()[0]);
+        if (step > 0 && norm(rows_of(coordinates, {0, each})).item() < std::sqrt(0.4) * whole) return std::nullopt;
+        basis = orthonormal(pairwise(coordinates, columns).evaluate());
+        if (!basis) return std::nullopt;
+    }
+    // Each step of Newton and Schulz squares what is left of the error.
+    for (int step = 0; step < 3; ++step)
+        basis = (1.5 * *basis - 0.5 * pairwise(pairwise(*basis, *basis), transpose(*basis))).evaluate();
+    const std::optional<double> gain = greatest_gain(*basis);
+    if (!gain) return std::nullopt;
+    // The last place of a stage is overwritten, so any axis will do there. Rounding may lengthen by 2^-24 sqrt(count).
+    const Array<std::int32_t> places = arange(gpu, stages * Axes::stage);
+    const Array<float> placed = take(*basis, places - floor_divide(places, Axes::stage), {0, Bounds::clip});
+    axes.directions = (placed * ((1 - 1.2e-6) / std::sqrt(*gain))).evaluate();
+    axes.stand_in = gpu.upload({0});
+    return axes;
+}
+
+} // namespace tx::detail
