@@ -80,8 +80,8 @@ Array<float> Net::umatrix() const {
         if (!gathered) measure.with("order", order);
         const Array<float> lengths =
             reshape(measure.with("each", each).run({around.size()}, 10 * width), {shares.size(), -1});
-        Array<float> total = at(lengths, 4, 1);
-        for (int i = 2; i < each; ++i) total = total + at(lengths, 4 * i, 1);
+        Array<float> total = at(lengths, 1, 1);
+        for (int i = 2; i < each; ++i) total = total + at(lengths, i, 1);
         parts.push_back((total * gpu.upload(shares)).evaluate());
     }
     return reshape(concatenate(parts), {grid.rows, grid.cols});
