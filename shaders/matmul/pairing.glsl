@@ -18,12 +18,27 @@ uniform uint depth;         // The texels in a row of either operand.
 #define PAIR(total, a, b) ADD_GAP(total, a - b)
 #endif
 
+// With GAPS, a NaN on the left is a missing value, which differs by 0 from any finite one. This makes such values 0,
+// and returns what the right values are multiplied by before they are added: -1 or 0. It masks bits because NVIDIA's
+// compiler lets the NaN through a `?:` here.
+vec4 mask_gaps(inout vec4 left) {
+    ivec4 keep = ivec4((floatBitsToUint(left) & ~SIGN_BIT) - INFINITY_BITS - 1u) >> 31;
+    left = intBitsToFloat(floatBitsToInt(left) & keep);
+    return intBitsToFloat(floatBitsToInt(-1.0) & keep);
+}
+
 // The same for four right rows.
 vec4 pair(vec4 total, float a, vec4 b) { return PAIR(total, vec4(a), b); }
 
 // The same for four left rows. Column i of the matrix holds the totals of left row i.
 mat4 pair(mat4 total, vec4 a, vec4 b) {
+#ifdef GAPS
+    vec4 signs = mask_gaps(a);
+    for (int i = 0; i < 4; ++i) total[i] = ADD_GAP(total[i], fma(vec4(signs[i]), b, vec4(a[i])));
+    return total;
+#else
     return mat4(pair(total[0], a.x, b), pair(total[1], a.y, b), pair(total[2], a.z, b), pair(total[3], a.w, b));
+#endif
 }
 
 // The same for four features of one left row. Each column of b is a feature.

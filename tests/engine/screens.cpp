@@ -77,7 +77,6 @@ TEST_CASE("a search that is told of missing values leaves them out") {
 
 // If it did not, the recheck would still find the winners, tens of times as slowly.
 TEST_CASE("the screen itself scores a sample with missing values") {
-    if (gpu().backend() != tx::Backend::compute) return; // The other is not told of them.
     const auto sample = gpu().upload({1.f, nan, -nan, 4.f}, {1, 4}), node = gpu().upload({3.f, 5.f, 7.f, 1.f}, {1, 4});
     tx::plan::NearestJob job{"EUCLIDEAN", 4, sample.node(), node.node(), "SQUARED_DISTANCE", true};
     job.narrow = gpu().backend() == tx::Backend::compute;
@@ -134,6 +133,11 @@ TEST_CASE("samples in cells find the same nodes") {
     const Host broken = with_gaps(line(rows, 1, 806), 0.05), gappy = with_gaps(samples, 0.05);
     check_with_cells(context, broken, broken, line(403, 2, 403), {.gaps = true}, true);
     check_with_cells(context, gappy, gappy, nodes, {.gaps = true});
+
+    Host rays = samples, zero_first = nodes;
+    for (std::size_t i = 0; i < rays.values.size(); ++i) rays.values[i] *= i < 6 ? 0 : 1 << i / 6 % 9;
+    std::fill_n(zero_first.values.begin(), 6, 0.0);
+    check_with_cells(context, rays, rays, zero_first, {tx::Metric::cosine});
 }
 
 TEST_CASE("a repeated search sorts each array of samples once") {

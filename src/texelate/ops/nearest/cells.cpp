@@ -13,7 +13,7 @@ std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, c
     const bool cosine = options.metric == Metric::cosine;
     // A cell should fill several work groups, and finding the pivots should cost a small part of one search.
     const std::int64_t count = std::clamp<std::int64_t>(rows / 2048, 8, 128);
-    const bool suits = options.metric == Metric::euclidean;
+    const bool suits = options.metric == Metric::euclidean || (cosine && !options.gaps);
     if (!suits || !plan::may_be_narrow(target, rows, nodes, depth) || nodes < 3 * count ||
         rows > plan::most_samples(target, depth, nodes) || count * std::max(4 * nodes, depth) > target.page())
         return std::nullopt;

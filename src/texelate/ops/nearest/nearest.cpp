@@ -69,7 +69,8 @@ Nearest detail::nearest(const Array<float>& samples, const Array<float>& nodes, 
     const std::int64_t depth = round_up(nodes.shape()[1], 4);
     constexpr std::string_view metrics[] = {"EUCLIDEAN", "COSINE", "MANHATTAN", "CHEBYSHEV"};
     plan::NearestJob kind{metrics[static_cast<int>(options.metric)], depth};
-    kind.gaps = options.gaps && options.metric == Metric::euclidean && target.compute;
+    kind.gaps =
+        options.gaps && (options.metric == Metric::euclidean || (options.metric != Metric::cosine && !target.compute));
     // Left to visit every node, the narrow screen is the quicker only if the nodes or the features are few.
     kind.narrow = (options.metric == Metric::euclidean || options.metric == Metric::cosine) && !options.exclude &&
                   plan::may_be_narrow(target, count, nodes.shape()[0], depth) &&

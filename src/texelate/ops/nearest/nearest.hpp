@@ -13,7 +13,8 @@ struct NearestOptions {
     /// For each sample, a node that may not win. Passing the nearest nodes finds the second nearest.
     std::optional<Array<std::int32_t>> exclude{};
     /// Whether many samples may have missing values. The result is as exact either way, but without this such a sample
-    /// takes tens of times as long as another. It helps the Euclidean metric on the compute back end.
+    /// takes tens of times as long as another. It helps the Euclidean metric, and on the fragment back end all but
+    /// cosine.
     bool gaps = false;
 };
 
