@@ -23,6 +23,12 @@ bool is_zero(double x) { return (high_word(x) & INFINITY_WORD) == 0u; }
 bool is_exactly_zero(double x) { return rough_magnitude(x) == 0u; }
 bool is_normal(double x) { return is_finite(x) && !is_zero(x); }
 
+// |a| < |b|, even for subnormals.
+bool is_smaller(double a, double b) {
+    uint a_high = high_word(a) & ~SIGN_BIT, b_high = high_word(b) & ~SIGN_BIT;
+    return a_high == b_high ? low_word(a) < low_word(b) : a_high < b_high;
+}
+
 double without_sign(double x) { return from_words(low_word(x), high_word(x) & ~SIGN_BIT); }
 double flip_if(bool flip, double x) { return from_words(low_word(x), high_word(x) ^ (flip ? SIGN_BIT : 0u)); }
 double with_sign(double x, bool negative) {
@@ -111,4 +117,19 @@ dvec2 exact_product(double a, double b) {
     precise double error = ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
 #endif
     return dvec2(product, error);
+}
+
+// The product of two numbers that are held in two doubles each.
+dvec2 long_product(dvec2 a, dvec2 b) {
+    dvec2 head = exact_product(a.x, b.x);
+    precise double rest = head.y + (a.x * b.y + a.y * b.x);
+    return ordered_sum(head.x, rest);
+}
+
+// Their quotient, for a bottom from 1e-37 to 1e37 in size. The exact residual corrects a first guess.
+dvec2 long_quotient(dvec2 top, dvec2 bottom) {
+    double reciprocal = reciprocal_of(bottom.x), guess = times(top.x, reciprocal);
+    dvec2 back = exact_product(guess, bottom.x);
+    precise double residual = ((top.x - back.x) - back.y) + fma(-guess, bottom.y, top.y);
+    return ordered_sum(guess, times(residual, reciprocal));
 }
