@@ -10,10 +10,24 @@ double quotient_of(double top, double bottom) {
     return quotient;
 }
 
+// A quotient or root that lies almost halfway between two doubles, as 1 / 0.9999999999999999 does, may have been
+// rounded the wrong way. This moves a guess from 1 to 2 by one place if the residual, target - guess * factor, is more
+// than half a place accounts for at the given slope.
+double correctly_rounded(double guess, double factor, double target, double slope) {
+    dvec2 back = exact_product(guess, factor);
+    precise double residual = (target - back.x) - back.y, limit = slope * double_two_to(-53);
+    double place = double_two_to(-52);
+    precise double result = guess + (residual > limit ? place : residual <= -limit ? -place : 0.0lf);
+    return result;
+}
+
 double tx_divide(double a, double b) {
     int a_power, b_power;
-    double quotient = quotient_of(split(a, a_power), split(b, b_power));
-    double size = times_two_to(quotient, a_power - b_power);
+    double top = split(a, a_power), bottom = split(b, b_power);
+    int shift = int(top < bottom);
+    top = times(top, double_two_to(shift));
+    double quotient = correctly_rounded(quotient_of(top, bottom), bottom, top, bottom);
+    double size = times_two_to(quotient, a_power - b_power - shift);
     bool large = is_infinite(a) || is_exactly_zero(b), small = is_exactly_zero(a) || is_infinite(b);
     size = large ? double_infinity() : small ? 0.0lf : size;
     return is_nan(a) || is_nan(b) || (large && small) ? double_nan()
@@ -28,7 +42,8 @@ double tx_sqrt(double x) {
     inverse = fma(0.5lf * inverse, fma(-fraction, times(inverse, inverse), 1.0lf), inverse); // Newton's step.
     double guess = times(fraction, inverse);
     dvec2 back = exact_product(guess, guess);
-    precise double root = fma((fraction - back.x) - back.y, 0.5lf * inverse, guess) * double_two_to(power >> 1);
+    precise double root = fma((fraction - back.x) - back.y, 0.5lf * inverse, guess);
+    root = times(correctly_rounded(root, root, fraction, 2.0lf * root), double_two_to(power >> 1));
     return is_exactly_zero(x) ? x : is_negative(x) ? double_nan() : is_finite(x) ? root : x;
 }
 
