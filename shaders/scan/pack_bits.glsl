@@ -4,7 +4,7 @@ uniform uint size;
 
 void kernel(uint texel) {
 #ifdef STARTS
-    T4 previous = keys4(32u * texel - 1u);
+    T4 last = keys4(32u * texel - 1u);
 #endif
     uvec4 words = uvec4(0u);
     for (uint word = 0u; word < 4u; ++word) {
@@ -13,8 +13,8 @@ void kernel(uint texel) {
 #ifdef STARTS
             T4 k = keys4(8u * first + t);
             bvec4 mask =
-                not(bvec4(first + t > 0u && user(previous.w, k.x), user(k.x, k.y), user(k.y, k.z), user(k.z, k.w)));
-            previous = k;
+                not(bvec4(first + t > 0u && user(last[3], k[0]), user(k[0], k[1]), user(k[1], k[2]), user(k[2], k[3])));
+            last = k;
 #else
             bvec4 mask = mask4(8u * first + t);
 #endif

@@ -5,9 +5,9 @@ uniform uint row_length;
 uniform uint first_origin;
 
 void kernel(uint texel) {
-    T4 sorted = T4(0);
+    T4 sorted = ZEROS;
     ivec4 origins = ivec4(0);
-    // The four outputs may lie in several runs, since a row can end anywhere.
+    // A row can end among the four outputs.
     for (uint index = 4u * texel; index < 4u * texel + 4u;) {
         uint column = index % row_length & ~(RUN - 1u), count = min(RUN, row_length - column);
         uint first = index - index % row_length + column;

@@ -32,13 +32,7 @@ Context AnyArray::context() const {
     return Context(engine_);
 }
 
-void AnyArray::read_bytes(void* out) const {
-    runtime::Engine& engine = engine_for("read", {*this});
-    if (dtype() != DType::boolean) return engine.download(node(), out);
-    std::vector<std::uint32_t> words(size());
-    engine.download(node(), words.data());
-    std::copy(words.begin(), words.end(), static_cast<unsigned char*>(out));
-}
+void AnyArray::read_bytes(void* out) const { engine_for("read", {*this}).download(node(), out); }
 
 std::int64_t Int64Array::item() const {
     dynamic::expect_size("item", shape(), 1);
@@ -58,17 +52,24 @@ std::vector<std::uint64_t> Int64Array::to_unsigned() const {
     const Context::Scope scope(low_.context());
     const std::vector<std::uint32_t> lows = low_.to_vector();
     std::vector<std::uint64_t> values(lows.begin(), lows.end());
-    if (const auto* constant = high_.node()->as<graph::Constant>(); constant && constant->bits == 0) return values;
+    if (const auto* constant = high_.node()->as<graph::Constant>(); constant && constant->words[0] == 0) return values;
     const std::vector<std::uint32_t> highs = high_.to_vector();
     for (std::size_t i = 0; i < values.size(); ++i) values[i] |= std::uint64_t{highs[i]} << 32;
     return values;
 }
 
+AnyArray Int64Array::whole() const {
+    const DType dtype = unsigned_ ? DType::uint64 : DType::int64;
+    return detail::broadcast_call("whole", graph::joining(dtype), dtype, {low_, high_}, {DType::uint32, DType::uint32});
+}
+
 AnyArray Int64Array::astype(DType dtype) const {
+    // float32 has a way of its own, as the whole library of 64-bit conversions would lengthen every mean's shader.
+    if (dtype == DType::float32 && unsigned_) return high_ * 0x1p32f + low_.astype<float>();
+    if (dtype == DType::float32)
+        return detail::beside(low_, graph::call("wide_to_float", "select", dtype, {low_.node(), high_.node()}));
     if (dtype == DType::boolean) return low_ || high_;
-    if (dtype != DType::float32) return dynamic::astype(low_, dtype);
-    if (unsigned_) return high_ * 0x1p32f + low_.astype<float>();
-    return detail::beside(low_, graph::call("wide_to_float", "select", dtype, {low_.node(), high_.node()}));
+    return dynamic::astype(detail::is_wide(dtype) ? whole() : AnyArray(low_), dtype);
 }
 
 namespace dynamic {

@@ -7,6 +7,7 @@
 #include <texelate/core/shape.hpp>
 #include <texelate/runtime/context.hpp>
 
+#include <iosfwd>
 #include <memory>
 #include <string>
 #include <vector>
@@ -35,7 +36,7 @@ public:
     bool has_value() const { return node_ != nullptr; }
     /// Whether the elements are stored on the GPU, rather than still an expression.
     bool evaluated() const;
-    /// Evaluates and copies the elements to `out` in row-major order: one byte for a bool, four for the others.
+    /// Evaluates and copies the elements to `out` in row-major order, as numpy lays them out.
     void read_bytes(void* out) const;
 
     // For the library's own layers. A scalar or a traced argument has no engine.
@@ -49,6 +50,10 @@ private:
     std::shared_ptr<graph::Node> node_;
 };
 
+/// The elements in nested brackets. Of more than 1,000, only the first and the last three along each axis are shown.
+std::string to_text(const AnyArray& x);
+std::ostream& operator<<(std::ostream& out, const AnyArray& x);
+
 namespace dynamic {
 /// Runs the passes that the arrays need and keeps their results. Reductions of one input share a pass.
 void evaluate(const std::vector<AnyArray>& arrays);
@@ -60,6 +65,7 @@ std::string explain(const std::vector<AnyArray>& arrays);
 /// The same with the whole text of each shader.
 std::string explain_shaders(const std::vector<AnyArray>& arrays);
 /// Converts each element. Floats go to integers toward zero and saturate, with NaN as 0; anything non-zero is true.
+/// Integers wrap. A complex number converts only to another complex type, or to bool.
 AnyArray astype(const AnyArray& x, DType dtype);
 /// The elements that the slices select, one slice for each leading axis.
 AnyArray slice(const AnyArray& x, const std::vector<Slice>& slices);
@@ -73,8 +79,10 @@ const AnyArray& expect(const AnyArray& x, DType dtype);
 void expect_size(std::string_view operation, const Shape& shape, std::int64_t count);
 } // namespace dynamic
 
-/// A lazy array of float, int32_t, uint32_t or bool. Copying one is cheap, and never copies elements.
-template <Element T> class Array : public AnyArray, public adl::Base {
+/// A lazy array. Copying one is cheap, and never copies elements.
+template <class T> class Array : public AnyArray, public adl::Base {
+    static_assert(Element<T>, "an array holds bool, int8_t to uint64_t, float, double, or std::complex of those two");
+
 public:
     using value_type = T;
 
@@ -141,7 +149,8 @@ public:
     }
 };
 
-/// Exact 64-bit integers: whole-array counts, positions and integer sums, which 32 bits cannot always hold.
+/// Whole-array counts, positions and integer sums, which 32 bits cannot always hold, as the halves that a reduction
+/// leaves.
 class Int64Array {
 public:
     /// Sums and products of uint32 are unsigned, as in numpy.
@@ -155,9 +164,11 @@ public:
     std::vector<std::int64_t> to_vector() const;
     /// The elements modulo 2^64, which is the value of unsigned ones.
     std::vector<std::uint64_t> to_unsigned() const;
-    /// The elements as an ordinary array, for further work on the GPU. Integers keep the low 32 bits.
+    /// The elements as an ordinary array, for further work on the GPU. Smaller integers keep the low bits.
     template <Element U> Array<U> astype() const { return Array<U>(astype(dtype_of<U>)); }
     AnyArray astype(DType dtype) const;
+    /// The elements as an array of int64, or of uint64 if they are unsigned.
+    AnyArray whole() const;
     /// The two halves of each element.
     const Array<std::uint32_t>& low() const { return low_; }
     const Array<std::uint32_t>& high() const { return high_; }
@@ -167,6 +178,8 @@ private:
     Array<std::uint32_t> high_;
     bool unsigned_;
 };
+
+inline std::ostream& operator<<(std::ostream& out, const Int64Array& x) { return out << x.whole(); }
 
 namespace detail {
 inline void collect(std::vector<AnyArray>& list, const AnyArray& x) { list.push_back(x); }

@@ -33,8 +33,7 @@ using detail::TracedKind;
 std::vector<TracedKind> kinds_of(const std::vector<AnyArray>& arrays) {
     std::vector<TracedKind> kinds;
     kinds.reserve(arrays.size());
-    for (const AnyArray& x : arrays)
-        kinds.push_back({x.dtype(), x.shape(), !x.engine() && x.node()->as<graph::Constant>() != nullptr});
+    for (const AnyArray& x : arrays) kinds.push_back({x.dtype(), x.shape(), detail::is_number(x)});
     return kinds;
 }
 
@@ -56,9 +55,8 @@ Trace trace_with_stand_ins(const Context& gpu, const std::vector<TracedKind>& ki
             bindings.numbers.push_back(*stand_ins.back().node()->as<graph::Constant>());
             continue;
         }
-        plan::PageList pages;
-        for (const Range& page : plan::tiles(kind.shape.size(), target.page()))
-            pages.push_back(bindings.pages.emplace_back(target.new_page(kind.dtype, page.count)));
+        plan::PageList pages = target.new_pages(kind.dtype, kind.shape.size());
+        bindings.pages.insert(bindings.pages.end(), pages.begin(), pages.end());
         stand_ins.push_back(with_pages(gpu, kind, std::move(pages)));
     }
     Compiled::Results results;
@@ -98,8 +96,9 @@ struct Compiled::Traces {
 
 Compiled::Compiled() : traces_(std::make_shared<Traces>()) {}
 
-Compiled::Results Compiled::operator()(const std::optional<Context>& given, const std::vector<AnyArray>& arguments,
+Compiled::Results Compiled::operator()(const std::optional<Context>& given, const std::vector<AnyArray>& passed,
                                        const Function& function) const {
+    const std::vector<AnyArray> arguments = detail::in_arrays_precision(passed);
     const auto shared = detail::common_engine("compile", arguments);
     if (!shared && !given) throw ArgumentError("compile: no argument is an array, so pass a Context to compile");
     const Context gpu = shared ? Context(shared) : *given;

@@ -23,7 +23,8 @@ public:
     Compiled();
 
     /// Evaluates function(arguments), which is called only if no recording fits. An argument from scalar() is a
-    /// uniform. Without a context, that of the arguments is used.
+    /// uniform, and is rounded to single precision unless an array has doubles. Without a context, that of the
+    /// arguments is used.
     Results operator()(const std::optional<Context>& gpu, const std::vector<AnyArray>& arguments,
                        const Function& function) const;
 
@@ -42,11 +43,19 @@ public:
 
     /// Takes arrays and numbers, and returns the evaluated results.
     template <detail::Operand... Ts> auto operator()(const Ts&... xs) const {
-        return call<detail::ElementOf<detail::common_kind<Ts>()>...>(
-            std::index_sequence_for<Ts...>{}, {detail::operand(xs, detail::common_kind<Ts>())...});
+        [[maybe_unused]] constexpr bool doubles =
+            ((detail::is_array<Ts> && detail::has_doubles(detail::kind_of<Ts>())) || ...);
+        return call<detail::ElementOf<type_of<Ts>(doubles), Ts>...>(std::index_sequence_for<Ts...>{},
+                                                                    {detail::operand(xs, type_of<Ts>(doubles))...});
     }
 
 private:
+    template <class T> static constexpr DType type_of(bool doubles) {
+        constexpr DType own = detail::kind_of<T>();
+        if (detail::is_array<T> || !detail::is_floating(own)) return own;
+        return promote(doubles ? DType::float64 : DType::float32, traits(own).kind);
+    }
+
     template <class... Ts, std::size_t... I>
     auto call(std::index_sequence<I...>, const std::vector<AnyArray>& arguments) const {
         using Result = std::decay_t<std::invoke_result_t<const F&, Array<Ts>...>>;

@@ -28,6 +28,23 @@ Array<float> ramp(const Context& gpu, double start, double step, std::int64_t co
     return unit == 1 ? values : values * unit;
 }
 
+/// The flat positions in a type that holds them.
+AnyArray positions_as(const Context& gpu, std::int64_t count, DType dtype) {
+    const Array<std::uint32_t> low(gpu.engine(), graph::positions({count}));
+    if (count <= UINT32_MAX) return dynamic::astype(low, dtype);
+    return Int64Array(low, {gpu.engine(), graph::positions({count}, true)}).astype(dtype);
+}
+
+/// In numpy's own steps, so the bits are the same.
+Array<double> double_ramp(const Context& gpu, double start, double step, std::int64_t count) {
+    return Array<double>(positions_as(gpu, count, DType::float64)) * step + start;
+}
+
+AnyArray floating_ramp(const Context& gpu, double start, double step, std::int64_t count, DType dtype) {
+    if (detail::has_doubles(dtype)) return dynamic::astype(double_ramp(gpu, start, step, count), dtype);
+    return dynamic::astype(ramp(gpu, start, step, count), dtype);
+}
+
 Array<std::uint32_t> whole_ramp(const Context& gpu, double start, double step, std::int64_t count) {
     plan::Nodes words;
     for (double value : {start, step})
@@ -51,7 +68,7 @@ AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& 
     return {gpu.engine(), gpu.upload_bytes(dtype, data, shape.size(), shape)};
 }
 
-AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype) {
+AnyArray full(const Context& gpu, const Shape& shape, Number value, DType dtype) {
     return {gpu.engine(), graph::alias(scalar(value, dtype).node(), shape)};
 }
 
@@ -61,13 +78,13 @@ AnyArray arange(const Context& gpu, double start, double stop, double step, DTyp
         throw ArgumentError(concat("arange: cannot step from ", start, " to ", stop, " by ", step));
     const auto count = static_cast<std::int64_t>(std::max(steps, 0.0));
     if (dtype == DType::boolean) throw TypeError("arange: is not defined for bool");
-    if (dtype == DType::float32) return ramp(gpu, start, step, count);
+    if (detail::is_floating(dtype)) return floating_ramp(gpu, start, step, count, dtype);
     if (count == 0) return full(gpu, {0}, 0, dtype);
     if (step != std::trunc(step) || start != std::trunc(start))
         throw ArgumentError(
             concat("arange: start ", start, " and step ", step, " must be whole for ", dtype, "; use arange<float>"));
     scalar(start + (steps - 1) * step, dtype); // Throws if the last element does not fit.
-    const AnyArray position = astype({gpu.engine(), graph::positions({count})}, dtype);
+    const AnyArray position = positions_as(gpu, count, dtype);
     const AnyArray wrapped_step(nullptr, graph::constant(count > 1 ? step : 0, dtype));
     return apply("add", {apply("multiply", {position, wrapped_step}), scalar(start, dtype)});
 }
@@ -82,7 +99,9 @@ AnyArray linspace(const Context& gpu, double start, double stop, std::int64_t co
     const double end = endpoint ? stop : static_cast<double>(last) * step + start;
     if (whole) scalar(std::floor(start), dtype); // Throws if it does not fit.
     const AnyArray last_value = scalar(whole ? std::floor(end) : end, dtype);
-    const AnyArray values = whole ? AnyArray(whole_ramp(gpu, start, step, count)) : ramp(gpu, start, step, count);
+    const AnyArray values = !whole                   ? floating_ramp(gpu, start, step, count, dtype)
+                            : detail::is_wide(dtype) ? AnyArray(floor(double_ramp(gpu, start, step, count)))
+                                                     : whole_ramp(gpu, start, step, count);
     const Array<std::uint32_t> low(gpu.engine(), graph::positions({count}));
     const Array<std::uint32_t> high(gpu.engine(), graph::positions({count}, true));
     return where(low == (last & UINT32_MAX) && high == last >> 32, last_value, astype(values, dtype));

@@ -6,9 +6,9 @@
 namespace tx {
 
 namespace dynamic {
-/// Copies shape.size() elements from `data`: one byte for a bool, four for the others.
+/// Copies shape.size() elements from `data`, which is laid out as numpy does it.
 AnyArray upload(const Context& gpu, DType dtype, const void* data, const Shape& shape);
-AnyArray full(const Context& gpu, const Shape& shape, double value, DType dtype);
+AnyArray full(const Context& gpu, const Shape& shape, Number value, DType dtype);
 AnyArray arange(const Context& gpu, double start, double stop, double step, DType dtype);
 /// Integers are rounded down, and must fit. Without `endpoint`, the values end one step short of stop.
 AnyArray linspace(const Context& gpu, double start, double stop, std::int64_t count, bool endpoint, DType dtype);
@@ -16,15 +16,18 @@ AnyArray eye(const Context& gpu, std::int64_t rows, std::int64_t cols, std::int6
 } // namespace dynamic
 
 /// An array of one value; its type is the value's, with double as float32 and other integers as int32.
-template <class V>
-requires std::is_arithmetic_v<V>
-auto full(const Context& gpu, const Shape& shape, V value) {
-    constexpr DType dtype = detail::common_kind<V>();
-    return Array<detail::ElementOf<dtype>>(dynamic::full(gpu, shape, static_cast<double>(value), dtype));
+template <detail::Numeric V> auto full(const Context& gpu, const Shape& shape, V value) {
+    return Array<detail::CommonElement<V>>(dynamic::full(gpu, shape, value, detail::kind_of<V>()));
+}
+/// The same in the given type, which must hold the value.
+template <Element T> Array<T> full_as(const Context& gpu, const Shape& shape, Number value) {
+    return Array<T>(dynamic::full(gpu, shape, value, dtype_of<T>));
 }
 
-template <Element T = float> Array<T> zeros(const Context& gpu, const Shape& shape) { return full(gpu, shape, T(0)); }
-template <Element T = float> Array<T> ones(const Context& gpu, const Shape& shape) { return full(gpu, shape, T(1)); }
+template <Element T = float> Array<T> zeros(const Context& gpu, const Shape& shape) {
+    return full_as<T>(gpu, shape, 0);
+}
+template <Element T = float> Array<T> ones(const Context& gpu, const Shape& shape) { return full_as<T>(gpu, shape, 1); }
 
 /// start, start + step, and so on, short of stop.
 template <Element T = std::int32_t> Array<T> arange(const Context& gpu, double start, double stop, double step = 1) {
@@ -37,6 +40,9 @@ template <Element T = std::int32_t> Array<T> arange(const Context& gpu, Index st
 
 /// `count` evenly spaced values from start to stop, both exact.
 Array<float> linspace(const Context& gpu, double start, double stop, Index count);
+template <Element T> Array<T> linspace(const Context& gpu, double start, double stop, Index count) {
+    return Array<T>(dynamic::linspace(gpu, start, stop, count.value, true, dtype_of<T>));
+}
 
 /// Ones on a diagonal (positive is above the main one) and zeros elsewhere.
 template <Element T = float> Array<T> eye(const Context& gpu, Index rows, Index cols, Index diagonal = 0) {

@@ -46,56 +46,82 @@ AnyArray apply_exactly(const graph::Operation& operation, const Parts& a, const 
     return operation.rule == graph::Rule::compare ? apply(operation.name, {total, float_constant(0)}) : total;
 }
 
+/// What a comparison gives where its first operand is the lesser, or the greater.
+AnyArray known_order(std::string_view name, bool first_is_less) {
+    const bool holds = name == "not_equal_to" || name.starts_with(first_is_less ? "less" : "greater");
+    return scalar(holds, DType::boolean);
+}
+
+/// Compares 64-bit integers, which come first unless `swapped`, with what float64 would round them to meet.
+AnyArray compare_exactly(std::string_view name, const AnyArray& whole, const AnyArray& other, bool swapped) {
+    const auto compare = [&](const AnyArray& a, const AnyArray& b) {
+        return swapped ? apply(name, {b, a}) : apply(name, {a, b});
+    };
+    if (detail::is_integer(other.dtype())) // Then it is signed, and `whole` is not.
+        return where(apply_with_number("less", other, 0, false), known_order(name, swapped),
+                     compare(whole, astype(other, DType::uint64)));
+    const Array<double> rounded(astype(whole, DType::float64)), y(astype(other, DType::float64));
+    const AnyArray tie = where(y >= (detail::is_signed(whole.dtype()) ? 0x1p63 : 0x1p64), known_order(name, !swapped),
+                               compare(whole, astype(y, whole.dtype())));
+    return where(rounded == y, tie, compare(rounded, y));
+}
+
+/// An operation of an integer and another operand whose common type is real, and so could round the integer.
+AnyArray apply_mixed(const graph::Operation& operation, const AnyArray& a, const AnyArray& b, DType common) {
+    const auto wide_integer = [](const AnyArray& x) { return x.dtype() == DType::int64 || x.dtype() == DType::uint64; };
+    const bool swapped = b.dtype() == DType::uint64 || !wide_integer(a);
+    if (operation.rule == graph::Rule::compare && (wide_integer(a) || wide_integer(b)))
+        return compare_exactly(operation.name, swapped ? b : a, swapped ? a : b, swapped);
+    if (common == DType::float32 && !wide_integer(a) && !wide_integer(b))
+        return apply_exactly(operation, parts_of(a), parts_of(b));
+    const AnyArray result = apply(operation.name, {astype(a, DType::float64), astype(b, DType::float64)});
+    return astype(result, graph::result_type(operation.rule, common));
+}
+
 } // namespace
-
-AnyArray scalar(double value, DType dtype) {
-    const double lowest = dtype == DType::int32 ? INT32_MIN : 0;
-    const double highest = dtype == DType::int32 ? INT32_MAX : UINT32_MAX;
-    if ((dtype == DType::int32 || dtype == DType::uint32) &&
-        !(value >= lowest && value <= highest && value == std::trunc(value)))
-        throw ArgumentError(concat("the value ", value, " does not fit in ", dtype));
-    return {nullptr, graph::constant(value, dtype)};
-}
-
-AnyArray astype(const AnyArray& x, DType dtype) {
-    if (x.dtype() == dtype) return x;
-    constexpr std::string_view names[] = {"to_bool", "to_int", "to_uint", "to_float"};
-    return detail::beside(x, graph::call(names[static_cast<int>(dtype)], "select", dtype, {x.node()}));
-}
 
 AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands) {
     const graph::Operation& operation = graph::operation(name);
     if (std::ssize(operands) != operation.arity)
         throw ArgumentError(concat(name, ": takes ", operation.arity, " arguments, not ", operands.size()));
-    const bool converts = operation.rule == graph::Rule::floating || operation.rule == graph::Rule::logical;
-    const DType common = converts ? DType::float32 : detail::common_type(name, operands);
-    if (!graph::accepts(operation.rule, common)) throw TypeError(concat(name, ": is not defined for ", common));
-    if (operation.arity == 2 && common == DType::float32) {
-        const bool integer_first = detail::is_integer(operands[0].dtype());
-        if ((integer_first || detail::is_integer(operands[1].dtype())) &&
-            needs_exact_integers(operation, integer_first))
-            return apply_exactly(operation, parts_of(operands[0]), parts_of(operands[1]));
-    }
+    const AnyArray &first = operands.front(), &last = operands.back();
+    const DType common = graph::common_type(operation.rule, first.dtype(), last.dtype());
+    if (!graph::accepts(operation.rule, common))
+        throw TypeError(concat(name, ": is not defined for ", first.dtype(),
+                               first.dtype() == last.dtype() ? "" : concat(" and ", last.dtype())));
+    if (operation.file == "parts" && !detail::is_complex(common))
+        return name == "imag" ? detail::beside(first, graph::constant(0, common, first.shape())) : first;
+    const bool integer_first = detail::is_integer(first.dtype());
+    if (traits(common).kind == TypeKind::real && (integer_first || detail::is_integer(last.dtype())) &&
+        needs_exact_integers(operation, integer_first))
+        return apply_mixed(operation, first, last, common);
     return detail::broadcast_call(name, {operation.name, operation.file}, graph::result_type(operation.rule, common),
                                   operands,
                                   std::vector<DType>(operands.size(), graph::operand_type(operation.rule, common)));
 }
 
-AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first) {
-    if (name == "pow" && number == 2 && !number_first && x.dtype() == DType::float32) return apply("square", {x});
+AnyArray apply_with_number(std::string_view name, const AnyArray& x, Number number, bool number_first) {
     const graph::Operation& operation = graph::operation(name);
-    if (!detail::is_integer(x.dtype()) || !needs_exact_integers(operation, !number_first)) {
-        const AnyArray rounded = scalar(number, graph::operand_type(operation.rule, DType::float32));
+    const DType common = number_type(x.dtype(), number);
+    if (name == "pow" && number.real() == 2 && number.imag() == 0 && !number_first && x.dtype() == common)
+        return apply("square", {x});
+    if (operation.rule == graph::Rule::compare && !number.fits(common)) {
+        const AnyArray answer = known_order(name, (number.real() < 0) == number_first);
+        return detail::beside(x, answer.node(), x.shape());
+    }
+    if (!detail::is_integer(x.dtype()) || common != DType::float32 || !needs_exact_integers(operation, !number_first)) {
+        const AnyArray rounded = scalar(number, graph::operand_type(operation.rule, common));
         return number_first ? apply(name, {rounded, x}) : apply(name, {x, rounded});
     }
     // Integers compare alike with every number between two of them, and two floats hold the midpoint exactly.
-    if (operation.rule == graph::Rule::compare && number != std::floor(number)) number = std::floor(number) + 0.5;
-    return number_first ? apply_exactly(operation, parts_of(number), parts_of(x))
-                        : apply_exactly(operation, parts_of(x), parts_of(number));
+    double value = number.real();
+    if (operation.rule == graph::Rule::compare && value != std::floor(value)) value = std::floor(value) + 0.5;
+    return number_first ? apply_exactly(operation, parts_of(value), parts_of(x))
+                        : apply_exactly(operation, parts_of(x), parts_of(value));
 }
 
 AnyArray where(const AnyArray& condition, const AnyArray& a, const AnyArray& b) {
-    const DType common = detail::common_type("where", {a, b});
+    const DType common = promote(a.dtype(), b.dtype());
     return detail::broadcast_call("where", {"where", "select"}, common, {condition, a, b},
                                   {DType::boolean, common, common});
 }
@@ -118,16 +144,4 @@ tx::AnyArray tx::detail::broadcast_call(std::string_view operation, graph::Call 
 
 tx::Array<float> tx::detail::rounding_of(const AnyArray& integers) {
     return {integers.engine(), graph::call("rounding_of", "mixed", DType::float32, {integers.node()})};
-}
-
-tx::DType tx::detail::common_type(std::string_view operation, const std::vector<AnyArray>& operands) {
-    DType common = DType::boolean;
-    bool is_signed = false;
-    for (const AnyArray& x : operands) {
-        common = promote(common, x.dtype());
-        is_signed = is_signed || x.dtype() == DType::int32;
-    }
-    if (common == DType::uint32 && is_signed)
-        throw TypeError(concat(operation, ": int32 and uint32 have no common type; convert one with astype"));
-    return common;
 }

@@ -2,88 +2,74 @@
 // Each function is an object, so it can also be passed to an algorithm: tx::reduce(x, 0.0f, tx::maximum).
 #pragma once
 
-#include <texelate/array/array.hpp>
-#include <texelate/graph/operations.hpp>
+#include <texelate/array/promotion.hpp>
 
 #include <string_view>
-#include <type_traits>
 
 namespace tx {
 
 namespace dynamic {
 /// A single value of the given type; throws an ArgumentError if an integer type cannot hold it.
-AnyArray scalar(double value, DType dtype);
+AnyArray scalar(Number value, DType dtype);
 /// Applies the operation with the given name from graph/operations.hpp.
 AnyArray apply(std::string_view name, const std::vector<AnyArray>& operands);
-/// The same for an array and a real number, which is not rounded before it is compared with integers or added to them.
-AnyArray apply_with_number(std::string_view name, const AnyArray& x, double number, bool number_first);
+/// The same for an array and a number, which is not rounded before it is compared with integers or added to them.
+AnyArray apply_with_number(std::string_view name, const AnyArray& x, Number number, bool number_first);
+/// The type in which an array and a number meet.
+inline DType number_type(DType array, Number number) { return promote(array, number.kind()); }
+/// Complex numbers with the given parts, which broadcast.
+AnyArray make_complex(const AnyArray& real_part, const AnyArray& imaginary_part);
 /// Elements of a where the condition holds, and of b elsewhere.
 AnyArray where(const AnyArray& condition, const AnyArray& a, const AnyArray& b);
 } // namespace dynamic
 
 namespace detail {
 
-template <class T> inline constexpr bool is_array = false;
-template <class T> inline constexpr bool is_array<Array<T>> = true;
-
-/// An array or a C++ number.
-template <class T>
-concept Operand = is_array<T> || std::is_arithmetic_v<T>;
-
-/// Operands of which at least one is an array.
-template <class... Ts>
-concept Operands = (Operand<Ts> && ...) && (is_array<Ts> || ...);
-
-/// The type of an array's elements, or the narrowest kind that a number needs, so that `unsigned_array + 1` stays
-/// unsigned.
-template <Operand T> constexpr DType kind_of() {
-    if constexpr (is_array<T>) return dtype_of<typename T::value_type>;
-    if constexpr (Element<T> && !std::same_as<T, std::uint32_t>) return dtype_of<T>;
-    return std::floating_point<T> ? DType::float32 : DType::int32;
-}
-
-/// The type in which operands meet. An unsigned number counts as uint32 unless it meets signed values.
-template <class... Ts> constexpr DType common_kind() {
-    const DType common = std::max({kind_of<Ts>()...});
-    const bool only_unsigned = ((kind_of<Ts>() == DType::boolean || std::same_as<Ts, std::uint32_t>)&&...);
-    return common == DType::int32 && only_unsigned ? DType::uint32 : common;
-}
-
-template <DType D>
-using ElementOf = std::conditional_t<
-    D == DType::float32, float,
-    std::conditional_t<D == DType::int32, std::int32_t, std::conditional_t<D == DType::uint32, std::uint32_t, bool>>>;
-
 /// An operand as an array; a number takes the given type.
 template <Operand T> AnyArray operand(const T& x, DType dtype) {
     if constexpr (is_array<T>) {
         return x;
     } else {
-        return dynamic::scalar(static_cast<double>(x), dtype);
+        return dynamic::scalar(x, dtype);
     }
 }
+
+/// An argument of users' GLSL. A number keeps all its digits here; the callee rounds it if it works in float32.
+template <Operand T> AnyArray argument(const T& x) {
+    if constexpr (std::integral<T> && sizeof(T) == 8) {
+        if (!std::in_range<std::int32_t>(x)) return operand(x, std::is_signed_v<T> ? DType::int64 : DType::uint64);
+    }
+    return operand(x, OneOf<T, double, long double> ? DType::float64 : kind_of<T>());
+}
+
+template <class T, class U> Array<T> same_type(const Array<U>& result) {
+    static_assert(std::same_as<T, U>, "the result has another element type than the array; convert one with astype");
+    return {result.engine(), result.node()};
+}
+
+template <class A, class B = A> struct Last : std::type_identity<B> {};
 
 template <graph::Rule R, int Arity> struct Elementwise {
     std::string_view name;
 
-    template <class... Ts>
-    requires(Operands<Ts...> && sizeof...(Ts) == Arity) auto operator()(const Ts&... xs) const {
-        constexpr DType common = common_kind<Ts...>();
+    template <class A, class... B>
+    requires(Operands<A, B...> && 1 + sizeof...(B) == Arity) auto operator()(const A& a, const B&... b) const {
+        constexpr DType common = common_kind<A, typename Last<A, B...>::type, R>();
         static_assert(graph::accepts(R, common), "this operation is not defined for this element type");
-        using Result = Array<ElementOf<graph::result_type(R, common)>>;
-        if constexpr ((std::floating_point<Ts> || ...)) {
-            return Result(with_number(xs...));
+        using Result = Array<ElementOf<graph::result_type(R, common), A, B...>>;
+        if constexpr (!is_array<A>) {
+            return Result(with_number(b..., a, true, common));
+        } else if constexpr ((is_array<B> && ...)) {
+            return Result(dynamic::apply(name, {a, b...}));
         } else {
-            return Result(dynamic::apply(name, {operand(xs, graph::operand_type(R, common))...}));
+            return Result(with_number(a, b..., false, common));
         }
     }
 
-    // For the library's own use.
-    AnyArray with_number(const AnyArray& x, std::floating_point auto number) const {
-        return dynamic::apply_with_number(name, x, static_cast<double>(number), false);
-    }
-    AnyArray with_number(std::floating_point auto number, const AnyArray& x) const {
-        return dynamic::apply_with_number(name, x, static_cast<double>(number), true);
+    // For the library's own use. Bools take the type of the number.
+    AnyArray with_number(const AnyArray& x, Number number, bool number_first, DType common) const {
+        const bool converts = x.dtype() == DType::boolean && (common == DType::uint32 || common == DType::complex128);
+        return dynamic::apply_with_number(name, converts ? dynamic::astype(x, common) : x, number, number_first);
     }
 };
 
@@ -110,7 +96,7 @@ inline constexpr auto negate = negative;
 template <Element C, detail::Operand A, detail::Operand B>
 auto where(const Array<C>& condition, const A& a, const B& b) {
     constexpr DType common = detail::common_kind<A, B>();
-    return Array<detail::ElementOf<common>>(
+    return Array<detail::CommonElement<A, B>>(
         dynamic::where(condition, detail::operand(a, common), detail::operand(b, common)));
 }
 
@@ -128,7 +114,7 @@ auto clip(const Array<T>& x, const A& lowest, const B& highest) {
 #define TEXELATE_ASSIGNING_OPERATOR(symbol, function)                                                                  \
     TEXELATE_OPERATOR(symbol, function)                                                                                \
     template <Element T, detail::Operand B> Array<T>& operator symbol##=(Array<T>& a, const B& b) {                    \
-        return a = function(a, b);                                                                                     \
+        return a = detail::same_type<T>(function(a, b));                                                               \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 TEXELATE_ASSIGNING_OPERATOR(+, add)

@@ -28,7 +28,12 @@ AnyArray GlslFunction::operator()(const std::vector<AnyArray>& operands) const {
     if (operands.size() != function.parameters.size())
         throw ArgumentError(
             concat(function.name, ": takes ", function.parameters.size(), " arguments, not ", operands.size()));
-    return detail::broadcast_call(function.name, {{}, {}, {snippet_}}, result_type(), operands, parameter_types());
+    const std::vector<DType> types = parameter_types();
+    std::vector<AnyArray> given = operands;
+    for (std::size_t i = 0; i < given.size(); ++i)
+        if (!detail::is_wide(types[i]) || types[i] == DType::complex64)
+            given[i] = detail::in_single_precision(given[i]);
+    return detail::broadcast_call(function.name, {{}, {}, {snippet_}}, result_type(), given, types);
 }
 
 } // namespace tx::dynamic

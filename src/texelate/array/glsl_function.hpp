@@ -32,7 +32,7 @@ template <Element... Rs> auto typed(std::string_view name, const std::vector<Any
 
 namespace dynamic {
 
-/// GLSL whose last function maps float, int, uint or bool values to one such value. Earlier functions are helpers.
+/// GLSL whose last function maps scalars to one scalar. Earlier functions are helpers.
 class GlslFunction {
 public:
     /// `name` stands for the source in error messages.
@@ -60,9 +60,7 @@ public:
 
     template <class... Ts>
     requires detail::Operands<Ts...> Array<R>
-    operator()(const Ts&... xs) const {
-        return Array<R>(function_({detail::operand(xs, detail::common_kind<Ts>())...}));
-    }
+    operator()(const Ts&... xs) const { return Array<R>(function_({detail::argument(xs)...})); }
 
 private:
     dynamic::GlslFunction function_;

@@ -25,18 +25,19 @@ inline AnyArray beside(const AnyArray& x, const graph::NodePtr& node, const Shap
     return {x.engine(), graph::alias(node, shape)};
 }
 
-/// The type that the operands promote to. int32 and uint32 have none, as numpy's would be int64.
-DType common_type(std::string_view operation, const std::vector<AnyArray>& operands);
+/// Whether it came from dynamic::scalar().
+bool is_number(const AnyArray& x);
+/// Rounds a float64 or complex128 number on the host, so that a program in float32 needs no doubles.
+AnyArray in_single_precision(const AnyArray& x);
+/// The same for every number among the arguments, unless an array among them has doubles.
+std::vector<AnyArray> in_arrays_precision(std::vector<AnyArray> arguments);
 
 /// Broadcasts the operands, converts them to the given types, and calls a GLSL function on them.
 AnyArray broadcast_call(std::string_view operation, graph::Call call, DType result,
                         const std::vector<AnyArray>& operands, const std::vector<DType>& types);
 
-/// What rounding to float32 takes from each element of an int32 or uint32 array.
+/// What rounding to float32 takes from each element of an array of integers of up to 32 bits.
 Array<float> rounding_of(const AnyArray& integers);
-
-/// Whether the type is int32 or uint32.
-constexpr bool is_integer(DType dtype) { return dtype == DType::int32 || dtype == DType::uint32; }
 
 /// The array as one row.
 inline AnyArray flat(const AnyArray& x) { return dynamic::reshape(x, {x.size()}); }
@@ -52,9 +53,9 @@ template <Element T> Array<T> rows_of(const Array<T>& x, const Range& rows) {
 }
 
 /// The least and the greatest index. ops/reduce defines it: this is the one call from array/ to a later layer.
-std::vector<std::int32_t> index_range(const Array<std::int32_t>& indices);
+std::vector<Number> index_range(const AnyArray& indices);
 
-/// Indices brought inside an axis.
+/// Indices of any integer type, brought inside an axis, as int32.
 AnyArray bounded(std::string_view operation, const AnyArray& given, std::int64_t length, Bounds bounds);
 
 /// The array with one axis moved to another place.

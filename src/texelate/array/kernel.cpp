@@ -24,6 +24,8 @@ bool check_input(const kernel::Snippet& snippet, const KernelInput& input) {
         named = true;
         if (std::ranges::count(snippet.globals, word) + std::ranges::count(snippet.macros, word) > 0)
             refuse(name, "' cannot be passed, as the source declares ", word, " itself");
+        if (!suffix.empty() && suffix != "_shape" && !kernel::has_vectors(input.value.dtype()))
+            throw TypeError(concat(snippet.name, ": ", word, " is not defined for ", input.value.dtype()));
         if (suffix.starts_with("_vec") && snippet.words.contains(word + '(') && shape[-1] != suffix.back() - '0')
             throw ShapeError(concat(snippet.name, ": ", word, " needs a last axis of length ", suffix.back(), ", but ",
                                     name, " has shape ", shape));
@@ -83,11 +85,16 @@ std::vector<AnyArray> Kernel::operator()(const Context& gpu, const Shape& shape,
     shape.size(); // Throws for a negative length.
     kernel::Body body{snippet_, edge_names[static_cast<int>(edge_)]};
     plan::Nodes arrays;
+    std::vector<AnyArray> values = values_of(inputs);
+    if (std::ranges::none_of(snippet_->results(*snippet_->function("kernel")), detail::has_doubles,
+                             &kernel::ValueType::dtype))
+        values = detail::in_arrays_precision(std::move(values));
     for (const KernelInput& input : inputs) {
+        const AnyArray& value = values[arrays.size()];
         if (std::ranges::count(inputs, input.name, &KernelInput::name) > 1)
             throw ArgumentError(concat(name(), ": input '", input.name, "' is passed twice"));
-        body.inputs.push_back({input.name, input.value.dtype(), input.value.rank(), check_input(*snippet_, input)});
-        arrays.push_back(input.value.node());
+        body.inputs.push_back({input.name, value.dtype(), value.rank(), check_input(*snippet_, input)});
+        arrays.push_back(value.node());
     }
     std::vector<AnyArray> results;
     for (graph::NodePtr& node : plan::run_body(gpu.engine()->target(), std::move(body), arrays, shape, work_))

@@ -34,9 +34,8 @@ struct KernelOptions {
 /// An array or a number, under the name by which a kernel reads it.
 struct KernelInput {
     KernelInput(std::string label, AnyArray array) : name(std::move(label)), value(std::move(array)) {}
-    template <class Number>
-    requires std::is_arithmetic_v<Number> KernelInput(std::string label, Number number)
-        : name(std::move(label)), value(detail::operand(number, detail::common_kind<Number>())) {}
+    template <detail::Numeric T>
+    KernelInput(std::string label, T number) : name(std::move(label)), value(detail::argument(number)) {}
 
     std::string name;
     AnyArray value;
@@ -44,9 +43,10 @@ struct KernelInput {
 
 namespace dynamic {
 
-/// GLSL with a function `kernel` that takes one int for each axis of the result. It returns a float, int, uint or bool;
-/// or a vector of them, which adds a last axis; or is void and gives several results to `out` parameters.
-/// It declares none of its inputs. A number is a variable, and for an array x it can use
+/// GLSL with a function `kernel` that takes one int for each axis of the result. It returns a scalar (float, int, uint,
+/// bool, double, Int64, UInt64, Complex64 or Complex128); or a vector, which adds a last axis; or is void and gives
+/// several results to `out` parameters. It declares none of its inputs. A number is a variable, which for a real one is
+/// a float unless an input array or a result has doubles. For an array x it can use
 ///     x(i, j)                        an element
 ///     x_shape                        an int for one axis, and else an ivec2 and so on, like kernel_shape
 ///     x_vec2(i), x_vec3, x_vec4      a whole last axis of that length

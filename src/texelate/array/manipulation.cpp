@@ -148,7 +148,10 @@ bool replace_in_place(const AnyArray& x, const std::vector<Slice>& slices, const
     if (!whole_texels || patches.size() > 1 || engine.target().caps_loops) evaluate(patches);
     std::int64_t start = first;
     for (const AnyArray& patch : patches) {
-        engine.draw_into(pages[start / page].lock(), start % page / 4, patch.node());
+        plan::PageList planes;
+        for (int plane = 0, count = traits(x.dtype()).planes; plane < count; ++plane)
+            planes.push_back(pages[start / page * count + plane].lock());
+        engine.draw_into(planes, start % page / 4, patch.node());
         start += patch.size();
     }
     return true;
@@ -227,7 +230,7 @@ AnyArray concatenate(const std::vector<AnyArray>& parts, int axis) {
             throw ShapeError(
                 concat("concatenate: shapes ", first.shape(), " and ", part.shape(), " differ outside axis ", axis));
         length += part.shape()[axis];
-        dtype = detail::common_type("concatenate", {scalar(0, dtype), part});
+        dtype = promote(dtype, part.dtype());
     }
     const Shape shape = first.shape().with(axis, length);
     if (shape.size() == 0) return detail::beside(first, graph::constant(0, dtype, shape));
@@ -258,19 +261,26 @@ tx::AnyArray tx::detail::move_axis(const AnyArray& x, int from, int to) {
 
 tx::AnyArray tx::detail::bounded(std::string_view operation, const AnyArray& given, std::int64_t length,
                                  Bounds bounds) {
-    if (given.dtype() != DType::int32)
-        throw TypeError(concat(operation, ": indices must be int32, not ", given.dtype()));
-    const Array<std::int32_t> indices(given);
-    if (indices.size() == 0) return given;
+    if (!is_integer(given.dtype()))
+        throw TypeError(concat(operation, ": indices must be integers, not ", given.dtype()));
+    const auto as_int32 = [](const AnyArray& x) { return Array<std::int32_t>(dynamic::astype(x, DType::int32)); };
+    if (given.size() == 0) return as_int32(given);
     if (length == 0) throw ShapeError(concat(operation, ": no index is within an axis of length 0"));
-    if (bounds == Bounds::clip) return clip(indices, 0, std::min<std::int64_t>(length - 1, INT32_MAX));
-    if (bounds == Bounds::wrap) return indices % length;
-    const auto ends = index_range(indices);
-    for (std::int64_t index : ends)
-        if (index < -length || index >= length)
+    const AnyArray indices = is_narrow(given.dtype()) ? as_int32(given) : given;
+    const auto with = [](std::string_view name, const AnyArray& x, std::int64_t number) {
+        return dynamic::apply_with_number(name, x, number, false);
+    };
+    if (indices.dtype() != DType::int32) expect_int32_length(operation, length);
+    if (bounds == Bounds::clip)
+        return as_int32(with("minimum", with("maximum", indices, 0), std::min<std::int64_t>(length - 1, INT32_MAX)));
+    if (bounds == Bounds::wrap) return as_int32(with("remainder", indices, length));
+    const std::vector<Number> ends = index_range(indices);
+    for (const Number& index : ends)
+        if (index.real() < -static_cast<double>(length) || index.real() >= static_cast<double>(length))
             throw ArgumentError(
                 concat(operation, ": index ", index, " is out of range for an axis of length ", length));
-    if (ends[0] >= 0) return given;
-    detail::expect_int32_length(operation, length);
-    return tx::where(indices < 0, indices + length, indices);
+    const Array<std::int32_t> inside = as_int32(indices);
+    if (ends[0].real() >= 0) return inside;
+    expect_int32_length(operation, length);
+    return tx::where(inside < 0, inside + length, inside);
 }

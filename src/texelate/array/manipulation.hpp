@@ -79,15 +79,14 @@ template <Element T> Array<T> roll(const Array<T>& x, Index shift, int axis) {
 }
 
 /// The elements, or whole slices along an axis, at the given positions.
-template <Element T>
-Array<T> take(const Array<T>& x, const Array<std::int32_t>& indices, const TakeOptions& options = {}) {
+template <Element T, std::integral I = std::int32_t>
+Array<T> take(const Array<T>& x, const Array<I>& indices, const TakeOptions& options = {}) {
     return Array<T>(dynamic::take(x, indices, options));
 }
 
 /// For each position of `indices`, the element of x at that index along the axis; other axes broadcast.
-template <Element T>
-Array<T> take_along_axis(const Array<T>& x, const Array<std::int32_t>& indices, int axis,
-                         Bounds bounds = Bounds::raise) {
+template <Element T, std::integral I = std::int32_t>
+Array<T> take_along_axis(const Array<T>& x, const Array<I>& indices, int axis, Bounds bounds = Bounds::raise) {
     return Array<T>(dynamic::take_along_axis(x, indices, axis, bounds));
 }
 

@@ -33,7 +33,7 @@ Texture to_texture(const Array<float>& image) {
     const auto page = std::make_shared<kernel::Page>(kernel::Page{DType::float32, pixels.size(), width, height, true});
     const Context::Scope scope(image.context());
     for (const Range& part : plan::tiles(pixels.size(), target.page()))
-        image.engine()->draw_into(page, part.first / 4,
+        image.engine()->draw_into({page}, part.first / 4,
                                   plan::page_of(target, pixels.node(), part.first / target.page()));
     // The texture goes back to the engine's pool, so the engine must outlive it.
     return {runtime::Engine::texture_id(*page), width, height,

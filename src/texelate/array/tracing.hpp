@@ -29,7 +29,7 @@ template <class F, Element T, class... Ts> auto map(const F& f, const Array<T>& 
     constexpr DType dtype = common_kind<Result>();
     const AnyArray any = operand(result, dtype);
     const AnyArray placed(any.engine() ? any.engine() : x.engine(), any.node());
-    return Array<ElementOf<dtype>>(dynamic::broadcast_to(placed, x.shape()));
+    return Array<CommonElement<Result>>(dynamic::broadcast_to(placed, x.shape()));
 }
 
 /// A user's function of two values of type T, with its types erased.

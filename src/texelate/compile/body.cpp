@@ -56,12 +56,13 @@ Reading read_inputs(const Target& target, kernel::Body& body, const Nodes& array
             reading.axes.push_back(axis_words(std::max<std::int64_t>(length - (body.edge == "mirror"), 1), length));
         const NodePtr x = arrays[i]->size > 0 ? arrays[i] : graph::constant(0, input.dtype);
         const std::int64_t pages = x->as<graph::Constant>() ? 0 : ceil_div(x->size, target.page());
-        if ((samplers += pages) > target.limits.samplers)
+        if ((samplers += pages * traits(input.dtype).planes) > target.limits.samplers)
             throw LimitError(concat(body.snippet->name, ": one pass can read ", target.limits.samplers, " textures of ",
                                     target.page(), " elements, but the inputs up to ", input.name, " take ", samplers,
                                     "; pass fewer arrays, or slices of them"));
         input.pages = static_cast<int>(std::max<std::int64_t>(pages, 1));
-        input.picture = pages == 1 && x->size <= picture_size && fits_picture(target, shape) &&
+        input.picture = pages == 1 && !detail::is_wide(input.dtype) && x->size <= picture_size &&
+                        fits_picture(target, shape) &&
                         !body.snippet->words.contains(concat(input.name, "_vec", shape[-1]));
         if (input.picture) reading.kernel.stored(concat("input", i, "_data"), picture_of(x), Access::picture);
         for (int page = 0; page < input.pages && !input.picture; ++page) {
@@ -107,7 +108,8 @@ Nodes run_body(const Target& target, kernel::Body body, const Nodes& arrays, con
     // lie far apart. So a large fragment pass with loops works on pictures, as a shader written by hand does.
     const bool pictures = !target.compute && body.snippet->loops && shape.size() >= 1 << 18 &&
                           fits_picture(target, shape) &&
-                          std::ranges::count(types, 1, &kernel::ValueType::width) == std::ssize(types);
+                          std::ranges::count(types, 1, &kernel::ValueType::width) == std::ssize(types) &&
+                          std::ranges::none_of(types, detail::is_wide, &kernel::ValueType::dtype);
     const Reading reading = read_inputs(target, body, arrays, pictures ? 2 * shape.size() : 0);
     Nodes results(types.size());
     // The outputs of a pass have one size, so each width of result takes a pass of its own.
@@ -116,8 +118,9 @@ Nodes run_body(const Target& target, kernel::Body body, const Nodes& arrays, con
         const int width = types[first].width;
         std::vector<DType> dtypes;
         body.written.clear();
-        for (std::size_t i = first; i < types.size() && dtypes.size() < kernel::most_fields; ++i) {
-            if (types[i].width != width) continue;
+        for (std::size_t i = first; i < types.size(); ++i) {
+            const bool fits = kernel::planes_in(dtypes) + traits(types[i].dtype).planes <= kernel::most_fields;
+            if (types[i].width != width || results[i] || !fits) continue;
             body.written.push_back(static_cast<int>(i));
             dtypes.push_back(types[i].dtype);
         }

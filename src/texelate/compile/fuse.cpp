@@ -68,10 +68,12 @@ private:
         const Span span = program_[place.index].span;
         const std::int64_t first = place.page * target_.page();
         if (const auto* constant = x.as<graph::Constant>()) {
-            pass_.numbers.push_back({argument(constant->bits), *constant});
+            const auto [a, b, c, d] = constant->words;
+            pass_.numbers.push_back({argument(a, b, c, d), *constant});
             return add({Kind::constant, x.dtype, Span::one, {}, pass_.numbers.back().argument});
         }
-        if (const auto* pages = pages_of_(x)) return fetch((*pages)[place.page], place);
+        if (const auto* pages = pages_of_(x))
+            return detail::is_wide(x.dtype) ? fetch_planes(x.dtype, *pages, place) : fetch((*pages)[place.page], place);
         if (const auto* parameter = x.as<graph::Parameter>())
             return add({Kind::parameter, x.dtype, Span::one, {}, parameter->number});
         if (const auto* position = x.as<graph::Position>()) {
@@ -113,6 +115,14 @@ private:
             line.operands = {slice->anchor};
             line.beside = static_cast<int>(slice->distance);
         }
+        return add(std::move(line));
+    }
+
+    int fetch_planes(DType dtype, const PageList& pages, Place place) {
+        Instruction line{Kind::call, dtype, Span::lanes, {}, 0, 0, graph::joining(dtype)};
+        if (program_[place.index].span == Span::one) line.span = Span::one;
+        for (const kernel::PagePtr& plane : planes_of(pages, dtype, place.page))
+            line.operands.push_back(fetch(plane, place));
         return add(std::move(line));
     }
 
@@ -202,9 +212,16 @@ kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
     return {};
 }
 
+bool uses_doubles(const Shader& shader) {
+    for (const auto* programs : {&shader.functions, &shader.elements, &shader.texels})
+        for (const Program& program : *programs)
+            if (std::ranges::any_of(program, detail::has_doubles, &Instruction::dtype)) return true;
+    return std::ranges::any_of(shader.form->outputs, detail::has_doubles);
+}
+
 kernel::PagePtr new_picture(DType dtype, std::int64_t elements, std::int64_t width) {
-    return std::make_shared<kernel::Page>(
-        kernel::Page{dtype, elements, static_cast<int>(width), static_cast<int>(elements / width), false, true});
+    return std::make_shared<kernel::Page>(kernel::Page{traits(dtype).plane, elements, static_cast<int>(width),
+                                                       static_cast<int>(elements / width), false, true});
 }
 
 std::size_t hash_of(const Shader& shader) {
@@ -212,7 +229,8 @@ std::size_t hash_of(const Shader& shader) {
     for (const auto* programs : {&shader.elements, &shader.texels})
         for (const Program& program : *programs)
             for (const Instruction& line : program)
-                hash = mixed(hash, std::hash<std::string_view>{}(line.call.name) + static_cast<int>(line.kind));
+                hash = mixed(hash, std::hash<std::string_view>{}(line.call.name) + static_cast<int>(line.kind) +
+                                       16 * static_cast<std::size_t>(line.dtype));
     return hash;
 }
 
@@ -255,18 +273,21 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     shader.arguments = pass.arguments.size();
     if (target.caps_loops) shader.watched = looping_snippet(shader);
     shader.samples_pages = target.caps_loops; // Both are traits of llvmpipe.
+    shader.doubles = uses_doubles(shader);
     shader.hash = hash_of(shader);
     pass.shader = kernel::share(std::move(shader));
     for (DType dtype : launch->outputs)
-        pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
-                                                : target.new_page(dtype, size, launch->width));
+        for (int plane = 0; plane < traits(dtype).planes; ++plane)
+            pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
+                                                    : target.new_page(dtype, size, launch->width));
     for (std::size_t i = 0; i < launch->sizes.size(); ++i) {
         kernel::Page& output = *pass.outputs[i];
         output.elements = launch->sizes[i];
         output.rows = static_cast<int>(ceil_div(output.texels(), output.width));
     }
     pass.rows = {0, pass.outputs[0]->rows};
-    pass.work = std::max(pass.work, launch->work);
+    // A GPU for games runs doubles at a 64th of the speed of floats.
+    pass.work = std::max(pass.work, launch->work) * (pass.shader->doubles ? 64 : 1);
     return pass;
 }
 

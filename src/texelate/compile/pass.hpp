@@ -62,6 +62,8 @@ struct Shader {
     kernel::Shared<kernel::Snippet> watched{};
     /// Whether pages are read by textureLod, and not by texelFetch.
     bool samples_pages = false;
+    /// Whether any of its arrays is float64 or complex128.
+    bool doubles = false;
     std::size_t hash = 0;
     bool operator==(const Shader&) const = default;
 };
@@ -75,6 +77,12 @@ struct Sampler {
 };
 
 using PageList = std::vector<kernel::PagePtr>;
+
+/// The planes of one page of a stored array.
+inline PageList planes_of(const PageList& pages, DType dtype, std::int64_t page) {
+    const int planes = traits(dtype).planes;
+    return {pages.begin() + page * planes, pages.begin() + (page + 1) * planes};
+}
 
 /// A page's shape, as shaders/engine/fetch.glsl takes it.
 Argument layout_of(const kernel::Page& page);
@@ -97,6 +105,7 @@ struct Pass {
     /// The shader's `uniform uvec4 arguments[]`.
     std::vector<Argument> arguments{};
     std::vector<Number> numbers{};
+    /// A page for each plane of each of the launch's outputs.
     PageList outputs{};
     /// The rows of the outputs that a draw covers.
     Range rows{};

@@ -70,7 +70,7 @@ Plan Recording::with(const Bindings& bindings) const {
         for (Pass& pass : plan.steps[i].passes) {
             for (auto& [argument, number] : pass.numbers) {
                 number = bindings.numbers[number.id];
-                pass.arguments[argument][0] = number.bits;
+                pass.arguments[argument] = number.words;
             }
         }
     }
@@ -89,7 +89,7 @@ struct Planner::Graph {
 
     void describe(const graph::Node& node) {
         // Numbers below 0 set the lists apart.
-        outline.insert(outline.end(), {-1 - static_cast<int>(node.dtype), node.size, node.shape.rank()});
+        outline.insert(outline.end(), {-10 - static_cast<int>(node.dtype), node.size, node.shape.rank()});
         for (const kernel::PagePtr& page : node.pages) {
             if (page->picture) outline.insert(outline.end(), {-7, page->width});
             outline.push_back(place_in(bindings.pages, page));

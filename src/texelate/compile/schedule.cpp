@@ -55,7 +55,7 @@ int weight(const Node& node) {
     if (!call) return 1;
     for (std::string_view cheap : {"arithmetic", "compare", "bits", "select", "rounding"})
         if (call->file == cheap) return 1;
-    return 6;
+    return call->file.empty() && !call->snippet ? 1 : 6 * traits(node.dtype).planes;
 }
 
 class Scheduler {
@@ -64,7 +64,7 @@ public:
 
     /// Plans the work below the roots, and stores the results.
     Plan run(const Nodes& roots, const Nodes& results) {
-        for (const NodePtr& result : results) target_.expect_room(result->size);
+        for (const NodePtr& result : results) target_.expect_room(result->size, result->dtype);
         lower_folds(roots);
         std::unordered_set<const Node*> wanted;
         for (const NodePtr& result : results) wanted.insert(result.get());
@@ -84,7 +84,7 @@ private:
     void lower_folds(const Nodes& roots) {
         struct Group {
             int depth;
-            std::size_t fields;
+            int fields;
             Nodes folds;
         };
         std::vector<Group> groups;
@@ -100,8 +100,9 @@ private:
             if (fold) ++depth;
             if (depth > 0) depths[node.get()] = depth;
             if (!fold) return;
-            const std::size_t fields =
-                std::max({fold->reducer->state.size(), fold->reducer->results.size(), node->inputs.size()});
+            const int fields =
+                std::max({kernel::planes_in(fold->reducer->state, &kernel::Field::dtype),
+                          kernel::planes_in(fold->reducer->results), kernel::planes_in(node->inputs, &Node::dtype)});
             auto group = std::find_if(groups.rbegin(), groups.rend(), [&](const Group& other) {
                 const auto* first = other.folds[0]->as<graph::Fold>();
                 return other.depth == depth && other.fields + fields <= kernel::most_fields &&
@@ -184,7 +185,7 @@ private:
             const auto [pointer, place] = visits[i];
             const Node* node = pointer->get();
             if (const PageList* pages = pages_of(*node); pages || node == cut || node->as<graph::HostTexture>()) {
-                const bool one_sampler = pages && pages->size() == 1;
+                const bool one_sampler = pages && std::ssize(*pages) == traits(node->dtype).planes;
                 if (!one_sampler || std::find(leaves.begin(), leaves.end(), node) == leaves.end())
                     leaves.push_back(node);
                 continue;
@@ -194,7 +195,7 @@ private:
             const bool moves = node->as<graph::View>() || node->as<graph::PageOf>();
             for (std::size_t k = 0; k < node->inputs.size(); ++k) add(node->inputs[k], moves && k == 0 ? i + 1 : place);
         }
-        total.samplers = static_cast<int>(leaves.size());
+        total.samplers = kernel::planes_in(leaves, &Node::dtype);
         return total;
     }
 
@@ -246,7 +247,8 @@ private:
         } else if (const auto* output = node->as<graph::Output>()) {
             const PageList& all = *pages_of(*node->inputs[0]);
             const auto each = std::ssize(all) / output->of;
-            finish(node, {}, {all.begin() + output->number * each, all.begin() + (output->number + 1) * each});
+            const auto first = all.begin() + output->first * each;
+            finish(node, {}, {first, first + traits(node->dtype).planes * each});
         } else if (!node->inputs.empty()) {
             // A large broadcast would compute each element of its input many times over.
             const NodePtr& input = node->inputs[0];
@@ -272,8 +274,8 @@ private:
         if (node->as<graph::Alias>()) return finish(node, {}, store(node->inputs[0]));
         if (const auto* page = node->as<graph::PageOf>())
             if (const PageList* pages = pages_of(unaliased(*node->inputs[0])))
-                return finish(node, {}, {(*pages)[page->number]});
-        target_.expect_room(node->size);
+                return finish(node, {}, planes_of(*pages, node->dtype, page->number));
+        target_.expect_room(node->size, node->dtype);
         const graph::LaunchPtr launch = kernel::share(kernel::Launch{
             {.file = "engine/map.glsl", .inputs = {{"value", Access::texels, false}}, .outputs = {node->dtype}}});
         std::vector<Pass> passes;
@@ -281,7 +283,7 @@ private:
         for (std::int64_t first = 0; first < node->size; first += target_.page()) {
             passes.push_back(
                 pass_for(launch, {node}, first / target_.page(), std::min(target_.page(), node->size - first)));
-            pages.push_back(passes.back().outputs[0]);
+            pages.insert(pages.end(), passes.back().outputs.begin(), passes.back().outputs.end());
         }
         return finish(node, std::move(passes), std::move(pages));
     }

@@ -8,11 +8,12 @@
 
 namespace tx::plan {
 
-void Target::expect_room(std::int64_t elements) const {
-    if (elements > capacity / 4)
+void Target::expect_room(std::int64_t elements, DType dtype) const {
+    const int bytes = 4 * traits(dtype).planes;
+    if (elements > capacity / bytes)
         throw OutOfMemoryError(concat("out of GPU memory: ", elements, " elements take ",
-                                      bytes_text(4 * static_cast<double>(elements)), ", which would pass the limit of ",
-                                      bytes_text(static_cast<double>(capacity))));
+                                      bytes_text(bytes * static_cast<double>(elements)),
+                                      ", which would pass the limit of ", bytes_text(static_cast<double>(capacity))));
 }
 
 std::int64_t Target::width(std::int64_t elements) const {
@@ -28,8 +29,16 @@ kernel::PagePtr Target::new_page(DType dtype, std::int64_t elements, std::int64_
         const auto wanted = static_cast<std::uint64_t>(std::clamp(wanted_width, least, std::max(least, texels / 16)));
         across = std::min<std::int64_t>(static_cast<std::int64_t>(std::bit_ceil(wanted)), limits.texture_side);
     }
-    return std::make_shared<kernel::Page>(
-        kernel::Page{dtype, elements, static_cast<int>(across), static_cast<int>(ceil_div(texels, across))});
+    return std::make_shared<kernel::Page>(kernel::Page{traits(dtype).plane, elements, static_cast<int>(across),
+                                                       static_cast<int>(ceil_div(texels, across))});
+}
+
+std::vector<kernel::PagePtr> Target::new_pages(DType dtype, std::int64_t elements) const {
+    std::vector<kernel::PagePtr> pages;
+    for (std::int64_t first = 0; first < elements; first += page())
+        for (int plane = 0; plane < traits(dtype).planes; ++plane)
+            pages.push_back(new_page(dtype, std::min(page(), elements - first)));
+    return pages;
 }
 
 } // namespace tx::plan

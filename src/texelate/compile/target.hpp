@@ -22,11 +22,13 @@ struct Target {
     std::int64_t page() const { return limits.page_elements(); }
     /// Throws an OutOfMemoryError if so many elements could never be stored at once. Whatever builds nodes for each
     /// page of a result asks first, as that alone could take hours.
-    void expect_room(std::int64_t elements) const;
+    void expect_room(std::int64_t elements, DType dtype = DType::float32) const;
     /// The width of a page of so many elements: a power of two that makes it roughly square.
     std::int64_t width(std::int64_t elements) const;
     /// A page with no texture yet, as near to the wanted width as its size allows; 0 means roughly square.
     kernel::PagePtr new_page(DType dtype, std::int64_t elements, std::int64_t wanted_width = 0) const;
+    /// Such pages for a whole array, in the order of Node::pages.
+    std::vector<kernel::PagePtr> new_pages(DType dtype, std::int64_t elements) const;
 };
 
 } // namespace tx::plan

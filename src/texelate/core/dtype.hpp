@@ -98,6 +98,11 @@ constexpr DType floating_type(DType dtype) {
     return is_floating(dtype) ? dtype : is_wide(dtype) ? DType::float64 : DType::float32;
 }
 
+/// The type of a sum or a product: bools and small integers are widened to 32 bits.
+constexpr DType sum_type(DType dtype) {
+    return dtype == DType::boolean ? DType::int32 : is_narrow(dtype) ? traits(dtype).plane : dtype;
+}
+
 constexpr DType complex_type(DType dtype) {
     return has_doubles(floating_type(dtype)) ? DType::complex128 : DType::complex64;
 }

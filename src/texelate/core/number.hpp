@@ -25,6 +25,7 @@ public:
         }
         if constexpr (std::integral<T>) whole_ = static_cast<std::uint64_t>(+value);
     }
+    Number(double real, double imag) : kind_(TypeKind::complex), real_(real), imag_(imag) {}
     /// Whatever else converts to double, such as a std::atomic.
     template <std::convertible_to<double> T>
     requires(!detail::Numeric<T>) Number(const T& value) : Number(static_cast<double>(value)) {}

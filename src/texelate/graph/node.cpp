@@ -1,7 +1,6 @@
 #include <texelate/graph/node.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace tx::graph {
 
@@ -33,12 +32,9 @@ NodePtr make(Action action, DType dtype, Shape shape, std::vector<NodePtr> input
     return std::make_shared<Node>(std::move(action), dtype, std::move(shape), std::move(inputs));
 }
 
-NodePtr constant(double value, DType dtype, Shape shape, bool stand_in) {
-    const std::uint32_t bits = dtype == DType::float32   ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                               : dtype == DType::boolean ? std::uint32_t{value != 0}
-                                                         : static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
+NodePtr constant(Number value, DType dtype, Shape shape, bool stand_in) {
     static std::atomic<std::uint64_t> made = 0;
-    return make(Constant{bits, ++made, stand_in}, dtype, std::move(shape));
+    return make(Constant{value.words(dtype), ++made, stand_in}, dtype, std::move(shape));
 }
 
 NodePtr positions(Shape shape, bool high) { return make(Position{high}, DType::uint32, std::move(shape)); }
@@ -46,6 +42,11 @@ NodePtr positions(Shape shape, bool high) { return make(Position{high}, DType::u
 NodePtr call(std::string_view name, std::string_view file, DType dtype, std::vector<NodePtr> inputs) {
     Shape shape = inputs.front()->shape;
     return make(Call{name, file}, dtype, std::move(shape), std::move(inputs));
+}
+
+Call joining(DType dtype) {
+    constexpr std::string_view names[] = {"int64_of", "uint64_of", "float64_of", "complex64_of", "complex128_of"};
+    return {names[static_cast<int>(dtype) - static_cast<int>(DType::int64)], {}};
 }
 
 NodePtr alias(const NodePtr& x, const Shape& shape) {
@@ -56,9 +57,12 @@ NodePtr alias(const NodePtr& x, const Shape& shape) {
 
 std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes) {
     std::vector<NodePtr> results;
-    const int count = static_cast<int>(dtypes.size());
-    results.reserve(count);
-    for (int i = 0; i < count; ++i) results.push_back(make(Output{i, count}, dtypes[i], maker->shape, {maker}));
+    results.reserve(dtypes.size());
+    Output output{0, kernel::planes_in(dtypes)};
+    for (const DType dtype : dtypes) {
+        results.push_back(make(output, dtype, maker->shape, {maker}));
+        output.first += traits(dtype).planes;
+    }
     return results;
 }
 

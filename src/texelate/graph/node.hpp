@@ -1,7 +1,7 @@
 // The lazy graph. A node never changes its meaning: evaluation only swaps its inputs for its stored result.
 #pragma once
 
-#include <texelate/core/dtype.hpp>
+#include <texelate/core/number.hpp>
 #include <texelate/core/shape.hpp>
 #include <texelate/kernel/launch.hpp>
 
@@ -17,7 +17,8 @@ struct Upload {
 
 /// One value everywhere. It reaches the shader as a uniform, so a new value needs no new program.
 struct Constant {
-    std::uint32_t bits;
+    /// A word for each plane.
+    kernel::Argument words;
     /// Tells it from every other number, so that a recorded plan can be given another in its place.
     std::uint64_t id;
     /// Whether it stands for an argument in the trace of a compiled function, and so has no value.
@@ -46,7 +47,8 @@ struct HostTexture {
     bool operator==(const HostTexture&) const = default;
 };
 
-/// An elementwise function: tx_NAME from shaders/math/FILE.glsl, or the last function of a snippet.
+/// An elementwise function: tx_NAME from shaders/math/FILE.glsl or its twin for a wide type, or the last function of a
+/// snippet. With neither, the value stays as it is. A result of a narrow type is wrapped.
 struct Call {
     std::string_view name;
     std::string_view file;
@@ -96,9 +98,9 @@ struct Fold {
     bool operator==(const Fold&) const = default;
 };
 
-/// One of the arrays that a launch or a fold makes.
+/// One of the arrays that a launch or a fold makes: where its planes start, and how many they all have.
 struct Output {
-    int number;
+    int first;
     int of;
     bool operator==(const Output&) const = default;
 };
@@ -123,6 +125,7 @@ struct Node {
     const std::int64_t size;
     // Evaluation changes these two, so they are read only under the engine's lock.
     std::vector<NodePtr> inputs;
+    /// For a wide type: the planes of the first page, then those of the second, and so on.
     std::vector<kernel::PagePtr> pages;
     /// Roughly the length of the longest chain of work below it that has not run.
     std::atomic<int> backlog = 0;
@@ -131,13 +134,16 @@ struct Node {
 NodePtr make(Action action, DType dtype, Shape shape, std::vector<NodePtr> inputs = {});
 
 /// A constant array; the value is converted to the type.
-NodePtr constant(double value, DType dtype, Shape shape = {}, bool stand_in = false);
+NodePtr constant(Number value, DType dtype, Shape shape = {}, bool stand_in = false);
 
 /// The flat positions 0 to size - 1 as uint32, or their high halves.
 NodePtr positions(Shape shape, bool high = false);
 
 /// A function from shaders/math applied to arrays of the first one's size. The others may be constants of any size.
 NodePtr call(std::string_view name, std::string_view file, DType dtype, std::vector<NodePtr> inputs);
+
+/// The call that makes a wide value of the words in its planes.
+Call joining(DType dtype);
 
 /// The same elements in another shape of the same size.
 NodePtr alias(const NodePtr& x, const Shape& shape);

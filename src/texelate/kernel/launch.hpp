@@ -9,7 +9,7 @@
 
 namespace tx::kernel {
 
-/// Part of an array in one texture: flat row-major order, four elements a texel.
+/// Part of an array, or of one of its planes, in one texture: flat row-major order, four elements a texel.
 struct Page {
     DType dtype;
     std::int64_t elements;

@@ -3,10 +3,19 @@
 
 #include <texelate/kernel/snippet.hpp>
 
+#include <functional>
+
 namespace tx::kernel {
 
-/// The most scalars in the states of one pass: OpenGL promises 8 render targets and 8 image units.
+/// The most planes in the states of one pass: OpenGL promises 8 render targets and 8 image units.
 inline constexpr int most_fields = 8;
+
+/// The planes that arrays of these types take.
+template <class Items, class TypeOf = std::identity> int planes_in(const Items& items, TypeOf type_of = {}) {
+    int planes = 0;
+    for (const auto& item : items) planes += traits(std::invoke(type_of, item)).planes;
+    return planes;
+}
 
 struct Reducer {
     /// A file under shaders/reduce, or else the user's snippet.

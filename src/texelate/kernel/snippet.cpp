@@ -18,7 +18,7 @@ struct Token {
     bool constant = false;
 };
 
-constexpr DType all_types[] = {DType::float32, DType::int32, DType::uint32, DType::boolean};
+constexpr std::string_view wide_names = "; the wide types are double, Int64, UInt64, Complex64 and Complex128";
 
 bool is_word(char c) { return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z'); }
 
@@ -174,16 +174,16 @@ const Signature* Snippet::function(std::string_view function_name) const {
 }
 
 DType Snippet::scalar_type(const std::string& type, int line) const {
-    for (DType dtype : all_types)
-        if (type == scalar_name(dtype)) return dtype;
-    fail(line, concat("expected float, int, uint or bool, but found '", type, "'"));
+    for (const TypeTraits& row : type_table)
+        if (type == row.glsl) return row.dtype;
+    fail(line, concat("expected float, int, uint or bool, but found '", type, "'", wide_names));
 }
 
 ValueType Snippet::value_type(const std::string& type, int line) const {
-    for (DType dtype : all_types)
+    for (const TypeTraits& row : type_table)
         for (int width = 1; width <= 4; ++width)
-            if (type == vector_name(dtype, width)) return {dtype, width};
-    fail(line, concat("expected float, int, uint, bool or a vector of them, but found '", type, "'"));
+            if (type == vector_name(row.dtype, width)) return {row.dtype, width};
+    fail(line, concat("expected float, int, uint, bool or a vector of them, but found '", type, "'", wide_names));
 }
 
 std::vector<ValueType> Snippet::results(const Signature& function) const {
@@ -211,14 +211,20 @@ void Snippet::fail(int line, const std::string& message) const {
     throw CompileError(concat(name, ':', line, ": error: ", message));
 }
 
-std::string_view scalar_name(DType dtype) { return vector_name(dtype, 1); }
+std::string_view scalar_name(DType dtype) { return traits(dtype).glsl; }
 
-std::string_view vector_name(DType dtype, int width) {
-    constexpr std::string_view names[][4] = {{"bool", "bvec2", "bvec3", "bvec4"},
-                                             {"int", "ivec2", "ivec3", "ivec4"},
-                                             {"uint", "uvec2", "uvec3", "uvec4"},
-                                             {"float", "vec2", "vec3", "vec4"}};
-    return names[static_cast<int>(dtype)][width - 1];
+std::string vector_name(DType dtype, int width) {
+    const std::string_view scalar = scalar_name(dtype);
+    if (width == 1) return std::string(scalar);
+    if (!has_vectors(dtype)) return concat(scalar, '[', width, ']');
+    return concat(scalar.substr(0, dtype == DType::float32 ? 0 : 1), "vec", width);
+}
+
+std::string zero_text(DType dtype, int width) {
+    if (has_vectors(dtype)) return vector_name(dtype, width) + "(0)";
+    if (width > 1)
+        return concat(vector_name(dtype, width), '(', detail::joined(std::vector(width, zero_text(dtype)), ", "), ')');
+    return concat(scalar_name(dtype), detail::is_complex(dtype) ? "(0)" : "(0u, 0u)");
 }
 
 } // namespace tx::kernel

@@ -75,8 +75,14 @@ struct Snippet {
     int variable_line = 0;
 };
 
-/// The GLSL name of a type, and of a vector of them; a width of 1 gives the scalar's.
+/// Whether GLSL has vectors of a type.
+constexpr bool has_vectors(DType dtype) { return !detail::is_wide(dtype) || dtype == DType::float64; }
+
+/// The GLSL name of a type, and of a vector of them; a width of 1 gives the scalar's. For a type that has no vectors it
+/// is an array.
 std::string_view scalar_name(DType dtype);
-std::string_view vector_name(DType dtype, int width = 4);
+std::string vector_name(DType dtype, int width = 4);
+/// GLSL for a zero, or for several.
+std::string zero_text(DType dtype, int width = 1);
 
 } // namespace tx::kernel

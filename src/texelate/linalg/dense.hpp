@@ -3,7 +3,9 @@
 // check their input and their result, and so wait for the GPU.
 #pragma once
 
+#include <texelate/array/promotion.hpp>
 #include <texelate/linalg/error.hpp>
+#include <texelate/ops/matmul/product.hpp>
 #include <texelate/ops/nearest/nearest.hpp>
 
 namespace tx::linalg {
@@ -16,6 +18,10 @@ struct MatmulOptions {
 
 /// numpy's a @ b: leading axes broadcast, and a vector counts as a row on the left and a column on the right.
 Array<float> matmul(const Array<float>& a, const Array<float>& b, const MatmulOptions& options = {});
+/// The same for any other two types, in the one that they promote to.
+template <Element A, Element B> auto matmul(const Array<A>& a, const Array<B>& b) {
+    return Array<tx::detail::CommonElement<Array<A>, Array<B>>>(dynamic::matrix_product(a, b));
+}
 
 /// The array with its last two axes swapped.
 Array<float> matrix_transpose(const Array<float>& a);

@@ -56,17 +56,14 @@ Context Context::adopt_loader(const Loader& load, const ContextOptions& options)
 std::shared_ptr<graph::Node> Context::upload_bytes(DType dtype, const void* data, std::int64_t count,
                                                    const Shape& shape, const std::function<void()>& work) const {
     if (count != shape.size()) throw ShapeError(concat("upload: ", count, " values do not fill shape ", shape));
-    if (dtype != DType::boolean) return engine_->upload(dtype, data, shape, work);
-    const auto* bytes = static_cast<const unsigned char*>(data);
-    std::vector<std::uint32_t> words(count);
-    std::transform(bytes, bytes + count, words.begin(), [](unsigned char byte) { return byte != 0; });
-    return engine_->upload(dtype, words.data(), shape, work);
+    return engine_->upload(dtype, data, shape, work);
 }
 
-void Context::reject_integer(const std::string& value) {
-    throw ArgumentError(concat("upload: ", value, " does not fit in int32"));
+void Context::reject(Number value, DType dtype) {
+    throw ArgumentError(concat("upload: ", value, " does not fit in ", dtype));
 }
 
+bool Context::has_float64() const { return engine_->float64_fault().empty(); }
 const DeviceInfo& Context::device() const { return engine_->device(); }
 Backend Context::backend() const { return engine_->target().compute ? Backend::compute : Backend::fragment; }
 const Limits& Context::limits() const { return engine_->target().limits; }

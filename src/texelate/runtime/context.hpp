@@ -2,7 +2,7 @@
 #pragma once
 
 #include <texelate/core/device.hpp>
-#include <texelate/core/dtype.hpp>
+#include <texelate/core/number.hpp>
 #include <texelate/core/shape.hpp>
 
 #include <algorithm>
@@ -15,7 +15,7 @@
 
 namespace tx {
 
-template <Element T> class Array;
+template <class T> class Array;
 namespace runtime {
 class Engine;
 }
@@ -42,7 +42,7 @@ struct ContextOptions {
 };
 
 /// Faults that Context::inject can stage, so that a program can test its own recovery.
-enum class Fault { out_of_memory, context_lost, slow_linking };
+enum class Fault { out_of_memory, context_lost, slow_linking, no_float64 };
 
 /// The devices that Context::headless can use, real GPUs first.
 std::vector<DeviceInfo> devices();
@@ -63,19 +63,13 @@ public:
         return adopt_loader([load](const char* name) { return reinterpret_cast<void*>(load(name)); }, options);
     }
 
-    /// Copies a contiguous range to the GPU. Other floating types become float32; other integers become int32 and
-    /// must fit.
+    /// Copies a range to the GPU. Real numbers become float32, and integers other than uint32_t become int32 and must
+    /// fit; upload_as() gives the other types.
     template <std::ranges::sized_range Values> auto upload(const Values& values, const Shape& shape) const {
         using Given = std::ranges::range_value_t<Values>;
-        using T = std::conditional_t<Element<Given>, Given, std::conditional_t<std::floating_point<Given>, float, int>>;
-        const auto count = static_cast<std::int64_t>(std::ranges::size(values));
-        if constexpr (Element<Given> && std::ranges::contiguous_range<Values>) {
-            return Array<T>(engine_, upload_bytes(dtype_of<T>, std::ranges::data(values), count, shape));
-        } else {
-            const auto copy = std::make_unique<T[]>(count);
-            std::transform(std::ranges::begin(values), std::ranges::end(values), copy.get(), narrow<T, Given>);
-            return Array<T>(engine_, upload_bytes(dtype_of<T>, copy.get(), count, shape));
-        }
+        constexpr bool kept = detail::OneOf<Given, bool, std::uint32_t> || detail::Complex<Given>;
+        return upload_as<std::conditional_t<kept, Given, std::conditional_t<std::floating_point<Given>, float, int>>>(
+            values, shape);
     }
     /// Copies a range to the GPU as a 1-D array.
     template <std::ranges::sized_range Values> auto upload(const Values& values) const {
@@ -87,19 +81,39 @@ public:
     }
     template <class T> auto upload(std::initializer_list<T> values) const { return upload(values, {values.size()}); }
 
+    /// Copies a range or a braced list to the GPU in the given type, in which the values must fit.
+    template <Element T, std::ranges::sized_range Values = std::initializer_list<T>>
+    Array<T> upload_as(const Values& values, const Shape& shape) const {
+        using Given = std::ranges::range_value_t<Values>;
+        const auto count = static_cast<std::int64_t>(std::ranges::size(values));
+        if constexpr (std::same_as<T, Given> && std::ranges::contiguous_range<Values>) {
+            return {engine_, upload_bytes(dtype_of<T>, std::ranges::data(values), count, shape)};
+        } else {
+            const auto copy = std::make_unique<T[]>(count);
+            std::transform(std::ranges::begin(values), std::ranges::end(values), copy.get(), narrow<T, Given>);
+            return {engine_, upload_bytes(dtype_of<T>, copy.get(), count, shape)};
+        }
+    }
+    template <Element T, std::ranges::sized_range Values = std::initializer_list<T>>
+    Array<T> upload_as(const Values& values) const {
+        return upload_as<T>(values, {std::ranges::size(values)});
+    }
+
     const DeviceInfo& device() const;
     /// The back end in use: never `automatic`.
     Backend backend() const;
     /// The limits in force.
     const Limits& limits() const;
     Counters counters() const;
+    /// Whether the driver's doubles work; the first call tries them. If not, float64 and complex128 throw a TypeError.
+    bool has_float64() const;
 
     /// Waits until the GPU has done all the work given to it.
     void synchronize() const;
     /// Frees the idle textures.
     void trim() const;
-    /// Makes the next `times` texture allocations fail. Or from now on, makes the context behave as lost, or as if no
-    /// program were linked until a result is read.
+    /// Makes the next `times` texture allocations fail. Or from now on, makes the context behave as lost, as if no
+    /// program were linked until a result is read, or as if the driver had no doubles.
     void inject(Fault fault, int times = 1) const;
 
     /// Holds the context current on this thread, and locked, which makes a loop of small calls much quicker.
@@ -129,11 +143,13 @@ public:
 
 private:
     static Context adopt_loader(const Loader& load, const ContextOptions& options);
-    [[noreturn]] static void reject_integer(const std::string& value);
+    [[noreturn]] static void reject(Number value, DType dtype);
 
     template <class T, class Given> static T narrow(Given value) {
-        if constexpr (std::integral<Given> && !Element<Given>) {
-            if (!std::in_range<T>(+value)) reject_integer(std::to_string(+value));
+        if constexpr (std::integral<T> && !detail::OneOf<T, bool, Given> && std::integral<Given>) {
+            if (!std::in_range<T>(+value)) reject(value, dtype_of<T>);
+        } else if constexpr (std::integral<T> && std::floating_point<Given>) {
+            if (!Number(value).fits(dtype_of<T>)) reject(value, dtype_of<T>);
         }
         return static_cast<T>(value);
     }

@@ -8,6 +8,7 @@
 #include <texelate/gl/quirks.hpp>
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/keeper.hpp>
+#include <texelate/runtime/planes.hpp>
 #include <texelate/runtime/self_test.hpp>
 #include <texelate/runtime/transfers.hpp>
 
@@ -107,6 +108,7 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     target_ = {gl::device_limits(gl, device_, options.limits), backend == Backend::compute, gl::caps_loops(device_),
                std::min(options.limits.memory_bytes, gl::texture_capacity(device_))};
     if (options.self_test) self_test(*platform_, target_, device_);
+    if (!options.self_test) float64_fault_.emplace();
     if (debug_ && platform_->owned() && gl.KHR_debug) {
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
@@ -218,18 +220,26 @@ graph::NodePtr Engine::upload_here(DType dtype, const void* data, const Shape& s
                                    const std::function<void()>& work) {
     const Call call(*this);
     graph::NodePtr node = graph::make(graph::Upload{}, dtype, shape);
-    for (std::int64_t first = 0; first < node->size; first += target_.page()) {
-        kernel::Page& page =
-            *node->pages.emplace_back(target_.new_page(dtype, std::min(target_.page(), node->size - first)));
-        const std::byte* const from = static_cast<const std::byte*>(data) + 4 * first;
-        if (work && first == 0) {
+    if (detail::has_doubles(dtype)) expect_float64();
+    node->pages = target_.new_pages(dtype, node->size);
+    const TypeTraits& type = traits(dtype);
+    std::vector<std::uint32_t> words;
+    for (int i = 0; i < std::ssize(node->pages); ++i) {
+        kernel::Page& page = *node->pages[i];
+        const std::byte* from = static_cast<const std::byte*>(data) + i / type.planes * target_.page() * type.bytes;
+        if (!is_word(dtype)) {
+            words.resize(page.elements);
+            split_plane(dtype, i % type.planes, from, words);
+            from = reinterpret_cast<const std::byte*>(words.data());
+        }
+        if (work && i == 0) {
             parts_->transfers.upload_during(page, from, work);
         } else {
             parts_->transfers.upload(page, from);
         }
     }
     if (work && node->size == 0) work();
-    counters_.bytes_uploaded += 4 * node->size;
+    counters_.bytes_uploaded += 4 * node->size * type.planes;
     check("an upload", true);
     return node;
 }
@@ -245,6 +255,7 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
     const Call call(*this);
     for (plan::Step& step : plan.steps) {
         for (plan::Pass& pass : step.passes) {
+            if (pass.shader->doubles) expect_float64();
             if (varies(pass)) {
                 trace_->plan.steps.push_back({nullptr, {std::move(pass)}, {}});
                 continue;
@@ -291,15 +302,16 @@ void Engine::catch_up(const graph::NodePtr& node) {
     });
 }
 
-void Engine::draw_into(const kernel::PagePtr& page, std::int64_t first_texel, const graph::NodePtr& elements) {
+void Engine::draw_into(const plan::PageList& planes, std::int64_t first_texel, const graph::NodePtr& elements) {
     const Call call(*this);
+    const kernel::PagePtr& page = planes[0];
     const std::int64_t texels = ceil_div(elements->size, 4);
     plan::LaunchBuilder kernel("engine/image.glsl", elements->size);
-    kernel.fused("pixels", elements, plan::Access::texels).outputs({page->dtype}).launch.draws = true;
+    kernel.fused("pixels", elements, plan::Access::texels).outputs({elements->dtype}).launch.draws = true;
     const graph::NodePtr drawn = kernel.uniform("first_pixel", first_texel).uniform("pixel_count", texels).build()[0];
     plan::Plan plan = planner_.plan(target_, {drawn->inputs[0]}, counters_.plans);
     plan::Pass& pass = plan.steps.back().passes[0];
-    pass.outputs = {page};
+    pass.outputs = planes;
     pass.rows.first = first_texel / page->width;
     pass.rows.count = ceil_div(first_texel + texels, page->width) - pass.rows.first;
     run(std::move(plan));
@@ -353,17 +365,21 @@ void Engine::run_timed(plan::Pass&& pass) {
 void Engine::download(const graph::NodePtr& node, void* data) {
     kept([&] {
         const Call call(*this);
-        auto* next = static_cast<std::byte*>(data);
         const std::int64_t before = work_given(counters_);
         const auto results = evaluate({node});
         const bool newest = work_given(counters_) > before; // The GPU has then done all else before it.
         parts_->executor.drain();
-        for (const kernel::PagePtr& page : results[0]) {
-            parts_->transfers.download(*page, next);
-            next += 4 * page->elements;
+        const TypeTraits& type = traits(node->dtype);
+        std::vector<std::uint32_t> words;
+        for (int i = 0; i < std::ssize(results[0]); ++i) {
+            const kernel::Page& page = *results[0][i];
+            std::byte* const to = static_cast<std::byte*>(data) + i / type.planes * target_.page() * type.bytes;
+            if (!is_word(type.dtype)) words.resize(page.elements);
+            parts_->transfers.download(page, words.empty() ? to : reinterpret_cast<std::byte*>(words.data()));
+            merge_plane(type.dtype, i % type.planes, words, to);
         }
         if (newest && platform_->owned()) idle_after_ = work_given(counters_);
-        counters_.bytes_downloaded += 4 * node->size;
+        counters_.bytes_downloaded += 4 * node->size * type.planes;
         check("a download", true);
     });
 }
@@ -433,6 +449,25 @@ void Engine::synchronize() {
     });
 }
 
+std::string Engine::float64_fault() {
+    const Call call(*this);
+    if (!float64_fault_) {
+        float64_fault_.emplace(); // So that the test's own doubles are let through.
+        try {
+            float64_fault_ = test_float64(*this);
+        } catch (...) {
+            float64_fault_.reset();
+            throw;
+        }
+    }
+    return float64_fault_->empty() ? "" : concat("the driver of ", device_.renderer, ' ', *float64_fault_);
+}
+
+void Engine::expect_float64() {
+    if (const std::string fault = float64_fault(); !fault.empty())
+        throw TypeError(concat("float64 and complex128 are not available, as ", fault, "; the other types work"));
+}
+
 void Engine::trim() {
     const Call call(*this);
     parts_->executor.drain();
@@ -443,6 +478,8 @@ void Engine::inject(Fault fault, int times) {
     const Call call(*this);
     if (fault == Fault::out_of_memory) {
         parts_->pool.staged_failures = times;
+    } else if (fault == Fault::no_float64) {
+        float64_fault_ = "has no doubles";
     } else if (fault == Fault::slow_linking) {
         if (platform_->owned()) platform_->api().linking = gl::Linking::on_demand;
     } else {

@@ -31,7 +31,7 @@ public:
     const DeviceInfo& device() const { return device_; }
     Counters counters();
 
-    /// Copies 4-byte elements to new pages. With `work`, they are a tile of a stream, and that is called meanwhile.
+    /// Copies elements to new pages. With `work`, they are a tile of a stream, and that is called meanwhile.
     graph::NodePtr upload(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
     /// Runs what the nodes need, keeps the results in the nodes, and returns their pages.
     std::vector<plan::PageList> evaluate(const plan::Nodes& nodes);
@@ -39,11 +39,11 @@ public:
     void precompile(const plan::Nodes& nodes);
     /// Runs the stored steps of a long chain of work below a node, which stays lazy itself.
     void catch_up(const graph::NodePtr& node);
-    /// Draws an array of one page over part of a page, from a texel on. The array must not read that page.
-    void draw_into(const kernel::PagePtr& page, std::int64_t first_texel, const graph::NodePtr& elements);
+    /// Draws an array of one page over part of a page's planes, from a texel on. The array must not read them.
+    void draw_into(const plan::PageList& planes, std::int64_t first_texel, const graph::NodePtr& elements);
     /// The pages of a node that is stored, if nothing else holds the node or any of them; or else none.
     std::vector<std::weak_ptr<kernel::Page>> sole_pages(const graph::NodePtr& node);
-    /// Evaluates a node and copies its 4-byte elements out.
+    /// Evaluates a node and copies its elements out.
     void download(const graph::NodePtr& node, void* data);
     /// The same for a node of a few elements; meanwhile the GPU goes on to evaluate `next`, and so is never idle.
     void download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next);
@@ -62,6 +62,9 @@ public:
     graph::NodePtr wrap(unsigned texture);
     /// The GL name of a page's texture.
     static unsigned texture_id(const kernel::Page& page);
+
+    /// What is wrong with the driver's doubles, or nothing. The first call tries them.
+    std::string float64_fault();
 
     void synchronize();
     void trim();
@@ -86,6 +89,9 @@ private:
     /// Whether a pass is part of the function that is being recorded, as it can give another result in the next call.
     bool varies(const plan::Pass& pass) const;
 
+    /// Throws a TypeError unless the driver's doubles can be relied on.
+    void expect_float64();
+
     /// Runs a pass alone, and prints its time on standard error.
     void run_timed(plan::Pass&& pass);
 
@@ -99,6 +105,7 @@ private:
     bool debug_;
     bool profile_;
     bool lost_ = false;
+    std::optional<std::string> float64_fault_;
     /// It must outlive the platform.
     std::shared_ptr<void> compiler_threads_;
     std::unique_ptr<gl::Platform> platform_;

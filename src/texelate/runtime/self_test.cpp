@@ -3,12 +3,14 @@
 #include <texelate/compile/builder.hpp>
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/runtime/engine.hpp>
 #include <texelate/runtime/executor.hpp>
 #include <texelate/runtime/transfers.hpp>
 
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace tx::runtime {
 namespace {
@@ -78,6 +80,25 @@ void self_test(gl::Platform& platform, const plan::Target& target, const DeviceI
         throw ContextError(concat("the driver of ", device.renderer, ' ', fault,
                                   ", so results would be wrong; `texelate check` tells more, and "
                                   "TEXELATE_SELF_TEST=0 goes on regardless"));
+}
+
+std::string test_float64(Engine& engine) {
+    constexpr std::array<double, 8> given{1, 0x3p-54, 1 + 0x1p-52, 1 + 0x3p-52, undefined, endless, 3, 0};
+    plan::LaunchBuilder kernel("engine/float64_test.glsl", 4);
+    kernel.stored("doubles", engine.upload(DType::float64, given.data(), {given.size()}, {}), plan::Access::texels);
+    const plan::Nodes answers = kernel.outputs({DType::float64, DType::float64}).build();
+    std::array<double, 4> rounded{}, other{};
+    try {
+        engine.download(answers[0], rounded.data());
+        engine.download(answers[1], other.data());
+    } catch (const CompileError&) {
+        return "cannot compile a shader with doubles";
+    }
+    if (rounded[0] != 1 + 0x1p-52 || rounded[2] != 1 + 0x4p-52) return "does not add and multiply doubles correctly";
+    if (rounded[1] != -0x1p-54 || rounded[3] != 0x3p-104) return "does not honour GLSL's `precise` for doubles";
+    if (!(std::abs(other[0] - 1.0 / 3) <= 0x1p-52 && std::abs(other[1] - std::numbers::sqrt3) <= 0x1p-50))
+        return "does not divide doubles or take their roots correctly";
+    return std::isnan(other[2]) && std::isnan(other[3]) ? "" : "loses NaN or infinity in doubles";
 }
 
 } // namespace tx::runtime

@@ -46,7 +46,7 @@ void write_pages(Writer& out, const Accessed& x) {
 /// Writes NAME(i0, i1, ...), or for a width above 1 the NAME_vecN that reads the whole of the last axis.
 void write_reader(Writer& out, const Accessed& x, std::string_view edge, int width) {
     const int rank = x.input.rank - (width > 1);
-    const std::string_view type = kernel::vector_name(x.input.dtype, width);
+    const std::string type = kernel::vector_name(x.input.dtype, width);
     out.line(type, ' ', x.name(), width > 1 ? concat("_vec", width) : "", '(', index_list(rank, "int "), ") {");
     out.line("    uint row = 0u, index = 0u;\n    bool inside = true;");
     for (int i = 0; i < rank; ++i)
@@ -59,7 +59,8 @@ void write_reader(Writer& out, const Accessed& x, std::string_view edge, int wid
                               : width == 2    ? concat("((index & 1u) == 0u ? ", pair, ".xy : ", pair, ".zw)")
                               : width == 3    ? concat(type, '(', each_axis(3, element), ')')
                                               : concat(x.pages, "4(index)");
-    out.line("    ", type, " value = ", value, ";\n    return inside ? value : ", type, "(0);\n}");
+    out.line("    ", type, " value = ", value,
+             ";\n    return inside ? value : ", kernel::zero_text(x.input.dtype, width), ";\n}");
 }
 
 /// Writes NAME_at. Each overload before it interpolates along one more axis, from the last to the first.
@@ -84,8 +85,7 @@ void write_interpolation(Writer& out, const Accessed& x) {
 
 /// Declares NAME_shape, and returns the statement that gives it its value.
 std::string write_shape(Writer& out, std::string_view name, int rank, int first_axis, std::string_view member) {
-    const std::string type =
-        rank <= 4 ? std::string(kernel::vector_name(DType::int32, rank)) : concat("int[", rank, ']');
+    const std::string type = rank <= 4 ? kernel::vector_name(DType::int32, rank) : concat("int[", rank, ']');
     const auto length = [&](int i) { return concat("int(axes[", first_axis + i, "].", member, ')'); };
     out.line(type, ' ', own, name, "_shape;");
     return concat("    ", own, name, "_shape = ", type, '(', each_axis(rank, length), ");\n");

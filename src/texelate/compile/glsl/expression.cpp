@@ -1,6 +1,5 @@
 // Fused expressions as GLSL functions.
 #include <texelate/compile/glsl/writer.hpp>
-#include <texelate/graph/operations.hpp>
 
 namespace tx::glsl {
 namespace {
@@ -8,8 +7,13 @@ namespace {
 using plan::Instruction;
 using plan::Span;
 
-std::string_view type_of(const Instruction& line) {
-    return line.span == Span::one ? kernel::scalar_name(line.dtype) : kernel::vector_name(line.dtype);
+std::string type_of(const Instruction& line) { return kernel::vector_name(line.dtype, line.span == Span::one ? 1 : 4); }
+
+/// One of the four values of a line, or the only one.
+std::string lane_of(const plan::Program& program, int number, int lane) {
+    if (program[number].span == Span::one) return concat('v', number);
+    return kernel::has_vectors(program[number].dtype) ? concat('v', number, '.', "xyzw"[lane])
+                                                      : concat('v', number, '[', lane, ']');
 }
 
 /// Whether an index holds all four of its elements, and not only the first.
@@ -41,20 +45,28 @@ void write_view(Writer& out, const plan::Program& program, const Instruction& li
         out.line("    v", number, " += ", type.substr(0, type.size() - 1), "(v", line.operands[1], ") * ", view, ".z;");
 }
 
+/// The type whose files hold a call: the widest in kind among its result and its operands.
+DType family_of(const plan::Program& program, const Instruction& line) {
+    DType family = line.dtype;
+    for (const int operand : line.operands)
+        if (const DType dtype = program[operand].dtype; detail::is_wide(dtype)) family = std::max(family, dtype);
+    return family;
+}
+
 std::string call_text(Writer& out, const plan::Program& program, const Instruction& line) {
     const graph::Call& call = line.call;
-    if (!call.snippet) out.need(call.file);
-    const std::string name =
-        call.snippet ? out.need(*call.snippet) + call.snippet->functions.back().name : concat("tx_", call.name);
-    auto lane = [&](std::string_view swizzle) {
-        std::string text = name + '(';
-        for (int operand : line.operands)
-            text +=
-                concat(text.back() == '(' ? "v" : ", v", operand, program[operand].span == Span::one ? "" : swizzle);
-        return text + ')';
+    if (const DType family = family_of(program, line); !call.file.empty()) out.need(file_of(call, family), family);
+    const std::string name = call.snippet ? out.need(*call.snippet) + call.snippet->functions.back().name
+                                          : concat(call.name.empty() ? "" : "tx_", call.name);
+    const auto lane = [&](int number) {
+        const auto operand = [&](int from) { return lane_of(program, from, number); };
+        return concat(name, '(', detail::joined(line.operands, ", ", operand), ')');
     };
-    if (line.span == Span::one) return lane("");
-    return concat(type_of(line), '(', lane(".x"), ", ", lane(".y"), ", ", lane(".z"), ", ", lane(".w"), ')');
+    const std::string value = line.span == Span::one
+                                  ? lane(0)
+                                  : concat(type_of(line), '(', detail::joined(std::array{0, 1, 2, 3}, ", ", lane), ')');
+    return detail::is_narrow(line.dtype) ? concat("bitfieldExtract(", value, ", 0, ", 8 * traits(line.dtype).bytes, ')')
+                                         : value;
 }
 
 std::string value_text(Writer& out, const plan::Program& program, const Instruction& line) {
@@ -62,6 +74,11 @@ std::string value_text(Writer& out, const plan::Program& program, const Instruct
     switch (line.kind) {
     case Instruction::Kind::parameter: return line.argument == 0 ? "a" : "b";
     case Instruction::Kind::constant:
+        if (detail::is_wide(line.dtype)) {
+            const auto word = [&](char plane) { return concat(argument, '.', plane); };
+            const std::string_view planes("xyzw", traits(line.dtype).planes);
+            return concat("tx_", graph::joining(line.dtype).name, '(', detail::joined(planes, ", ", word), ')');
+        }
         return concat(line.dtype == DType::float32 ? "uintBitsToFloat" : type_of(line), '(', argument, ".x)");
     case Instruction::Kind::position: return concat(indices(program, line.operands[0]), " + ", argument, ".x");
     case Instruction::Kind::host_fetch:
@@ -85,46 +102,25 @@ std::string value_text(Writer& out, const plan::Program& program, const Instruct
 void write_body(Writer& out, const plan::Program& program, std::string_view result_type) {
     for (int number = 1; number < std::ssize(program); ++number) {
         const Instruction& line = program[number];
+        out.need(line.dtype);
         if (line.kind == Instruction::Kind::view) {
             write_view(out, program, line, number);
         } else {
             out.line("    ", type_of(line), " v", number, " = ", value_text(out, program, line), ';');
         }
     }
-    out.line("    return ", result_type, "(v", program.size() - 1, ");\n}");
+    const std::string last = concat('v', program.size() - 1);
+    if (kernel::has_vectors(program.back().dtype)) return out.line("    return ", result_type, '(', last, ");\n}");
+    const std::string four = concat(result_type, '(', detail::joined(std::vector(4, last), ", "), ')');
+    out.line("    return ", result_type == type_of(program.back()) ? last : four, ";\n}");
 }
 
 } // namespace
 
-void Writer::need(std::string_view file) {
-    const std::string directive = concat("#include \"math/", file, ".glsl\"\n");
-    if (libraries_.find(directive) == std::string::npos) libraries_ += directive;
-}
-
-std::string Writer::paste(const kernel::Snippet& snippet, std::string_view prefix,
-                          const std::vector<std::string>& others) {
-#define TEXELATE_ROW(name, arity, rule, file) {"tx_" #name, #file},
-    static constexpr std::pair<std::string_view, std::string_view> files[] = {TEXELATE_OPERATIONS(TEXELATE_ROW)};
-#undef TEXELATE_ROW
-    for (const auto& [name, file] : files)
-        if (snippet.words.contains(name)) need(file);
-    std::string text = concat("#line ", snippet.name, '\n', snippet.prefixed(prefix, others), "\n#line\n");
-    for (const std::string& name : snippet.macros) text += concat("#undef ", name, '\n');
-    return text;
-}
-
-std::string Writer::need(const kernel::Snippet& snippet) {
-    for (const auto& [other, prefix] : used_)
-        if (*other == snippet) return prefix;
-    const std::string prefix = new_prefix();
-    snippets_ += paste(snippet, prefix, {});
-    return used_.emplace_back(&snippet, prefix).second;
-}
-
 void write_function(Writer& out, std::string_view name, const plan::Program& program) {
     const bool texels = program[0].span == Span::texel;
     const DType dtype = program.back().dtype;
-    const std::string_view type = texels ? kernel::vector_name(dtype) : kernel::scalar_name(dtype);
+    const std::string type = kernel::vector_name(dtype, texels ? 4 : 1);
     if (texels && program.size() == 2 && program[1].kind == Instruction::Kind::fetch) {
         out.line(type, ' ', name, "(uint texel) { return ", type, "(fetch_texel(page", program[1].number,
                  ", arguments[", program[1].argument, "], texel)); }");
@@ -147,7 +143,7 @@ void write_call(Writer& out, std::string_view name, std::string arguments, const
 void write_pending(Writer& out, const std::vector<DType>& outputs) {
     std::string writes;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        out.line(kernel::vector_name(outputs[i]), " pending", i, " = ", kernel::vector_name(outputs[i]), "(0);");
+        out.line(kernel::vector_name(outputs[i]), " pending", i, " = ", kernel::zero_text(outputs[i], 4), ';');
         writes += concat("    write", i, "(texel, pending", i, ");\n");
     }
     out.line("void flush(uint texel) {\n", writes, '}');
@@ -155,6 +151,7 @@ void write_pending(Writer& out, const std::vector<DType>& outputs) {
 
 void write_traced(Writer& out, std::string_view name, const plan::Program& program, DType parameters) {
     const std::string_view type = kernel::scalar_name(program.back().dtype);
+    out.need(parameters);
     out.line(type, ' ', name, '(', kernel::scalar_name(parameters), " a, ", kernel::scalar_name(parameters), " b) {");
     write_body(out, program, type);
 }

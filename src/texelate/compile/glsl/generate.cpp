@@ -32,21 +32,38 @@ void write_samplers(Writer& out, const plan::Shader& shader) {
     }
 }
 
+/// Writes the function of that name, which fills a texel of the pass's output texture `i`.
+void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, const std::string& name) {
+    const std::string stored = kernel::vector_name(stored_type(dtype));
+    const std::string head = concat("void ", name, "(uint texel, ", kernel::vector_name(dtype), " x) { ");
+    if (shader.compute) {
+        const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
+        out.line("layout(binding = ", i, shader.form->pictures ? ", r32" : ", rgba32", format, ") writeonly uniform ",
+                 type_letter(dtype), "image2D output", i, ';');
+        out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); }");
+    } else {
+        out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
+        out.line(head, "output", i, " = ", stored, "(x); }");
+    }
+}
+
 void write_outputs(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/", shader.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
+    int texture = 0;
     for (std::size_t i = 0; i < shader.form->outputs.size(); ++i) {
-        const DType dtype = shader.form->outputs[i];
-        const std::string_view stored = kernel::vector_name(stored_type(dtype));
-        const std::string head = concat("void write", i, "(uint texel, ", kernel::vector_name(dtype), " x) { ");
-        if (shader.compute) {
-            const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
-            out.line("layout(binding = ", i, shader.form->pictures ? ", r32" : ", rgba32", format,
-                     ") writeonly uniform ", type_letter(dtype), "image2D output", i, ';');
-            out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); }");
-        } else {
-            out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
-            out.line(head, "output", i, " = ", stored, "(x); }");
+        const TypeTraits& type = traits(shader.form->outputs[i]);
+        if (type.planes == 1) {
+            write_output(out, shader, texture++, type.plane, concat("write", i));
+            continue;
         }
+        out.need(type.dtype);
+        std::string writes;
+        for (int plane = 0; plane < type.planes; ++plane) {
+            const std::string name = concat("write", i, "_plane", plane);
+            write_output(out, shader, texture++, type.plane, name);
+            writes += concat("    ", name, "(texel, plane_of(x, ", plane, "));\n");
+        }
+        out.line("void write", i, "(uint texel, ", kernel::vector_name(type.dtype), " x) {\n", writes, '}');
     }
 }
 

@@ -39,11 +39,15 @@ void Source::append(std::string_view text, Origin origin) {
         const bool once = line.starts_with("#include \"");
         if (once || line.starts_with("#paste \"")) {
             const std::size_t open = line.find('"') + 1;
-            const std::string path(line.substr(open, line.find('"', open) - open));
-            if (once && std::find(included_.begin(), included_.end(), path) != included_.end()) continue;
-            included_.push_back(path);
+            std::string path(line.substr(open, line.find('"', open) - open));
+            if (const std::size_t mark = path.find('%'); mark != std::string::npos) path.replace(mark, 1, precision_);
+            const std::string key = path.starts_with("math/complex/") ? precision_ + path : path;
+            if (once && std::ranges::count(included_, key) > 0) continue;
+            included_.push_back(key);
             if (shader_file(path).empty()) throw CompileError(concat("shaders/", path, " is not part of this build"));
             append(shader_file(path), {"shaders/" + path, 1});
+        } else if (line.starts_with("#precision")) {
+            precision_ = line.substr(std::min<std::size_t>(line.size(), 11));
         } else if (line.starts_with("#line")) {
             origin = {std::string(line.size() > 6 ? line.substr(6) : "generated"), 0};
             has_users_lines_ = true;

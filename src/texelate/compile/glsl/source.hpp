@@ -11,6 +11,7 @@ std::string_view shader_file(std::string_view path);
 /// The shader of a pass, with its files still as directives:
 ///     #include "FILE"   the file, unless it is already there
 ///     #paste "FILE"     the file again, under the macros now in force
+///     #precision FOLDER  from here on, FOLDER replaces % in paths, and math/complex has its files for that precision
 ///     #line NAME        the following lines are the user's source NAME; with no name, they no longer are
 std::string generate(const plan::Shader& shader);
 
@@ -36,6 +37,7 @@ private:
     std::string text_;
     std::vector<Origin> origins_;
     std::vector<std::string> included_;
+    std::string precision_;
     bool has_users_lines_ = false;
 };
 

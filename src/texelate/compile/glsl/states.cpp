@@ -13,6 +13,8 @@ struct Part {
 };
 
 Part write_reducer(Writer& out, const kernel::Reducer& reducer, const plan::Program& function) {
+    out.need(reducer.input);
+    for (const kernel::Field& field : reducer.state) out.need(field.dtype);
     if (reducer.snippet) return {reducer, out.need(*reducer.snippet)};
     const std::string prefix = out.new_prefix();
     constexpr std::string_view names[] = {"State", "lift",  "lift4",  "combine", "finish",
@@ -39,10 +41,12 @@ template <class Value> std::string from_fields(const std::vector<Part>& parts, c
     std::size_t number = 0;
     return each_part(parts, [&](const Part& part, std::size_t) {
         std::string text = part.prefix + "State(";
-        for (const kernel::Field& field : part.reducer.state)
-            text += concat(text.back() == '(' ? "" : ", ",
-                           field.component == 0 ? concat(kernel::vector_name(field.dtype, field.width), '(') : "",
+        for (const kernel::Field& field : part.reducer.state) {
+            const std::string type =
+                kernel::has_vectors(field.dtype) ? kernel::vector_name(field.dtype, field.width) : "";
+            text += concat(text.back() == '(' ? "" : ", ", field.component == 0 ? type + '(' : "",
                            value(number++, field.dtype), field.component + 1 == field.width ? ")" : "");
+        }
         return text + ')';
     });
 }
@@ -154,6 +158,7 @@ void write_states(Writer& out, const plan::Shader& shader) {
     out.need("arithmetic");
     out.need("ordering");
     for (std::size_t i = 0; i < form.reducers.size(); ++i) {
+        if (!form.reducers[i]->snippet) out.need("arithmetic", form.reducers[i]->input);
         if (form.reducers[i]->file == "norm") out.need("divide");
         if (form.reducers[i]->file == "p_norm") out.need("power");
         parts.push_back(write_reducer(out, *form.reducers[i], shader.functions[i]));
@@ -169,7 +174,8 @@ void write_states(Writer& out, const plan::Shader& shader) {
     out.line("State filled(float x) { return ",
              from_fields(parts,
                          [](std::size_t, DType dtype) {
-                             return concat(kernel::scalar_name(dtype), dtype == DType::float32 ? "(x)" : "(0)");
+                             return detail::is_floating(dtype) ? concat(kernel::scalar_name(dtype), "(x)")
+                                                               : kernel::zero_text(dtype);
                          }),
              "; }");
     for (const auto& states : form.states) write_readers(out, shader, parts, states);

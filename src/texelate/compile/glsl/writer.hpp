@@ -3,6 +3,7 @@
 
 #include <texelate/compile/pass.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/graph/operations.hpp>
 
 namespace tx::glsl {
 
@@ -15,8 +16,10 @@ public:
         code_ += '\n';
     }
 
-    /// Makes the functions of shaders/math/FILE.glsl available.
-    void need(std::string_view file);
+    /// Makes the functions of shaders/math/FILE.glsl available, or those of its twin for a wide type.
+    void need(std::string_view file, DType dtype = DType::float32);
+    /// Makes a type available.
+    void need(DType dtype);
     /// Makes a user's snippet available, and returns the prefix that its names now carry.
     std::string need(const kernel::Snippet& snippet);
     /// A prefix that nothing else has. A kernel's body has own0_.
@@ -25,15 +28,23 @@ public:
     std::string paste(const kernel::Snippet& snippet, std::string_view prefix, const std::vector<std::string>& others);
 
     const std::string& code() const { return code_; }
-    std::string text() const { return libraries_ + snippets_ + code_; }
+    std::string text();
 
 private:
+    void add_library(const std::string& directives);
+
     std::string libraries_;
+    std::vector<DType> wide_types_;
+    /// The operations that snippets call, for whichever types the shader has.
+    std::vector<const graph::Operation*> called_;
     std::string snippets_;
     std::string code_;
     std::vector<std::pair<const kernel::Snippet*, std::string>> used_;
     int prefixes_ = 0;
 };
+
+/// The file of an operation for operands of some type.
+std::string_view file_of(const graph::Call& call, DType dtype);
 
 /// Writes a function that runs a program: NAME(uint index), NAME(uint texel), or a traced NAME(a, b).
 void write_function(Writer& out, std::string_view name, const plan::Program& program);

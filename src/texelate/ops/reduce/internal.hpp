@@ -17,6 +17,15 @@ std::vector<AnyArray> reduce_axes(std::string_view operation, kernel::Reducer re
                                   const ReduceOptions& options, std::optional<double> identity,
                                   const std::vector<AnyArray>& others = {});
 
+/// The number of elements that each result stands for.
+std::int64_t reduced_length(std::string_view operation, const AnyArray& x, const Axes& axes);
+
+/// x with NaN replaced, if it is to be skipped.
+AnyArray skipped(const AnyArray& x, bool skip_nan, double neutral);
+
+/// The sum in x's own type, under the name of the operation that needs it.
+AnyArray sum_for(std::string_view operation, const AnyArray& x, const ReduceOptions& options);
+
 /// Row s of the result is the fold of rows offsets[s] to offsets[s + 1] - 1, or for an empty segment a state of zeros.
 /// `longest` estimates the longest segment.
 AnyArray reduce_segments(const kernel::Reducer& reducer, const AnyArray& values, const Array<std::int32_t>& offsets,

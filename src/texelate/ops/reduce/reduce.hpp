@@ -18,10 +18,14 @@ bool is_multiplication(const Binary& op, DType dtype);
 
 /// The elements combined by `op`, starting from `init`, in the type of `init`. An integer result is an int64_t, and is
 /// exact when `op` is addition. Multiplication from a 64-bit `init` works in 64 bits, and other operators in 32.
+/// An array of a 64-bit or complex type is reduced in that type, if `init` is of no higher kind.
 template <Element T, class Init, class Op = decltype(plus)> auto reduce(const Array<T>& x, Init init, Op op = plus) {
-    constexpr bool integer = std::integral<Init> && !std::same_as<Init, bool>;
-    constexpr DType dtype = integer && std::same_as<T, std::uint32_t> ? DType::uint32 : detail::common_kind<Init>();
-    using State = detail::ElementOf<dtype>;
+    constexpr bool wide = detail::is_wide(dtype_of<T>);
+    constexpr bool integer = std::integral<Init> && !std::same_as<Init, bool> && !wide;
+    constexpr DType dtype = wide                                        ? detail::common_kind<Array<T>, Init>()
+                            : integer && std::same_as<T, std::uint32_t> ? DType::uint32
+                                                                        : detail::common_kind<Init>();
+    using State = detail::ElementOf<dtype, T, Init>;
     using Result = std::conditional_t<integer, std::int64_t, State>;
     const dynamic::Binary combine = detail::binary<State>(op);
     if constexpr (integer) {

@@ -6,6 +6,7 @@ namespace tx::reducers {
 namespace {
 
 constexpr DType f32 = DType::float32;
+constexpr DType f64 = DType::float64;
 constexpr DType i32 = DType::int32;
 constexpr DType u32 = DType::uint32;
 
@@ -19,8 +20,12 @@ std::vector<std::string_view> switches(bool greatest, bool skip_nan) {
 } // namespace
 
 Reducer sum(DType dtype) {
-    if (dtype != f32) return {"integer_sum", {}, dtype, {{"total", dtype}}, {dtype}};
-    return {"sum", {}, f32, {{"total", f32}, {"error", f32}}, {f32}, true};
+    if (detail::is_narrow(dtype)) {
+        const auto parameter = [&](int number) { return graph::make(graph::Parameter{number}, dtype, {}); };
+        return by_operator(dtype, graph::call("add", "arithmetic", dtype, {parameter(0), parameter(1)}));
+    }
+    if (dtype != f32 && dtype != f64) return {"integer_sum", {}, dtype, {{"total", dtype}}, {dtype}};
+    return {dtype == f32 ? "sum" : "float64/sum", {}, dtype, {{"total", dtype}, {"error", dtype}}, {dtype}, true};
 }
 
 Reducer running_sum() {
@@ -35,10 +40,18 @@ Reducer product64(DType dtype) {
     return reducer;
 }
 
-Reducer product() { return {"product", {}, f32, {{"fraction", f32}, {"power", i32}}, {f32}}; }
+Reducer product(DType dtype) {
+    return {dtype == f32 ? "product" : "float64/product", {}, dtype, {{"fraction", dtype}, {"power", i32}}, {dtype}};
+}
 
 Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
-    return {"extremum", {}, dtype, {{"value", dtype}}, {dtype}, false, switches(greatest, skip_nan && dtype == f32)};
+    return {"extremum",
+            {},
+            dtype,
+            {{"value", dtype}},
+            {dtype},
+            false,
+            switches(greatest, skip_nan && detail::is_floating(dtype))};
 }
 
 Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound) {
@@ -80,6 +93,7 @@ Reducer by_operator(DType dtype, graph::NodePtr op) {
 }
 
 Reducer from_snippet(const kernel::Shared<kernel::Snippet>& snippet) {
+    constexpr std::string_view of_32_bits = " of 32 bits; a double counts as two";
     auto need = [&](std::string_view name, std::size_t states, std::string_view form) -> const kernel::Signature& {
         const kernel::Signature* found = snippet->function(name);
         const bool fits =
@@ -88,8 +102,9 @@ Reducer from_snippet(const kernel::Shared<kernel::Snippet>& snippet) {
         if (!fits) snippet->fail(found ? found->line : 1, concat("a reducer needs the function ", form));
         return *found;
     };
-    if (snippet->state.empty() || snippet->state.size() > kernel::most_fields)
-        snippet->fail(1, concat("a reducer needs a struct State with 1 to ", kernel::most_fields, " scalars"));
+    if (snippet->state.empty() || kernel::planes_in(snippet->state, &kernel::Field::dtype) > kernel::most_fields)
+        snippet->fail(1,
+                      concat("a reducer needs a struct State with 1 to ", kernel::most_fields, " scalars", of_32_bits));
     const kernel::Signature& lift = need("lift", 0, "State lift(float x)");
     need("combine", 2, "State combine(State a, State b)");
     const kernel::Signature& finish = need("finish", 1, "float finish(State s)");
@@ -98,10 +113,11 @@ Reducer from_snippet(const kernel::Shared<kernel::Snippet>& snippet) {
         reducer.results.insert(reducer.results.end(), result.width, result.dtype);
     reducer.indexed = lift.parameters.size() > 1 && lift.parameters.back() == "int" && lift.last_name == "index";
     reducer.arity = static_cast<int>(lift.parameters.size()) - reducer.indexed;
-    if (reducer.arity > kernel::most_fields)
-        snippet->fail(lift.line, concat("lift takes at most ", kernel::most_fields, " values"));
-    if (reducer.results.size() > kernel::most_fields)
-        snippet->fail(finish.line, concat("finish gives at most ", kernel::most_fields, " scalars"));
+    const auto type_of = [&](const std::string& type) { return snippet->scalar_type(type, lift.line); };
+    if (kernel::planes_in(lift.parameters, type_of) - reducer.indexed > kernel::most_fields)
+        snippet->fail(lift.line, concat("lift takes at most ", kernel::most_fields, " values", of_32_bits));
+    if (kernel::planes_in(reducer.results) > kernel::most_fields)
+        snippet->fail(finish.line, concat("finish gives at most ", kernel::most_fields, " scalars", of_32_bits));
     return reducer;
 }
 

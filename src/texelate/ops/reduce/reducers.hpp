@@ -7,15 +7,15 @@ namespace tx::reducers {
 
 using kernel::Reducer;
 
-/// Compensated for floats; wrapping for integers.
+/// Compensated for real types; wrapping for integers.
 Reducer sum(DType dtype);
 /// A sum of floats in which only a whole result can overflow.
 Reducer running_sum();
 /// Sum and product of integers in 64 bits.
 Reducer sum64(DType dtype);
 Reducer product64(DType dtype);
-/// The product of floats.
-Reducer product();
+/// The product of real numbers, which carries its own exponent.
+Reducer product(DType dtype);
 Reducer extremum(DType dtype, bool greatest, bool skip_nan);
 /// The position of the first extreme element, which is known to be below `bound`.
 Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound);

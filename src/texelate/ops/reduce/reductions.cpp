@@ -1,69 +1,59 @@
 #include <texelate/ops/reduce/internal.hpp>
 
-#include <cmath>
-#include <limits>
-
 namespace tx {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-Array<float> as_float(const AnyArray& x) { return Array<float>(dynamic::astype(x, DType::float32)); }
-
-/// x with NaN replaced, if it is to be skipped.
-AnyArray skipped(const AnyArray& x, bool skip_nan, double neutral) {
-    if (!skip_nan || x.dtype() != DType::float32) return x;
-    const Array<float> values(x);
-    return where(isnan(values), neutral, values);
-}
-
-/// The number of elements that each result stands for.
-std::int64_t reduced_length(std::string_view operation, const AnyArray& x, const Axes& axes) {
-    std::int64_t length = 1;
-    for (int axis : axes.resolve(operation, x.rank())) length *= x.shape()[axis];
-    return length;
-}
-
-/// The number of those that count.
-Array<float> counted(std::string_view operation, const Array<float>& x, const ReduceOptions& options) {
-    if (options.skip_nan) return dynamic::count_nonzero(!isnan(x), options).astype<float>();
-    return Array<float>(
-        dynamic::scalar(static_cast<double>(reduced_length(operation, x, options.axis)), DType::float32));
-}
+using detail::skipped;
 
 AnyArray reduce_one(std::string_view operation, kernel::Reducer reducer, const AnyArray& x,
                     const ReduceOptions& options, std::optional<double> identity = {}) {
     return detail::reduce_axes(operation, std::move(reducer), x, options, identity)[0];
 }
 
-Array<float> float_sum(std::string_view operation, const AnyArray& x, const ReduceOptions& options) {
-    return Array<float>(
-        reduce_one(operation, reducers::sum(DType::float32), skipped(x, options.skip_nan, 0), options, 0));
+Int64Array halves_of(const AnyArray& x) {
+    const auto half = [](const AnyArray& y) { return Array<std::uint32_t>(dynamic::astype(y, DType::uint32)); };
+    return {half(x), half(dynamic::apply_with_number("bitwise_right_shift", x, 32, false)),
+            !detail::is_signed(x.dtype())};
 }
 
-Int64Array wide_sum(std::string_view operation, const AnyArray& x, const ReduceOptions& options) {
-    const auto halves = detail::reduce_axes(operation, reducers::sum64(x.dtype()), x, options, 0);
-    const Int64Array total = detail::wide(halves, x.dtype() == DType::boolean ? x.size() : INT64_MAX);
-    return {total.low(), total.high(), x.dtype() == DType::uint32};
+/// A sum or a product of integers in 64 bits.
+Int64Array in_64_bits(std::string_view operation, const AnyArray& x, const ReduceOptions& options, bool product) {
+    if (detail::is_floating(x.dtype())) throw TypeError(concat(operation, "64: is not defined for ", x.dtype()));
+    if (detail::is_wide(x.dtype())) return halves_of(product ? dynamic::prod(x, options) : dynamic::sum(x, options));
+    const auto reducer = product ? reducers::product64 : reducers::sum64;
+    const auto halves = detail::reduce_axes(operation, reducer(x.dtype()), x, options, product);
+    const Int64Array result = detail::wide(halves, x.dtype() == DType::boolean && !product ? x.size() : INT64_MAX);
+    return {result.low(), result.high(), traits(x.dtype()).kind == TypeKind::unsigned_integer};
+}
+
+/// A wide value has no 32-bit key, so the values themselves are compared.
+Int64Array wide_extreme_position(std::string_view operation, const AnyArray& x, const ReduceOptions& options,
+                                 bool greatest) {
+    const auto missing = [](const AnyArray& y) { return Array<bool>(dynamic::apply("isnan", {y})); };
+    const dynamic::Binary before = [&](const AnyArray& a, const AnyArray& b) -> AnyArray {
+        Array<bool> beats(dynamic::apply(greatest ? "greater" : "less", {a, b}));
+        if (!detail::is_floating(x.dtype())) return beats;
+        return where(missing(a) || missing(b), options.skip_nan ? !missing(a) : !missing(b), beats);
+    };
+    kernel::Reducer reducer = reducers::position_by(x.dtype(), detail::trace(before, x.dtype(), DType::boolean));
+    Int64Array found = detail::wide(detail::reduce_axes(operation, std::move(reducer), x, options, {}), x.size());
+    if (!options.skip_nan) return found;
+    const Array<bool> none = all(missing(x), options);
+    return {where(none, UINT32_MAX, found.low()), where(none, UINT32_MAX, found.high())};
 }
 
 Int64Array extreme_position(std::string_view operation, const AnyArray& x, const ReduceOptions& options,
                             bool greatest) {
+    if (detail::is_wide(x.dtype())) return wide_extreme_position(operation, x, options, greatest);
     kernel::Reducer reducer = reducers::position(x.dtype(), greatest, options.skip_nan, x.size());
     const auto halves = detail::reduce_axes(operation, std::move(reducer), x, options, {});
     return detail::wide(halves, options.skip_nan ? INT64_MAX : x.size());
 }
 
-Int64Array known_position(const char* operation, const Array<float>& x, const ReduceOptions& options, bool greatest) {
-    Int64Array position = extreme_position(operation, x, detail::skipping(options), greatest);
-    if (any(position.high() == UINT32_MAX).item()) throw ArgumentError(concat(operation, ": a slice is all NaN"));
-    return position;
-}
-
-const AnyArray& integers(std::string_view operation, const AnyArray& x) {
-    if (x.dtype() == DType::float32) throw TypeError(concat(operation, ": is not defined for float32"));
-    return x;
+AnyArray extremum(std::string_view operation, const AnyArray& x, const ReduceOptions& options, bool greatest) {
+    if (options.skip_nan && detail::is_complex(x.dtype()))
+        throw TypeError(concat("nan", operation, ": is not defined for ", x.dtype()));
+    return reduce_one(operation, reducers::extremum(x.dtype(), greatest, options.skip_nan), x, options);
 }
 
 Shape reduced_shape(const Shape& shape, const std::vector<int>& axes, bool keepdims) {
@@ -76,6 +66,33 @@ Shape reduced_shape(const Shape& shape, const std::vector<int>& axes, bool keepd
 }
 
 } // namespace
+
+std::int64_t detail::reduced_length(std::string_view operation, const AnyArray& x, const Axes& axes) {
+    std::int64_t length = 1;
+    for (int axis : axes.resolve(operation, x.rank())) length *= x.shape()[axis];
+    return length;
+}
+
+AnyArray detail::skipped(const AnyArray& x, bool skip_nan, double neutral) {
+    if (!skip_nan || !is_floating(x.dtype())) return x;
+    return dynamic::where(dynamic::apply("isnan", {x}), dynamic::scalar(neutral, x.dtype()), x);
+}
+
+AnyArray detail::sum_for(std::string_view operation, const AnyArray& x, const ReduceOptions& options) {
+    const AnyArray terms = skipped(x, options.skip_nan, 0);
+    const auto total = [&](const AnyArray& y) {
+        return reduce_one(operation, reducers::sum(y.dtype()), y, options, 0);
+    };
+    if (!is_complex(x.dtype())) return total(terms);
+    return dynamic::make_complex(total(dynamic::apply("real", {terms})), total(dynamic::apply("imag", {terms})));
+}
+
+Int64Array detail::known_position(const char* operation, const AnyArray& x, const ReduceOptions& options,
+                                  bool greatest) {
+    Int64Array position = extreme_position(operation, x, skipping(options), greatest);
+    if (any(position.high() == UINT32_MAX).item()) throw ArgumentError(concat(operation, ": a slice is all NaN"));
+    return position;
+}
 
 std::vector<AnyArray> detail::reduce_axes(std::string_view operation, kernel::Reducer reducer, const AnyArray& x,
                                           const ReduceOptions& options, std::optional<double> identity,
@@ -112,12 +129,18 @@ std::vector<AnyArray> detail::reduce_axes(std::string_view operation, kernel::Re
 kernel::Reducer detail::reducer_for(const dynamic::Binary& op, DType dtype) {
     graph::NodePtr body = trace(op, dtype, dtype);
     if (is_call(body, "add") && dtype != DType::boolean) return reducers::sum(dtype);
-    if (is_call(body, "multiply") && dtype == DType::float32) return reducers::product();
+    if (is_call(body, "multiply") && traits(dtype).kind == TypeKind::real) return reducers::product(dtype);
     return reducers::by_operator(dtype, std::move(body));
 }
 
-std::vector<std::int32_t> detail::index_range(const Array<std::int32_t>& indices) {
-    return stack({min(indices), max(indices)}).to_vector();
+std::vector<Number> detail::index_range(const AnyArray& indices) {
+    const AnyArray ends = dynamic::stack({dynamic::min(indices), dynamic::max(indices)});
+    const auto read = [&]<class T>(T) {
+        const std::vector<T> values = Array<T>(dynamic::astype(ends, dtype_of<T>)).to_vector();
+        return std::vector<Number>(values.begin(), values.end());
+    };
+    if (ends.dtype() == DType::int32) return read(std::int32_t{});
+    return is_signed(ends.dtype()) ? read(std::int64_t{}) : read(std::uint64_t{});
 }
 
 Axes detail::listed(AxisList axes) {
@@ -136,34 +159,21 @@ Int64Array detail::wide(const std::vector<AnyArray>& halves, std::int64_t bound)
 namespace dynamic {
 
 AnyArray sum(const AnyArray& x, const ReduceOptions& options) {
-    if (x.dtype() == DType::float32) return float_sum("sum", x, options);
-    const DType dtype = promote(x.dtype(), DType::int32);
-    return reduce_one("sum", reducers::sum(dtype), astype(x, dtype), options, 0);
+    return detail::sum_for("sum", astype(x, detail::sum_type(x.dtype())), options);
 }
 
 AnyArray prod(const AnyArray& x, const ReduceOptions& options) {
-    if (x.dtype() == DType::float32)
-        return reduce_one("prod", reducers::product(), skipped(x, options.skip_nan, 1), options, 1);
-    return prod64(x, options).astype(promote(x.dtype(), DType::int32));
+    if (!detail::is_floating(x.dtype()) && !detail::is_wide(x.dtype()))
+        return prod64(x, options).astype(detail::sum_type(x.dtype()));
+    const Binary times = [](const AnyArray& a, const AnyArray& b) { return apply("multiply", {a, b}); };
+    return reduce_one("prod", detail::reducer_for(times, x.dtype()), skipped(x, options.skip_nan, 1), options, 1);
 }
 
-Int64Array sum64(const AnyArray& x, const ReduceOptions& options) {
-    return wide_sum("sum", integers("sum64", x), options);
-}
+Int64Array sum64(const AnyArray& x, const ReduceOptions& options) { return in_64_bits("sum", x, options, false); }
+Int64Array prod64(const AnyArray& x, const ReduceOptions& options) { return in_64_bits("prod", x, options, true); }
 
-Int64Array prod64(const AnyArray& x, const ReduceOptions& options) {
-    const Int64Array product =
-        detail::wide(detail::reduce_axes("prod", reducers::product64(x.dtype()), integers("prod64", x), options, 1));
-    return {product.low(), product.high(), x.dtype() == DType::uint32};
-}
-
-AnyArray min(const AnyArray& x, const ReduceOptions& options) {
-    return reduce_one("min", reducers::extremum(x.dtype(), false, options.skip_nan), x, options);
-}
-
-AnyArray max(const AnyArray& x, const ReduceOptions& options) {
-    return reduce_one("max", reducers::extremum(x.dtype(), true, options.skip_nan), x, options);
-}
+AnyArray min(const AnyArray& x, const ReduceOptions& options) { return extremum("min", x, options, false); }
+AnyArray max(const AnyArray& x, const ReduceOptions& options) { return extremum("max", x, options, true); }
 
 Int64Array argmin(const AnyArray& x, const ReduceOptions& options) {
     return extreme_position("argmin", x, options, false);
@@ -193,51 +203,11 @@ AnyArray dot(const AnyArray& a, const AnyArray& b, const ReduceOptions& options)
 }
 
 Array<std::int32_t> along_axes(const char* operation, const Int64Array& result, const AnyArray& x, const Axes& axes) {
-    detail::expect_int32_length(operation, reduced_length(operation, x, axes));
+    detail::expect_int32_length(operation, detail::reduced_length(operation, x, axes));
     return result.astype<std::int32_t>();
 }
 
 } // namespace dynamic
-
-Array<float> mean(const AnyArray& x, const ReduceOptions& options) {
-    const Array<float> values = as_float(x);
-    const Array<float> count = counted("mean", values, options);
-    if (detail::is_integer(x.dtype())) return wide_sum("mean", x, options).astype<float>() / count;
-    // A scaled-down sum shares the pass, and stands in where the plain one overflows.
-    const Array<float> total = float_sum("mean", values, options);
-    const Array<float> scaled = float_sum("mean", values * 0x1p-64, options);
-    return where(isfinite(total), total, scaled) / where(isfinite(total), count, count * 0x1p-64);
-}
-
-Array<float> var(const AnyArray& x, const VarianceOptions& options) {
-    const ReduceOptions along{options.axis, options.keepdims, options.skip_nan};
-    const Array<float> values = as_float(x);
-    const AnyArray& exact = detail::is_integer(x.dtype()) ? x : values;
-    Array<float> spread(
-        reduce_one("var", reducers::variance(exact.dtype(), options.skip_nan), exact, along, not_a_number));
-    if (options.ddof == 0) return spread;
-    const Array<float> count = counted("var", values, along);
-    const Array<float> unbiased = spread * (count / maximum(count - options.ddof, 0));
-    return options.skip_nan ? where(count > options.ddof, unbiased, not_a_number) : unbiased;
-}
-
-Array<float> stddev(const AnyArray& x, const VarianceOptions& options) { return sqrt(var(x, options)); }
-
-Array<float> norm(const AnyArray& x, const NormOptions& options) {
-    if (std::isnan(options.ord)) throw ArgumentError("norm: the order is NaN");
-    const ReduceOptions along{options.axis, options.keepdims};
-    options.axis.resolve("norm", x.rank());
-    const Array<float> values(skipped(as_float(x), options.skip_nan, options.ord < 0 ? infinity : 0));
-    if (options.ord == 0) return dynamic::count_nonzero(values, along).astype<float>();
-    if (options.ord == 1) return float_sum("norm", abs(values), along);
-    if (options.ord == 2) return Array<float>(reduce_one("norm", reducers::euclidean_norm(), values, along, 0));
-    const bool positive = options.ord > 0;
-    const double empty = positive ? 0 : infinity;
-    if (std::abs(options.ord) < reducers::largest_order)
-        return Array<float>(reduce_one("norm", reducers::p_norm(options.ord), values, along, empty));
-    const kernel::Reducer dominant = reducers::extremum(DType::float32, positive, false);
-    return Array<float>(reduce_one("norm", dominant, abs(values), along, empty));
-}
 
 Array<bool> any(const AnyArray& x, const ReduceOptions& options) {
     const AnyArray set = dynamic::astype(skipped(x, options.skip_nan, 0), DType::boolean);
@@ -247,17 +217,6 @@ Array<bool> any(const AnyArray& x, const ReduceOptions& options) {
 Array<bool> all(const AnyArray& x, const ReduceOptions& options) {
     const AnyArray set = dynamic::astype(x, DType::boolean);
     return Array<bool>(reduce_one("all", reducers::extremum(DType::boolean, false, false), set, options, 1));
-}
-
-Int64Array nanargmin(const Array<float>& x) { return known_position("nanargmin", x, {}, false); }
-Int64Array nanargmax(const Array<float>& x) { return known_position("nanargmax", x, {}, true); }
-
-Array<std::int32_t> nanargmin(const Array<float>& x, const ReduceOptions& options) {
-    return dynamic::along_axes("nanargmin", known_position("nanargmin", x, options, false), x, options.axis);
-}
-
-Array<std::int32_t> nanargmax(const Array<float>& x, const ReduceOptions& options) {
-    return dynamic::along_axes("nanargmax", known_position("nanargmax", x, options, true), x, options.axis);
 }
 
 } // namespace tx

@@ -55,7 +55,7 @@ struct NameTheFieldsOrdAndAxis {
 } // namespace detail
 
 namespace dynamic {
-/// Bools are summed and multiplied as int32; integers wrap.
+/// Bools and small integers are summed and multiplied in 32 bits; integers wrap.
 AnyArray sum(const AnyArray& x, const ReduceOptions& options = {});
 AnyArray prod(const AnyArray& x, const ReduceOptions& options = {});
 /// Sums and products of integers or bools in 64 bits.
@@ -63,6 +63,11 @@ Int64Array sum64(const AnyArray& x, const ReduceOptions& options = {});
 Int64Array prod64(const AnyArray& x, const ReduceOptions& options = {});
 AnyArray min(const AnyArray& x, const ReduceOptions& options = {});
 AnyArray max(const AnyArray& x, const ReduceOptions& options = {});
+/// These four are in float64 for float64, complex128 and 64-bit integers, and else in float32.
+AnyArray mean(const AnyArray& x, const ReduceOptions& options = {});
+AnyArray var(const AnyArray& x, const VarianceOptions& options = {});
+AnyArray stddev(const AnyArray& x, const VarianceOptions& options = {});
+AnyArray norm(const AnyArray& x, const NormOptions& options = {});
 /// With skip_nan, a slice that is all NaN gives -1.
 Int64Array argmin(const AnyArray& x, const ReduceOptions& options = {});
 Int64Array argmax(const AnyArray& x, const ReduceOptions& options = {});
@@ -73,20 +78,26 @@ Array<std::int32_t> along_axes(const char* operation, const Int64Array& result, 
 } // namespace dynamic
 
 namespace detail {
-template <Element T> using SumOf = Array<std::conditional_t<std::same_as<T, bool>, std::int32_t, T>>;
+template <Element T> using SumOf = Array<ElementOf<sum_type(dtype_of<T>), T>>;
+template <Element T> using MeanOf = Array<ElementOf<floating_type(dtype_of<T>), T>>;
+template <Element T> using SizeOf = Array<ElementOf<part_type(floating_type(dtype_of<T>))>>;
+template <class T>
+concept Wide = Element<T> && is_wide(dtype_of<T>);
+/// The position of the first extreme element that is not NaN; throws an ArgumentError if a slice has none.
+Int64Array known_position(const char* operation, const AnyArray& x, const ReduceOptions& options, bool greatest);
 inline ReduceOptions skipping(ReduceOptions options) {
     options.skip_nan = true;
     return options;
 }
 } // namespace detail
 
-/// The sum along axes. Integers wrap at 32 bits here; dynamic::sum64 keeps 64.
+/// The sum along axes. Integers of up to 32 bits wrap at 32 here; dynamic::sum64 keeps 64.
 template <Element T> detail::SumOf<T> sum(const Array<T>& x, const ReduceOptions& options) {
     return detail::SumOf<T>(dynamic::sum(x, options));
 }
-/// The sum of all elements: an Array<float>, or for other types an Int64Array.
+/// The sum of all elements, which for bools and integers of up to 32 bits is an Int64Array.
 template <Element T> auto sum(const Array<T>& x) {
-    if constexpr (std::same_as<T, float>) {
+    if constexpr (std::same_as<T, float> || detail::Wide<T>) {
         return sum(x, {});
     } else {
         return dynamic::sum64(x);
@@ -97,9 +108,9 @@ template <Element T> auto sum(const Array<T>& x) {
 template <Element T> detail::SumOf<T> prod(const Array<T>& x, const ReduceOptions& options) {
     return detail::SumOf<T>(dynamic::prod(x, options));
 }
-/// The product of all elements: an Array<float>, or for other types an Int64Array.
+/// The product of all elements, likewise.
 template <Element T> auto prod(const Array<T>& x) {
-    if constexpr (std::same_as<T, float>) {
+    if constexpr (std::same_as<T, float> || detail::Wide<T>) {
         return prod(x, {});
     } else {
         return dynamic::prod64(x);
@@ -114,6 +125,19 @@ Array<float> var(const AnyArray& x, const VarianceOptions& options = {});
 Array<float> stddev(const AnyArray& x, const VarianceOptions& options = {});
 /// The vector norm of any order; it overflows or underflows only if its answer does.
 Array<float> norm(const AnyArray& x, const NormOptions& options = {});
+/// The same four for 64-bit and complex types, in their precision.
+template <detail::Wide T> detail::MeanOf<T> mean(const Array<T>& x, const ReduceOptions& options = {}) {
+    return detail::MeanOf<T>(dynamic::mean(x, options));
+}
+template <detail::Wide T> detail::SizeOf<T> var(const Array<T>& x, const VarianceOptions& options = {}) {
+    return detail::SizeOf<T>(dynamic::var(x, options));
+}
+template <detail::Wide T> detail::SizeOf<T> stddev(const Array<T>& x, const VarianceOptions& options = {}) {
+    return detail::SizeOf<T>(dynamic::stddev(x, options));
+}
+template <detail::Wide T> detail::SizeOf<T> norm(const Array<T>& x, const NormOptions& options = {}) {
+    return detail::SizeOf<T>(dynamic::norm(x, options));
+}
 /// Whether any element is non-zero.
 Array<bool> any(const AnyArray& x, const ReduceOptions& options = {});
 /// Whether every element is non-zero.
@@ -146,26 +170,36 @@ inline Array<std::int32_t> count_nonzero(const AnyArray& x, const ReduceOptions&
 
 /// The sum of a * b along axes, by default all of them. The reduced axes must have equal lengths; others broadcast.
 template <Element A, Element B> auto dot(const Array<A>& a, const Array<B>& b, const ReduceOptions& options = {}) {
-    return detail::SumOf<detail::ElementOf<promote(dtype_of<A>, dtype_of<B>)>>(dynamic::dot(a, b, options));
+    return detail::SumOf<detail::CommonElement<Array<A>, Array<B>>>(dynamic::dot(a, b, options));
 }
 
-// numpy's names for the forms that leave NaN out.
-inline Array<float> nansum(const Array<float>& x, const ReduceOptions& o = {}) { return sum(x, detail::skipping(o)); }
-inline Array<float> nanprod(const Array<float>& x, const ReduceOptions& o = {}) { return prod(x, detail::skipping(o)); }
-inline Array<float> nanmean(const Array<float>& x, const ReduceOptions& o = {}) { return mean(x, detail::skipping(o)); }
-inline Array<float> nanmin(const Array<float>& x, const ReduceOptions& o = {}) { return min(x, detail::skipping(o)); }
-inline Array<float> nanmax(const Array<float>& x, const ReduceOptions& o = {}) { return max(x, detail::skipping(o)); }
-inline Array<float> nanvar(const Array<float>& x, const VarianceOptions& o = {}) {
-    return var(x, {o.axis, o.keepdims, true, o.ddof});
-}
-inline Array<float> nanstd(const Array<float>& x, const VarianceOptions& o = {}) {
-    return stddev(x, {o.axis, o.keepdims, true, o.ddof});
-}
-/// These wait for the GPU, and throw an ArgumentError if a slice is all NaN.
-Int64Array nanargmin(const Array<float>& x);
-Int64Array nanargmax(const Array<float>& x);
-Array<std::int32_t> nanargmin(const Array<float>& x, const ReduceOptions& options);
-Array<std::int32_t> nanargmax(const Array<float>& x, const ReduceOptions& options);
+// numpy's names for the forms that leave NaN out. Only those for double are templates, so the others have addresses.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TEXELATE_SKIPPING_NAN(head, T)                                                                                 \
+    head Array<T> nansum(const Array<T>& x, const ReduceOptions& o = {}) { return sum(x, detail::skipping(o)); }       \
+    head Array<T> nanprod(const Array<T>& x, const ReduceOptions& o = {}) { return prod(x, detail::skipping(o)); }     \
+    head Array<T> nanmean(const Array<T>& x, const ReduceOptions& o = {}) { return mean(x, detail::skipping(o)); }     \
+    head Array<T> nanmin(const Array<T>& x, const ReduceOptions& o = {}) { return min(x, detail::skipping(o)); }       \
+    head Array<T> nanmax(const Array<T>& x, const ReduceOptions& o = {}) { return max(x, detail::skipping(o)); }       \
+    head Array<T> nanvar(const Array<T>& x, const VarianceOptions& o = {}) {                                           \
+        return var(x, {o.axis, o.keepdims, true, o.ddof});                                                             \
+    }                                                                                                                  \
+    head Array<T> nanstd(const Array<T>& x, const VarianceOptions& o = {}) {                                           \
+        return stddev(x, {o.axis, o.keepdims, true, o.ddof});                                                          \
+    }                                                                                                                  \
+    /* These wait for the GPU, and throw an ArgumentError if a slice is all NaN. */                                    \
+    head Int64Array nanargmin(const Array<T>& x) { return detail::known_position("nanargmin", x, {}, false); }         \
+    head Int64Array nanargmax(const Array<T>& x) { return detail::known_position("nanargmax", x, {}, true); }          \
+    head Array<std::int32_t> nanargmin(const Array<T>& x, const ReduceOptions& o) {                                    \
+        return dynamic::along_axes("nanargmin", detail::known_position("nanargmin", x, o, false), x, o.axis);          \
+    }                                                                                                                  \
+    head Array<std::int32_t> nanargmax(const Array<T>& x, const ReduceOptions& o) {                                    \
+        return dynamic::along_axes("nanargmax", detail::known_position("nanargmax", x, o, true), x, o.axis);           \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+TEXELATE_SKIPPING_NAN(inline, float)
+TEXELATE_SKIPPING_NAN(template <std::same_as<double> D>, D)
+#undef TEXELATE_SKIPPING_NAN
 
 // Each reduction also takes a bare list of axes: sum(x, {0, 1}) is sum(x, {.axis = {0, 1}}).
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -182,20 +216,23 @@ TEXELATE_ALONG(tx, max, Array<T>)
 TEXELATE_ALONG(tx, mean, AnyArray)
 TEXELATE_ALONG(tx, var, AnyArray)
 TEXELATE_ALONG(tx, stddev, AnyArray)
+TEXELATE_ALONG(tx, mean, Array<T>)
+TEXELATE_ALONG(tx, var, Array<T>)
+TEXELATE_ALONG(tx, stddev, Array<T>)
 TEXELATE_ALONG(tx, any, AnyArray)
 TEXELATE_ALONG(tx, all, AnyArray)
 TEXELATE_ALONG(tx, argmin, AnyArray)
 TEXELATE_ALONG(tx, argmax, AnyArray)
 TEXELATE_ALONG(tx, count_nonzero, AnyArray)
-TEXELATE_ALONG(tx, nansum, Array<float>)
-TEXELATE_ALONG(tx, nanprod, Array<float>)
-TEXELATE_ALONG(tx, nanmean, Array<float>)
-TEXELATE_ALONG(tx, nanmin, Array<float>)
-TEXELATE_ALONG(tx, nanmax, Array<float>)
-TEXELATE_ALONG(tx, nanvar, Array<float>)
-TEXELATE_ALONG(tx, nanstd, Array<float>)
-TEXELATE_ALONG(tx, nanargmin, Array<float>)
-TEXELATE_ALONG(tx, nanargmax, Array<float>)
+TEXELATE_ALONG(tx, nansum, Array<T>)
+TEXELATE_ALONG(tx, nanprod, Array<T>)
+TEXELATE_ALONG(tx, nanmean, Array<T>)
+TEXELATE_ALONG(tx, nanmin, Array<T>)
+TEXELATE_ALONG(tx, nanmax, Array<T>)
+TEXELATE_ALONG(tx, nanvar, Array<T>)
+TEXELATE_ALONG(tx, nanstd, Array<T>)
+TEXELATE_ALONG(tx, nanargmin, Array<T>)
+TEXELATE_ALONG(tx, nanargmax, Array<T>)
 namespace dynamic {
 TEXELATE_ALONG(dynamic, sum, AnyArray)
 TEXELATE_ALONG(dynamic, prod, AnyArray)
@@ -206,6 +243,9 @@ TEXELATE_ALONG(dynamic, max, AnyArray)
 TEXELATE_ALONG(dynamic, argmin, AnyArray)
 TEXELATE_ALONG(dynamic, argmax, AnyArray)
 TEXELATE_ALONG(dynamic, count_nonzero, AnyArray)
+TEXELATE_ALONG(dynamic, mean, AnyArray)
+TEXELATE_ALONG(dynamic, var, AnyArray)
+TEXELATE_ALONG(dynamic, stddev, AnyArray)
 #undef TEXELATE_ALONG
 template <std::same_as<detail::AxisList> List = detail::AxisList>
 AnyArray dot(const AnyArray& a, const AnyArray& b, List axes) {

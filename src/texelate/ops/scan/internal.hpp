@@ -14,7 +14,8 @@ public:
     Strips(const plan::Target& target, std::int64_t size);
 
     /// Whether the back end has strips, a page of this size is worth their longer shaders, and two more fit in memory.
-    static bool suit(const plan::Target& target, std::int64_t size);
+    /// They are not for wide types.
+    static bool suit(const plan::Target& target, std::int64_t size, DType dtype);
 
     /// A launch with an invocation for each strip, and outputs of the given size.
     plan::LaunchBuilder launch(std::string_view shader, std::int64_t output_size) const;

@@ -73,7 +73,7 @@ AnyArray scan(const AnyArray& x, int axis, const Binary& op) {
         Scanned scanned;
         for (const NodePtr& page : pages_of(target, some)) {
             const std::int64_t own = std::min(length, page->size);
-            scanned = own > block_length && detail::Strips::suit(target, page->size)
+            scanned = own > block_length && detail::Strips::suit(target, page->size, x.dtype())
                           ? scan_strips(reducers, detail::beside(x, page), own, scanned.blocks)
                           : scan_page(target, reducers, {{page}, true}, own, scanned.blocks, true);
             parts.push_back(scanned.results[0]);

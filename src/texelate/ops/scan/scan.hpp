@@ -24,9 +24,9 @@ Array<T> exclusive_scan(const Array<T>& x, std::type_identity_t<T> init = T(0), 
     return Array<T>(dynamic::exclusive_scan(x, dynamic::scalar(init, dtype_of<T>), detail::binary<T>(op)));
 }
 
-/// numpy's cumsum along an axis; bools are counted as int32.
+/// numpy's cumsum along an axis; bools and small integers are summed in 32 bits.
 template <Element T> auto cumsum(const Array<T>& x, int axis) {
-    using Sum = std::conditional_t<std::same_as<T, bool>, std::int32_t, T>;
+    using Sum = detail::ElementOf<detail::sum_type(dtype_of<T>), T>;
     return Array<Sum>(dynamic::scan(x.template astype<Sum>(), axis, detail::binary<Sum>(plus)));
 }
 

@@ -71,8 +71,8 @@ AnyArray dynamic::compress(const AnyArray& x, const AnyArray& mask) {
     for (const Range& page : tiles(mask.size(), target.page())) {
         const AnyArray values = detail::part_of(x, page);
         const AnyArray chosen = astype(detail::part_of(mask, page), DType::boolean);
-        parts.push_back(detail::Strips::suit(target, page.count) ? select_by_strips(values, chosen)
-                                                                 : select_by_bits(values, chosen));
+        parts.push_back(detail::Strips::suit(target, page.count, x.dtype()) ? select_by_strips(values, chosen)
+                                                                            : select_by_bits(values, chosen));
     }
     return concatenate(parts);
 }

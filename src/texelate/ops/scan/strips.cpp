@@ -21,8 +21,8 @@ Strips::Strips(const Target& target, std::int64_t size)
     : target_(target), size_(size), length_(power_between(size >> 17, 32, 512)),
       across_(std::max<std::int64_t>(4 * target.width(size) / length_, 4)) {}
 
-bool Strips::suit(const Target& target, std::int64_t size) {
-    return target.compute && size >= target.limits.large_work >> 16 && size <= target.capacity / 32;
+bool Strips::suit(const Target& target, std::int64_t size, DType dtype) {
+    return target.compute && !is_wide(dtype) && size >= target.limits.large_work >> 16 && size <= target.capacity / 32;
 }
 
 LaunchBuilder Strips::launch(std::string_view shader, std::int64_t output_size) const {

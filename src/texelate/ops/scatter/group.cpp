@@ -27,7 +27,7 @@ AnyArray dynamic::scatter_add(const AnyArray& x, const AnyArray& indices, const 
     constexpr std::string_view name = "scatter_add";
     const auto engine = detail::common_engine(name, {x, indices, values});
     if (x.rank() == 0) throw ShapeError("scatter_add: the array has no axes");
-    if (x.dtype() == DType::boolean || detail::common_type(name, {x, values}) != x.dtype())
+    if (x.dtype() == DType::boolean || promote(x.dtype(), values.dtype()) != x.dtype())
         throw TypeError(concat(name, ": cannot add ", values.dtype(), " to an array of ", x.dtype()));
     std::vector<std::int64_t> lengths = indices.shape().lengths();
     lengths.insert(lengths.end(), x.shape().begin() + 1, x.shape().end());

@@ -41,8 +41,8 @@ private:
 
 /// x with each of the values added to the row that its index names, as numpy's add.at does: an index may repeat. The
 /// values broadcast to the indices' shape followed by that of a row. Only Bounds::raise waits for the GPU.
-template <Element T>
-Array<T> scatter_add(const Array<T>& x, const Array<std::int32_t>& indices, const Array<T>& values,
+template <Element T, std::integral I = std::int32_t>
+Array<T> scatter_add(const Array<T>& x, const Array<I>& indices, const Array<T>& values,
                      Bounds bounds = Bounds::raise) {
     return Array<T>(dynamic::scatter_add(x, indices, values, bounds));
 }
@@ -61,9 +61,13 @@ struct Histogram {
     std::vector<float> edges;
 };
 
+/// The counts between 1-D edges of any real type, which must not decrease. Nothing leaves the GPU, or waits for it.
+Array<std::int64_t> histogram_counts(const AnyArray& x, const AnyArray& edges);
+
 /// Counts in bins with the given increasing edges; NaN and values outside them are left out.
 Histogram histogram(const AnyArray& x, const std::vector<float>& edges);
-/// Counts in equal bins from lowest to highest. Integers are counted between the edges before those are rounded.
+/// Counts in equal bins from lowest to highest. Integers and doubles are counted between the edges before those are
+/// rounded.
 Histogram histogram(const AnyArray& x, Index bins, double lowest, double highest);
 /// Counts in equal bins that span the data, which must be finite.
 Histogram histogram(const AnyArray& x, Index bins = 10);

@@ -16,6 +16,7 @@ std::pair<double, double> range_of(DType dtype) {
 /// The edges in the elements' type. Integers are compared as integers, since float32 would move them across an edge.
 AnyArray edges_as(const Context& gpu, DType dtype, const std::vector<double>& edges) {
     if (dtype == DType::float32) return gpu.upload(edges);
+    if (detail::is_wide(dtype)) return gpu.upload_as<double>(edges);
     const auto [lowest, highest] = range_of(dtype);
     std::vector<std::uint32_t> words(edges.size());
     for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -26,41 +27,41 @@ AnyArray edges_as(const Context& gpu, DType dtype, const std::vector<double>& ed
 }
 
 /// How many elements of one page are below each edge; for the last edge, not above it.
-std::vector<std::int32_t> ranks_of_edges(const AnyArray& x, const std::vector<double>& edges) {
-    const Context gpu = x.context();
-    const Array<bool> is_last = arange(gpu, edges.size()) == edges.size() - 1;
-    const DType dtype = promote(x.dtype(), DType::int32);
-    const AnyArray values = dynamic::astype(x, dtype);
-    const AnyArray limits = edges_as(gpu, dtype, edges);
-    Array<std::int32_t> ranks;
-    constexpr std::size_t few = 65;
+Array<std::int32_t> ranks_of_edges(const AnyArray& values, const AnyArray& edges) {
+    constexpr std::int64_t few = 65;
     if (edges.size() <= few) {
         // Up to eight counts share each pass, which is quicker than sorting.
         std::vector<Array<std::int32_t>> counts;
-        for (std::size_t i = 0; i < edges.size(); ++i) {
-            const AnyArray below = dynamic::apply(i + 1 < edges.size() ? "less" : "less_equal",
-                                                  {values, dynamic::at(limits, static_cast<std::int64_t>(i), 0)});
-            counts.push_back(count_nonzero(below, {}));
+        for (std::int64_t i = 0; i < edges.size(); ++i) {
+            const char* below = i + 1 < edges.size() ? "less" : "less_equal";
+            counts.push_back(count_nonzero(dynamic::apply(below, {values, dynamic::at(edges, i, 0)}), {}));
         }
-        ranks = stack(counts);
-    } else {
-        const AnyArray sorted = dynamic::sort(values, {}, {.indices = false}).values;
-        ranks =
-            where(is_last, dynamic::searchsorted(sorted, limits, true), dynamic::searchsorted(sorted, limits, false));
+        return stack(counts);
     }
-    std::vector<std::int32_t> result = ranks.to_vector();
-    for (std::size_t i = 0; i < edges.size() && dtype != DType::float32; ++i) {
-        if (edges[i] < range_of(dtype).first) result[i] = 0;
-        if (edges[i] > range_of(dtype).second) result[i] = static_cast<std::int32_t>(x.size());
-    }
-    return result;
+    const AnyArray sorted = dynamic::sort(values, {}, {.indices = false}).values;
+    return where(arange(values.context(), edges.size()) == edges.size() - 1, dynamic::searchsorted(sorted, edges, true),
+                 dynamic::searchsorted(sorted, edges, false));
+}
+
+/// The pages of x, in a type of at least 32 bits.
+std::vector<AnyArray> pages_to_count(const AnyArray& x) {
+    if (detail::is_complex(x.dtype())) throw TypeError(concat("histogram: is not defined for ", x.dtype()));
+    std::vector<AnyArray> pages;
+    for (const Range& page : plan::tiles(x.size(), detail::target_of(x).page()))
+        pages.push_back(dynamic::astype(detail::part_of(x, page), detail::sum_type(x.dtype())));
+    return pages;
 }
 
 Histogram count_between(const AnyArray& x, const std::vector<double>& edges) {
     const Context::Scope scope(x.context());
     Histogram result{std::vector<std::int64_t>(edges.size() - 1), {edges.begin(), edges.end()}};
-    for (const Range& page : plan::tiles(x.size(), detail::target_of(x).page())) {
-        const std::vector<std::int32_t> ranks = ranks_of_edges(detail::part_of(x, page), edges);
+    for (const AnyArray& page : pages_to_count(x)) {
+        const DType dtype = page.dtype();
+        std::vector<std::int32_t> ranks = ranks_of_edges(page, edges_as(x.context(), dtype, edges)).to_vector();
+        for (std::size_t i = 0; i < edges.size() && (dtype == DType::int32 || dtype == DType::uint32); ++i) {
+            if (edges[i] < range_of(dtype).first) ranks[i] = 0;
+            if (edges[i] > range_of(dtype).second) ranks[i] = static_cast<std::int32_t>(page.size());
+        }
         for (std::size_t bin = 0; bin < result.counts.size(); ++bin) result.counts[bin] += ranks[bin + 1] - ranks[bin];
     }
     return result;
@@ -72,6 +73,19 @@ template <Element T> std::vector<double> ends_of(const AnyArray& x) {
 }
 
 } // namespace
+
+Array<std::int64_t> histogram_counts(const AnyArray& x, const AnyArray& edges) {
+    detail::common_engine("histogram", {x, edges});
+    if (edges.rank() != 1 || edges.size() < 2)
+        throw ShapeError(concat("histogram: needs a row of at least two edges, not shape ", edges.shape()));
+    if (detail::is_complex(edges.dtype())) throw TypeError(concat("histogram: edges cannot be ", edges.dtype()));
+    Array<std::int64_t> counts = zeros<std::int64_t>(x.context(), {edges.size() - 1});
+    for (const AnyArray& page : pages_to_count(x)) {
+        const Array<std::int32_t> ranks = ranks_of_edges(page, edges);
+        counts += slice(ranks, {{.start = 1}}) - slice(ranks, {{.stop = -1}});
+    }
+    return counts;
+}
 
 Histogram histogram(const AnyArray& x, const std::vector<float>& edges) {
     if (edges.size() < 2) throw ArgumentError("histogram: needs at least two edges");
@@ -100,8 +114,9 @@ Histogram histogram(const AnyArray& x, Index bins, double lowest, double highest
 }
 
 Histogram histogram(const AnyArray& x, Index bins) {
-    if (x.size() == 0) return histogram(x, bins, 0, 1);
-    const std::vector<double> ends = x.dtype() == DType::int32    ? ends_of<std::int32_t>(x)
+    if (pages_to_count(x).empty()) return histogram(x, bins, 0, 1);
+    const std::vector<double> ends = detail::is_wide(x.dtype())   ? ends_of<double>(dynamic::astype(x, DType::float64))
+                                     : x.dtype() == DType::int32  ? ends_of<std::int32_t>(x)
                                      : x.dtype() == DType::uint32 ? ends_of<std::uint32_t>(x)
                                                                   : ends_of<float>(dynamic::astype(x, DType::float32));
     return histogram(x, bins, ends[0], ends[1]);

@@ -67,7 +67,7 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
     const kernel::Reducer reducer = detail::reducer_for(op, values.dtype());
     const NodePtr traced = detail::trace(same, keys.dtype(), DType::boolean);
     // Part of a product can be out of range where the whole is not, so a product is never made from finished parts.
-    const bool product = reducer.file == "product";
+    const bool product = reducer.file.ends_with("product");
     std::vector<AnyArray> firsts{detail::part_of(keys, {})};
     std::vector<AnyArray> totals{detail::part_of(values, {})};
     // The last run so far may go on in the next page: its total, its totals by page, and for a product its start.
@@ -75,7 +75,9 @@ std::pair<AnyArray, AnyArray> dynamic::reduce_by_key(const AnyArray& keys, const
     std::vector<AnyArray> open_parts;
     std::int64_t open_start = 0;
     for (const Range& page : tiles(keys.size(), target.page())) {
-        const auto find = !product && detail::Strips::suit(target, page.count) ? runs_by_strips : runs_by_offsets;
+        const DType widest = detail::is_wide(keys.dtype()) ? keys.dtype() : values.dtype();
+        const auto find =
+            !product && detail::Strips::suit(target, page.count, widest) ? runs_by_strips : runs_by_offsets;
         Runs runs = find(detail::part_of(keys, page), detail::part_of(values, page), traced, reducer);
         const auto offset = [&](std::int64_t run) { return page.first + tx::at(runs.offsets, run).item(); };
         bool continues = false;

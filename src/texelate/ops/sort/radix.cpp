@@ -28,7 +28,8 @@ Coding coding_for(DType dtype, const std::optional<Range>& keys) {
     if (dtype == DType::float32) return {INT32_MAX, 0x807fffff, 0xff000001}; // From -inf to inf.
     if (dtype == DType::boolean) return {0, 0, 1};
     if (keys) return {0, keys->first, std::clamp<std::int64_t>(keys->count - 1, 0, UINT32_MAX)};
-    return {0, dtype == DType::int32 ? INT32_MIN : 0, UINT32_MAX};
+    const std::int64_t count = std::int64_t{1} << 8 * traits(dtype).bytes;
+    return {0, detail::is_signed(dtype) ? -count / 2 : 0, count - 1};
 }
 
 struct RadixSort {

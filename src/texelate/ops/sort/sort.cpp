@@ -47,10 +47,11 @@ struct Order {
 
 Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, std::int64_t first,
                 const Order& order) {
-    if (order.plain && suits_radix_sort(target, keys->size, length))
+    const bool wide = detail::is_wide(keys->dtype); // The compute back end's own sorts are for keys of 32 bits.
+    if (order.plain && !wide && suits_radix_sort(target, keys->size, length))
         return radix_sort(target, keys, length, first, order.options);
     // The two first passes leave sorted runs of these lengths.
-    const bool tiled = target.compute && length == keys->size && length > 2048;
+    const bool tiled = target.compute && !wide && length == keys->size && length > 2048;
     const std::int64_t first_run = tiled ? 2048 : 8;
     LaunchBuilder kernel = sorting_kernel(tiled ? "sort/tile.comp.glsl" : "sort/rank.glsl", keys, length, order.before,
                                           order.options.indices);
@@ -58,6 +59,7 @@ Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, 
         kernel.launch.inputs[0].access = Access::texels;
         kernel.launch.groups = ceil_div(length, first_run);
     }
+    kernel.define("ZEROS " + kernel::zero_text(keys->dtype, 4), !tiled);
     kernel.launch.work = bisection_work(keys->size, first_run) * (tiled ? 6 : 2);
     Nodes runs = kernel.uniform("first_origin", first).build();
     for (std::int64_t run = first_run; run < length; run *= 2)
@@ -106,10 +108,10 @@ NodePtr bisect(const Nodes& sorted, const NodePtr& values, const NodePtr& test) 
 
 /// numpy's order: ascending, with NaN last.
 AnyArray ascending(const AnyArray& a, const AnyArray& b) {
-    if (a.dtype() != DType::float32) return apply("less", {a, b});
-    const Array<float> x(a);
-    const Array<float> y(b);
-    return x < y || (isnan(y) && !isnan(x));
+    Array<bool> below(apply("less", {a, b}));
+    if (!detail::is_floating(a.dtype())) return below;
+    const Array<bool> a_missing(apply("isnan", {a})), b_missing(apply("isnan", {b}));
+    return below || (b_missing && !a_missing);
 }
 
 AnyArray descending(const AnyArray& a, const AnyArray& b) { return ascending(b, a); }
@@ -123,6 +125,7 @@ Array<std::int32_t> search_mixed(const AnyArray& sorted, const AnyArray& values,
         return tx::where(right ? rest >= 0 : rest > 0, searchsorted(sorted, rounded, true),
                          searchsorted(sorted, rounded, false));
     }
+    if (detail::is_narrow(sorted.dtype())) return searchsorted(astype(sorted, DType::float32), values, right);
     const Array<float> wanted(values);
     const bool is_signed = sorted.dtype() == DType::int32;
     const auto inside = searchsorted(sorted, astype(right ? floor(wanted) : ceil(wanted), sorted.dtype()), right);
@@ -157,7 +160,9 @@ Array<std::int32_t> searchsorted(const AnyArray& sorted, const AnyArray& values,
         throw ShapeError(concat("searchsorted: needs a 1-D sorted array, not shape ", sorted.shape()));
     detail::expect_int32_length("searchsorted", sorted.size());
     if (sorted.size() == 0 || values.size() == 0) return zeros<std::int32_t>(wanted.context(), values.shape());
-    const DType dtype = detail::common_type("searchsorted", {sorted, values});
+    DType dtype = promote(sorted.dtype(), values.dtype());
+    if (detail::is_wide(sorted.dtype()) || detail::is_wide(values.dtype()))
+        dtype = dtype == DType::float32 ? DType::float64 : dtype;
     if (dtype == DType::float32 && (detail::is_integer(sorted.dtype()) || detail::is_integer(values.dtype())))
         return search_mixed(sorted, wanted, right);
     const Binary not_above = [](const AnyArray& a, const AnyArray& b) {

@@ -65,7 +65,8 @@ Nodes best_of_long_row(const AnyArray& row, std::int64_t k, bool descending) {
 Nodes best_of_rows(const AnyArray& x, std::int64_t k, bool descending) {
     const Target& target = detail::target_of(x);
     const std::int64_t length = x.shape()[-1], rows = x.size() / length;
-    if (x.size() < many_keys(target) / 4 || std::min(length, target.page()) < least_thinning * k) {
+    if (detail::is_wide(x.dtype()) || x.size() < many_keys(target) / 4 ||
+        std::min(length, target.page()) < least_thinning * k) {
         const Ranked<AnyArray> sorted = sort(x, {}, {.descending = descending});
         return {block(target, sorted.values.node(), length, {0, rows}, {0, k}),
                 block(target, sorted.indices.node(), length, {0, rows}, {0, k})};

@@ -1,0 +1,20 @@
+// The compensated sum of reduce/sum.glsl, in doubles.
+struct State {
+    double total;
+    double error;
+};
+
+State lift(double x, uvec2 position) { return State(x, 0.0lf); }
+
+State lift4(dvec4 x, uvec2 position, uint step) {
+    precise double total = (x.x + x.y) + (x.z + x.w);
+    return State(total, 0.0lf);
+}
+
+State combine(State a, State b) {
+    dvec2 sum = exact_sum(a.total, b.total);
+    precise double error = (a.error + b.error) + sum.y;
+    return State(sum.x, error);
+}
+
+double finish(State s) { return is_finite(s.total) ? tx_add(s.total, s.error) : s.total; }
