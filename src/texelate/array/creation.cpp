@@ -79,6 +79,8 @@ AnyArray arange(const Context& gpu, double start, double stop, double step, DTyp
     const auto count = static_cast<std::int64_t>(std::max(steps, 0.0));
     if (dtype == DType::boolean) throw TypeError("arange: is not defined for bool");
     if (detail::is_floating(dtype)) return floating_ramp(gpu, start, step, count, dtype);
+    if (detail::is_wide(dtype) && std::max({std::abs(start), std::abs(stop), std::abs(step)}) >= 0x1p53)
+        throw LimitError("arange: takes doubles, which round integers from 2^53 on; add the start to a smaller range");
     if (count == 0) return full(gpu, {0}, 0, dtype);
     if (step != std::trunc(step) || start != std::trunc(start))
         throw ArgumentError(
