@@ -3,7 +3,7 @@
 #include "nearest/distance.glsl"
 
 uniform uint chunk_nodes, chunks;
-uniform uint row_step, chunk_step; // Between the places where the screen keeps its best two.
+uniform uint chunk_step; // Between the places where the screen keeps a sample's best two.
 uniform bool excludes;
 
 // A match is the key of a distance, and the node at that distance.
@@ -17,15 +17,15 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
     return key < FAR ? nearer(match, uvec2(key, node)) : match;
 }
 
-uint slot_of(uint row, uint chunk) { return row * row_step + chunk * chunk_step; }
+uint slot_of(uint row, uint chunk) { return row + chunk * chunk_step; }
 
 // What the screen found for a sample in a chunk.
-#if defined(OUTCOMES)
+#ifndef HALVES
 float best_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).x; }
 float second_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).y; }
 uint winner_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).z); }
 uint strands_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).w); }
-#elif defined(HALVES)
+#else
 // The fragment screen has arrays for each half of the samples, and packs the second best with the winner.
 float best_in(uint row, uint chunk) {
     uint slot = slot_of(row, chunk);
@@ -37,11 +37,6 @@ int rest_in(uint row, uint chunk) {
 }
 float second_in(uint row, uint chunk) { return best_in(row, chunk) + intBitsToFloat(rest_in(row, chunk) & ~0xffff); }
 uint winner_in(uint row, uint chunk) { return chunk * chunk_nodes + uint(rest_in(row, chunk) & 0xffff); }
-#else
-float best_in(uint row, uint chunk) { return best(slot_of(row, chunk)); }
-float second_in(uint row, uint chunk) { return second(slot_of(row, chunk)); }
-uint winner_in(uint row, uint chunk) { return uint(winner(slot_of(row, chunk))); }
-uint strands_in(uint row, uint chunk) { return 0xffffu; }
 #endif
 
 const float UNIT = 5.97e-8; // The largest relative error of one rounding.
@@ -53,9 +48,6 @@ float score_size(float radius) { return reach(0u) + 2.0 * radius * sqrt(reach(0u
 // The error in the score of a node that is at most `apart` from the sample. Each feature adds one rounding of the sum
 // so far, which is |w|^2 of the features to come, plus |x - w|^2 - |x|^2 of those that have been.
 float score_error(float radius, float apart) {
-#ifdef INTERPOLATED
-    return 32.0 * UNIT * score_size(radius) + 2.0 * radius * drift(0u);
-#endif
 #ifdef GAPS
     float node = sqrt(reach(0u)); // It may be far away in the features that the sample lacks.
 #else

@@ -38,9 +38,9 @@ Runner::Runner(Context context, const Grid& map) : gpu(std::move(context)), grid
     };
     stand_in({"weights"}, gpu.upload({1.0f}, {1, 1}));
     stand_in({"centre"}, zeros({4}));
-    stand_in({"earlier", "earlier_sums", "short_sums", "long_sums", "from", "blend"}, zeros({1, 1, 4}));
+    stand_in({"earlier", "earlier_sums", "short_sums", "long_sums"}, zeros({1, 1, 4}));
     stand_in({"exclude", "second", "order"}, gpu.upload({-1}));
-    stand_ins_.insert(stand_ins_.end(), {{"gaps", false}, {"each", 1}});
+    stand_ins_.emplace_back("gaps", false);
 }
 
 Call Runner::call(const std::string& name) const {

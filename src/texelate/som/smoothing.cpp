@@ -158,6 +158,13 @@ void lay_out(Net& net, int places) {
     net.place_of = net.gpu.upload(place_of);
 }
 
+/// For down (M, m), across (N, n) and planes (F, m * n), the (M * N, F) matrix whose element [r * N + c, f] is the sum
+/// of down[r, i] * across[c, j] * planes[f, i * n + j]. It makes no copy if m, n and F are multiples of 4.
+Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes) {
+    const Array<float> along_rows = pairwise(across, reshape(planes, {-1, across.shape()[1]}));
+    return reshape(pairwise(down, reshape(along_rows, {-1, down.shape()[1]})), {-1, planes.shape()[0]});
+}
+
 } // namespace
 
 Reach reach_of(Kernel kernel, double sigma) {
@@ -168,11 +175,6 @@ Reach reach_of(Kernel kernel, double sigma) {
     const double radius = std::min(sigma * sigmas, 1e7);
     const float falloff = kernel == Kernel::bubble ? 0 : std::min(1 / (8 * sigma * sigma), 1e6);
     return {falloff, std::floor(4 * radius * radius + 1e-9)}; // Separations are integers, so tests of this are exact.
-}
-
-Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes) {
-    const Array<float> along_rows = pairwise(across, reshape(planes, {-1, across.shape()[1]}));
-    return reshape(pairwise(down, reshape(along_rows, {-1, down.shape()[1]})), {-1, planes.shape()[0]});
 }
 
 Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int64_t wanted) {

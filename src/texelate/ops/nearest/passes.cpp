@@ -46,12 +46,12 @@ struct Candidates {
     std::int64_t samples = job.samples->size / job.depth;
     std::int64_t padded = round_up(samples, 8);
     std::int64_t nodes = job.nodes->size / job.depth;
-    std::int64_t chunk = job.drift ? job.grid_columns : chunk_nodes(target, job.depth);
+    std::int64_t chunk = chunk_nodes(target, job.depth);
     std::int64_t chunks = ceil_div(nodes, chunk);
     std::int64_t work = samples * nodes * job.depth;
     /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes;
     /// unless measuring all four would cost more than that saves.
-    int group = job.depth <= 32 && !job.drift && (!job.narrow || nodes >= 64 * job.depth) ? 4 : 1;
+    int group = job.depth <= 32 && (!job.narrow || nodes >= 64 * job.depth) ? 4 : 1;
 };
 
 LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const Candidates& c) {
@@ -164,17 +164,12 @@ Nodes recheck(const Target& target, const NearestJob& job, const Nodes& scores) 
     const bool together = rechecks_together(target, job);
     LaunchBuilder kernel = together ? search_kernel("nearest/recheck.comp.glsl", c.samples, c)
                                     : search_kernel("nearest/recheck.glsl", 4 * c.samples, c);
-    if (job.drift) {
-        kernel.stored("best", scores[0], Access::elements).stored("second", scores[1], Access::elements);
-        kernel.stored("winner", scores[2], Access::elements).stored("drift", job.drift, Access::elements);
-        kernel.uniform("row_step", round_up(c.chunks, 4)).uniform("chunk_step", 1).define("INTERPOLATED");
-    } else if (target.compute) {
-        kernel.stored("outcomes", scores[0], Access::texels).define("OUTCOMES");
-        kernel.uniform("row_step", 1).uniform("chunk_step", c.padded);
+    if (target.compute) {
+        kernel.stored("outcomes", scores[0], Access::texels).uniform("chunk_step", c.padded);
     } else {
         kernel.stored("upper_best", scores[0], Access::elements).stored("upper_rest", scores[1], Access::elements);
         kernel.stored("lower_best", scores[2], Access::elements).stored("lower_rest", scores[3], Access::elements);
-        kernel.uniform("row_step", 1).uniform("chunk_step", c.padded / 2).define("HALVES");
+        kernel.uniform("chunk_step", c.padded / 2).define("HALVES");
     }
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
     if (job.factors) {

@@ -31,10 +31,6 @@ struct NearestJob {
     struct {
         NodePtr pivots, order, keys;
     } cells{};
-    /// Given if the scores are interpolated, with each row of a grid of so many columns as a chunk: the most by which a
-    /// product with a node can be wrong, for a centred sample of length 1.
-    NodePtr drift{};
-    std::int64_t grid_columns = 0;
 };
 
 /// The most features that a search may have.

@@ -110,9 +110,6 @@ private:
 /// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel. The result may lack the
 /// padding beyond the `wanted` columns.
 Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int64_t wanted);
-/// For down (M, m), across (N, n) and planes (F, m * n), the (M * N, F) matrix whose element [r * N + c, f] is the sum
-/// of down[r, i] * across[c, j] * planes[f, i * n + j]. It makes no copy if m, n and F are multiples of 4.
-Array<float> blend(const Array<float>& down, const Array<float>& across, const Array<float>& planes);
 
 struct TallyOptions {
     /// Whether `placed` gets the distances and the numbers of known values.
