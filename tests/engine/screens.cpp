@@ -165,4 +165,19 @@ TEST_CASE("the narrow screen's longest loops finish") {
     check_with_cells(context, samples, samples, nodes, {.gaps = true});
 }
 
+TEST_CASE("lazy cells run nothing, and precompile all the programs of a search with cells") {
+    const tx::Context context = all_large();
+    const Host samples = clusters({1100, 7}, 1, 8), nodes = clusters({100, 7}, 2, 8);
+    const tx::Array<float> x = upload(samples, context), w = upload(nodes, context);
+    const auto lazy = tx::detail::lazy_cells(x, 100, {});
+    REQUIRE(lazy.has_value() == (context.backend() == tx::Backend::compute));
+    if (!lazy) return;
+    context.inject(tx::Fault::slow_linking);
+    tx::dynamic::precompile({tx::detail::nearest(x, w, {}, &*lazy).index});
+    const tx::Counters before = context.counters();
+    CHECK(before.passes == 0);
+    check_found(samples, nodes, euclidean, false, tx::detail::RepeatedSearch().nearest(x, w, {}));
+    CHECK(context.counters().programs_compiled == before.programs_compiled);
+}
+
 } // namespace test

@@ -161,8 +161,11 @@ void Net::precompile(std::int64_t rows) const {
     // Constants would be folded into the programs, and these sums are not.
     const auto like = [&](std::int64_t count) { return zeros(gpu, {count, width}) + 0; };
     const Array<float> x = like(std::min(rows, most_rows)), map = like(grid.nodes());
-    const Nearest best = tx::nearest(x, map, {metric});
-    std::vector<AnyArray> slow{dynamic::sort(best.index).values, tx::nearest(x, map, {metric, best.index}).index};
+    // Rows that take more than a block may be streamed, and those get no cells.
+    const auto cells = rows <= most_rows ? tx::detail::lazy_cells(x, grid.nodes(), {metric}) : std::nullopt;
+    const Nearest best = tx::detail::nearest(x, map, {metric}, cells ? &*cells : nullptr);
+    const Array<std::int32_t> bmus = zeros<std::int32_t>(gpu, {x.shape()[0]}) + 0; // A long graph would start to run.
+    std::vector<AnyArray> slow{best.index, dynamic::sort(bmus).values, tx::nearest(x, map, {metric, bmus}).index};
     if (tx::detail::may_prune(map, rows, metric, false)) slow = tx::detail::pruning_programs(x, map, metric);
     slow.emplace_back(pairwise(like(8), like(8)));
     dynamic::precompile(slow);

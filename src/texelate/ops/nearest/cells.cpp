@@ -7,7 +7,7 @@
 
 namespace tx::detail {
 
-std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, const NearestOptions& options) {
+std::optional<Cells> lazy_cells(const Array<float>& samples, std::int64_t nodes, const NearestOptions& options) {
     const plan::Target& target = target_of(samples);
     const std::int64_t rows = samples.shape()[0], depth = round_up(samples.shape()[1], 4);
     const bool cosine = options.metric == Metric::cosine;
@@ -21,13 +21,13 @@ std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, c
     Cells cells;
     Array<float> points = pad_rows(samples);
     if (cosine) {
-        cells.factors = unit_factors(points).evaluate();
-        points = (points * reshape(cells.factors, {rows, 1})).evaluate();
+        cells.factors = unit_factors(points);
+        points = points * reshape(cells.factors, {rows, 1});
     }
     plan::LaunchBuilder pivots("nearest/pivots.comp.glsl", count * depth);
     pivots.stored("samples", points.node(), plan::Access::texels).outputs({DType::float32});
     pivots.uniform("rows", rows).uniform("depth", depth / 4).launch.groups = count;
-    cells.pivots = reshape(Array<float>(samples.engine(), pivots.build()[0]), {count, depth}).evaluate();
+    cells.pivots = reshape(Array<float>(samples.engine(), pivots.build()[0]), {count, depth});
 
     const Nearest homes = tx::nearest(points, cells.pivots, {.gaps = options.gaps});
     plan::LaunchBuilder keys("nearest/cell_keys.glsl", rows);
@@ -39,7 +39,15 @@ std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, c
         dynamic::sort(Array<std::int32_t>(samples.engine(), keys.build()[0]), {}, {.keys = Range{0, 256 * count}});
     cells.order = sorted.indices;
     cells.keys = Array<std::int32_t>(sorted.values);
-    evaluate(cells.order, cells.keys);
+    return cells;
+}
+
+std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, const NearestOptions& options) {
+    std::optional<Cells> cells = lazy_cells(samples, nodes, options);
+    if (!cells) return cells;
+    std::vector<AnyArray> parts{cells->pivots, cells->order, cells->keys};
+    if (cells->factors.has_value()) parts.push_back(cells->factors);
+    dynamic::evaluate(parts);
     return cells;
 }
 

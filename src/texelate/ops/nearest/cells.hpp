@@ -18,7 +18,10 @@ struct Cells {
     Array<float> factors{};
 };
 
-/// Evaluated cells of the samples, if searches of so many nodes can gain by them.
+/// The cells of the samples, if searches of so many nodes can gain by them.
+std::optional<Cells> lazy_cells(const Array<float>& samples, std::int64_t nodes, const NearestOptions& options);
+
+/// The same, evaluated.
 std::optional<Cells> cells_of(const Array<float>& samples, std::int64_t nodes, const NearestOptions& options);
 
 /// tx::nearest, given the cells of these samples for the same metric, or null.
