@@ -102,13 +102,19 @@ std::string check_segments(const Context& gpu) {
     return "sums of runs of rows, from empty to long";
 }
 
+/// The context, and one that takes every job for a large one and so runs the tuned kernels.
+std::vector<Context> both_tunings(const Context& gpu) {
+    if (gpu.backend() == Backend::fragment) return {gpu};
+    return {gpu, with_limits(gpu, {.large_work = 1})};
+}
+
 std::string check_sort(const Context& gpu) {
-    // The compute back end sorts the longer one in shared memory.
+    // The compute back end sorts the shorter by radix in one pass, and the longer by merges or, if large, by radix.
     for (const int64_t count : {301, 10'007}) {
         const auto keys = listed<float>(count, [](int64_t i) { return scrambled(i, 7) % 500; });
         Numbers order = listed(count, [](int64_t i) { return i; });
         std::ranges::stable_sort(order, {}, [&](double i) { return keys[static_cast<std::size_t>(i)]; });
-        compare("argsort", argsort(gpu.upload(keys)), order);
+        for (const Context& each : both_tunings(gpu)) compare("argsort", argsort(each.upload(keys)), order);
     }
     return "a stable sort of keys with many ties";
 }
@@ -120,12 +126,6 @@ std::string check_bisect(const Context& gpu) {
     compare("searchsorted", searchsorted(gpu.upload(sorted), gpu.upload(wanted)),
             listed(2002, [&](int64_t i) { return std::ranges::lower_bound(sorted, wanted[i]) - sorted.begin(); }));
     return "binary searches for present and absent values";
-}
-
-/// The context, and one that takes every job for a large one and so unrolls its kernels.
-std::vector<Context> both_tunings(const Context& gpu) {
-    if (gpu.backend() == Backend::fragment) return {gpu};
-    return {gpu, with_limits(gpu, {.large_work = 1})};
 }
 
 std::string check_matmul(const Context& gpu) {

@@ -26,6 +26,7 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
             {"pool_bytes", limits.pool_bytes, "bytes of idle textures kept for reuse"},
             {"programs", limits.programs, "compiled programs kept for reuse"},
             {"registers", limits.registers, "floats that one invocation keeps in registers"},
+            {"shared_bytes", limits.shared_bytes, "bytes of shared memory in one work group"},
             {"memory_budget", stream::memory_budget(gpu), "bytes of textures before data is streamed"}};
 }
 

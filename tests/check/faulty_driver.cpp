@@ -1,11 +1,12 @@
 // A libEGL that passes everything on to the real one, but goes wrong in the ways that the environment asks for:
-//   FAULTY_FIND, FAULTY_PUT  its compiler reads the second text wherever a shader has the first
+//   FAULTY_FIND, FAULTY_PUT  its compiler reads the second text wherever a shader has the first, line by line
 //   FAULTY_CALL              this OpenGL function misbehaves
 //   FAULTY_RENDERER          it goes by this name
 #include <dlfcn.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <sstream>
 #include <string>
 
 namespace {
@@ -23,10 +24,11 @@ template <class Result = void, class... Arguments> Result call(const char* name,
 std::string setting(const char* name) { return std::getenv(name) ? std::getenv(name) : ""; }
 
 void misread_source(unsigned shader, int, const char* const* texts, const int* lengths) {
-    const std::string find = setting("FAULTY_FIND"), put = setting("FAULTY_PUT");
+    std::istringstream finds(setting("FAULTY_FIND")), puts(setting("FAULTY_PUT") + '\n');
     std::string text(texts[0], lengths[0]);
-    for (std::size_t at = 0; (at = text.find(find, at)) != std::string::npos; at += put.size())
-        text.replace(at, find.size(), put);
+    for (std::string find, put; std::getline(finds, find) && std::getline(puts, put);)
+        for (std::size_t at = 0; (at = text.find(find, at)) != std::string::npos; at += put.size())
+            text.replace(at, find.size(), put);
     const char* data = text.c_str();
     call("glShaderSource", shader, 1, &data, nullptr);
 }

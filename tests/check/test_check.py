@@ -15,6 +15,11 @@ def misread(find, put):
     return {"FAULTY_FIND": find, "FAULTY_PUT": put}
 
 
+def both(fragment, compute):
+    """Two misreadings at once, for a primitive that has a shader for each back end."""
+    return {name: f"{fragment[name]}\n{compute[name]}" for name in fragment}
+
+
 IGNORES_PRECISE = misread("precise ", "")
 HALF_PRECISION = misread("fma(a, b, -0.0);", "uintBitsToFloat(floatBitsToUint(a * b) & 0xffffe000u);")
 LOSES_NAN = misread("fma(a, b, -0.0);", "is_nan(a * b) ? 0.0 : a * b;")
@@ -34,15 +39,21 @@ FAULTS = {
     "pages": misread("position.x < source_size", "position.x < source_size - 1u"),
     "repeats": {"FAULTY_CALL": "glReadPixels"},
     "functions": misread("{ return scaled_exp(vec2(x, 0.0), 0); }", "{ return exp2(x * 1.442695); }"),
-    "random": misread("uvec4(high.y ^", "uvec4(low.y ^"),
+    "random": misread("x = high ^ y", "x = low ^ y"),
     "views": misread("rest = (high + index) >> axis.z;", "rest = (high + index - 1u) >> axis.z;"),
     "fold": misread("(x.x + x.y) + (x.z + x.w)", "(x.x + x.y) + x.z"),
-    "scan": misread("if (column > 0u) return", "if (column > 16u) return"),
+    "scan": both(
+        misread("if (column > 0u) return", "if (column > 16u) return"),
+        misread("total = carries_at(strip - 1u", "total = carries_at(strip - 2u"),
+    ),
     "segments": misread("end = inside.y >> 4u * level", "end = inside.y - 1u >> 4u * level"),
-    "sort": misread("!user(key, run[j]) : user(run[j], key)", "user(run[j], key) : !user(key, run[j])"),
+    "sort": both(
+        misread("!user(key, run[j]) : user(run[j], key)", "user(run[j], key) : !user(key, run[j])"),
+        misread("i = 0; i < 16; ++i) places[i] = atomicAdd", "i = 15; i >= 0; --i) places[i] = atomicAdd"),
+    ),
     "bisect": misread("stride <= size", "stride < size"),
     "matmul": misread("fma(a, b, total)", "fma(a, b * 1.0001, total)"),
-    "nearest": misread("b.y < a.y", "b.y > a.y"),
+    "nearest": both(misread("b.y < a.y", "b.y > a.y"), misread("[owner], match.y)", "[owner], match.y + 1u)")),
     "som": misread("{ return scaled_exp(vec2(x, 0.0), 0); }", "{ return exp2(x * 1.44); }"),
 }
 
@@ -83,7 +94,9 @@ def test_the_table_and_the_bug_report_name_what_failed():
 
 
 def test_a_shader_that_does_not_compile_fails_only_its_check():
-    done = run("check", "--json", "--only", "random", "--only", "bisect", fault=misread("philox_round(c", "missing(c"))
+    done = run(
+        "check", "--json", "--only", "random", "--only", "bisect", fault=misread("return philox(", "return missing(")
+    )
     checks = json.loads(done.stdout)["checks"]
     assert [check["passed"] for check in checks] == [False, False, True, True]
     assert "shaders/math/random.glsl" in checks[0]["detail"]
@@ -122,5 +135,6 @@ def test_an_intel_gpu_gets_short_draws_small_blocks_and_a_share_of_the_hosts_mem
         for name in ("llvmpipe", "Mesa Intel(R) UHD Graphics 620 (KBL GT2)", "Apple M1")
     )
     assert (intel["registers"], other["registers"]) == (128, 256)
+    assert own["shared_bytes"] >= 32 << 10
     assert 2 * intel["pass_work"] / 100e9 < 0.64 / 3  # At 100 GFLOP/s, well inside the time after which it is reset.
     assert intel["memory_budget"] == other["memory_budget"] == own["memory_budget"] != 1 << 30
