@@ -70,8 +70,9 @@ void check_close(const std::vector<A>& actual, const std::vector<B>& expected, d
         return close(static_cast<double>(actual[i]), want, absolute + relative * std::abs(want));
     };
     while (i < actual.size() && good()) ++i;
-    CHECK_MESSAGE(i == actual.size(), "element ", i, " is ", static_cast<double>(actual[i]), " and should be ",
-                  static_cast<double>(expected[i]));
+    // doctest's -s also prints the message of a check that passes.
+    const auto shown = [&](const auto& values) { return i < values.size() ? static_cast<double>(values[i]) : 0; };
+    CHECK_MESSAGE(i == actual.size(), "element ", i, " is ", shown(actual), " and should be ", shown(expected));
 }
 template <class A, class B = A>
 void check_close(const tx::Array<A>& actual, const std::vector<B>& expected, double relative = 0, double absolute = 0) {
