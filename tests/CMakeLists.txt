@@ -13,8 +13,9 @@ add_custom_target(gpu-suites)
 
 # Builds test-NAME from the .cpp files in tests/NAME. A HOST suite needs no GL context and runs once. Any other runs on
 # both back ends, under OpenGL 4.1, and on both back ends again with textures so small that most arrays cross pages.
+# MODES picks some of those five.
 function(texelate_add_suite name)
-  cmake_parse_arguments(ARG "HOST" "" "" ${ARGN})
+  cmake_parse_arguments(ARG "HOST" "" "MODES" ${ARGN})
   set(target test-${name})
   add_executable(${target})
   texelate_configure(${target})
@@ -34,7 +35,10 @@ function(texelate_add_suite name)
   set(gl41 ${TEXELATE_GL41})
   set(paged-fragment ${fragment} TEXELATE_TEST_TEXTURE_SIDE=64)
   set(paged-compute ${compute} TEXELATE_TEST_TEXTURE_SIDE=64)
-  foreach(mode fragment compute gl41 paged-fragment paged-compute)
+  if(NOT ARG_MODES)
+    set(ARG_MODES fragment compute gl41 paged-fragment paged-compute)
+  endif()
+  foreach(mode IN LISTS ARG_MODES)
     add_test(NAME ${name}.${mode} COMMAND ${target})
     set_tests_properties(${name}.${mode} PROPERTIES ENVIRONMENT "${${mode}}")
   endforeach()

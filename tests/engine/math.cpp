@@ -230,7 +230,7 @@ TEST_CASE("types promote and convert") {
     check_equal(halves, {1, 1, 2, 2});
     const tx::Array<unsigned> large = gpu().upload({4'000'000'000u}) + 1;
     check_equal(large, {4'000'000'001});
-    check_throws<tx::TypeError>([&] { integers + large; }, "int32 and uint32");
+    CHECK((integers + large).dtype() == tx::DType::int64);
     check_throws<tx::ArgumentError>([&] { large + -1; }, "-1 does not fit in uint32");
     check_throws<tx::ArgumentError>([] { gpu().upload(std::vector<std::int64_t>{1LL << 40}); },
                                     "does not fit in int32");

@@ -325,7 +325,7 @@ TEST_CASE("a kernel's mistakes are named") {
     check_throws<tx::TypeError>(run("void kernel(int i, out float a, out float b) { a = b = 1.0; }", {{"x", x}}),
                                 "gives 2 results");
     check_throws<tx::ArgumentError>([] { tx::parse_edge("nearest"); }, "not 'nearest'");
-    check_throws<tx::ArgumentError>([] { tx::KernelInput("n", 1L << 40); }, "does not fit in int32");
+    CHECK(tx::KernelInput("n", std::int64_t{1} << 40).value.dtype() == tx::DType::int64);
     const tx::Context other = tx::Context::headless(test::options());
     check_throws<tx::ContextError>([&] { tx::Kernel<float>{plain}(other, {3}, {{"x", x}}); }, "another context");
 }
