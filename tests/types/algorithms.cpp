@@ -154,6 +154,10 @@ TEST_CASE("statistics of doubles keep their digits, and overflow only with their
                 1e-15);
     check_close(norm(x, {.ord = -1, .axis = 1}), std::vector<double>{0x3cp900 / 17, 0x3cp-900 / 17, 0, 1}, 1e-15);
 
+    CHECK(mean(x, {.axis = 0, .keepdims = true}).shape() == tx::Shape{1, 2});
+    CHECK(nanvar(x, {.axis = 0, .keepdims = true}).shape() == tx::Shape{1, 2});
+    CHECK(var(x, {0, 1}).dtype() == tx::DType::float64);
+
     const auto z = gpu().upload_as<Complex128>({{3, 4}, {-1, 2}});
     check_same(mean(z), {{1, 3}});
     check_same(var(z), {5});

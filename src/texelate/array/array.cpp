@@ -17,6 +17,11 @@ plan::Nodes nodes_of(const std::vector<AnyArray>& arrays) {
 
 } // namespace
 
+AnyArray::AnyArray(const AnyArray&) = default;
+AnyArray& AnyArray::operator=(const AnyArray&) = default;
+AnyArray& AnyArray::operator=(AnyArray&&) noexcept = default;
+AnyArray::~AnyArray() = default;
+
 const std::shared_ptr<graph::Node>& AnyArray::node() const {
     if (!node_) throw ArgumentError("this array has no value: it was default-constructed or moved from");
     return node_;

@@ -25,6 +25,12 @@ class AnyArray {
 public:
     /// An array with no value yet; using it throws.
     AnyArray() = default;
+    // These are not inline, as every expression has several, and users' files then compile sooner.
+    AnyArray(const AnyArray&);
+    AnyArray(AnyArray&&) noexcept = default;
+    AnyArray& operator=(const AnyArray&);
+    AnyArray& operator=(AnyArray&&) noexcept;
+    ~AnyArray();
 
     DType dtype() const;
     const Shape& shape() const;
@@ -81,7 +87,8 @@ void expect_size(std::string_view operation, const Shape& shape, std::int64_t co
 
 /// A lazy array. Copying one is cheap, and never copies elements.
 template <class T> class Array : public AnyArray, public adl::Base {
-    static_assert(Element<T>, "an array holds bool, int8_t to uint64_t, float, double, or std::complex of those two");
+    static constexpr bool known_type = Element<T>; // A concept in the assertion would add a page of notes to the error.
+    static_assert(known_type, "an array holds bool, int8_t to uint64_t, float, double, or std::complex of those two");
 
 public:
     using value_type = T;

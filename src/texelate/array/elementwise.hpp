@@ -43,7 +43,7 @@ template <Operand T> AnyArray argument(const T& x) {
 }
 
 template <class T, class U> Array<T> same_type(const Array<U>& result) {
-    static_assert(std::same_as<T, U>, "the result has another element type than the array; convert one with astype");
+    static_assert(std::is_same_v<T, U>, "the result has another element type than the array; convert one with astype");
     return {result.engine(), result.node()};
 }
 

@@ -203,8 +203,9 @@ TEXELATE_SKIPPING_NAN(template <std::same_as<double> D>, D)
 
 // Each reduction also takes a bare list of axes: sum(x, {0, 1}) is sum(x, {.axis = {0, 1}}).
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TEXELATE_ALONG(space, name, Operand)                                                                           \
-    template <Element T = float, std::same_as<detail::AxisList> List = detail::AxisList>                               \
+#define TEXELATE_ALONG(space, name, Operand) TEXELATE_ALONG_FOR(Element T = float, space, name, Operand)
+#define TEXELATE_ALONG_FOR(parameter, space, name, Operand)                                                            \
+    template <parameter, std::same_as<detail::AxisList> List = detail::AxisList>                                       \
     auto name(const Operand& x, List axes) {                                                                           \
         return space::name(x, {detail::listed(axes)});                                                                 \
     }
@@ -216,9 +217,9 @@ TEXELATE_ALONG(tx, max, Array<T>)
 TEXELATE_ALONG(tx, mean, AnyArray)
 TEXELATE_ALONG(tx, var, AnyArray)
 TEXELATE_ALONG(tx, stddev, AnyArray)
-TEXELATE_ALONG(tx, mean, Array<T>)
-TEXELATE_ALONG(tx, var, Array<T>)
-TEXELATE_ALONG(tx, stddev, Array<T>)
+TEXELATE_ALONG_FOR(detail::Wide T, tx, mean, Array<T>)
+TEXELATE_ALONG_FOR(detail::Wide T, tx, var, Array<T>)
+TEXELATE_ALONG_FOR(detail::Wide T, tx, stddev, Array<T>)
 TEXELATE_ALONG(tx, any, AnyArray)
 TEXELATE_ALONG(tx, all, AnyArray)
 TEXELATE_ALONG(tx, argmin, AnyArray)
@@ -247,6 +248,7 @@ TEXELATE_ALONG(dynamic, mean, AnyArray)
 TEXELATE_ALONG(dynamic, var, AnyArray)
 TEXELATE_ALONG(dynamic, stddev, AnyArray)
 #undef TEXELATE_ALONG
+#undef TEXELATE_ALONG_FOR
 template <std::same_as<detail::AxisList> List = detail::AxisList>
 AnyArray dot(const AnyArray& a, const AnyArray& b, List axes) {
     return dynamic::dot(a, b, {detail::listed(axes)});
