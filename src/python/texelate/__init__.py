@@ -3,9 +3,22 @@
 from math import e, inf, nan, pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _core, _creation, _dtypes, _elementwise, _errors, _manipulation, _reductions, _sorting, linalg
+from . import (
+    _core,
+    _counting,
+    _creation,
+    _dtypes,
+    _elementwise,
+    _errors,
+    _manipulation,
+    _numpy,
+    _reductions,
+    _sorting,
+    linalg,
+)
 from ._array import Array, asarray, evaluate, explain, explain_shaders
 from ._context import Context, DeviceInfo, default_context, devices, set_default_context
+from ._counting import *  # noqa: F403
 from ._creation import *  # noqa: F403
 from ._display import Picture, Report
 from ._dtypes import float32, int32, uint32
@@ -14,6 +27,7 @@ from ._errors import *  # noqa: F403
 from ._kernels import GlslFunction, GlslReducer, Kernel
 from ._kernels import compile as compile
 from ._manipulation import *  # noqa: F403
+from ._numpy import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
 from .linalg import matmul
@@ -28,10 +42,12 @@ __all__ = [
     "bool", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders", "float32", "inf", "int32",
     "linalg", "matmul", "nan", "newaxis", "pi", "set_default_context", "uint32",
 ]  # fmt: skip
+__all__ += _counting.__all__
 __all__ += _creation.__all__
 __all__ += _elementwise.__all__
 __all__ += _errors.__all__
 __all__ += _manipulation.__all__
+__all__ += _numpy.__all__
 __all__ += _reductions.__all__
 __all__ += _sorting.__all__
 

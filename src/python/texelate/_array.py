@@ -19,6 +19,7 @@ from ._errors import ArgumentError, DTypeError, IndexingError, ShapeError
 
 Operand: TypeAlias = "Array | ArrayLike"
 Operator: TypeAlias = "Callable[[Array, Operand], Array]"
+Method: TypeAlias = "Callable[..., Array]"
 Axes: TypeAlias = int | Sequence[int] | None
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -85,6 +86,22 @@ class Array:
     __array_priority__ = 100  # So that numpy leaves `ndarray + Array` to this class.
     _frozen = False  # Whether it is like a number, as an integer total is: then `total += x` binds a new array.
 
+    # numpy's methods, which _numpy.py adds, as the functions behind them need this class.
+    all: Method
+    any: Method
+    argmax: Method
+    argmin: Method
+    cumprod: Method
+    cumsum: Method
+    dot: Method
+    max: Method
+    mean: Method
+    min: Method
+    prod: Method
+    std: Method
+    sum: Method
+    var: Method
+
     def __init__(self, handle: _core.Handle, device: Context) -> None:
         self._handle = handle
         self._device = device
@@ -146,13 +163,25 @@ class Array:
             raise ShapeError(f"matrix_transpose: needs two axes, not shape {self.shape}")
         return self._new(_core.transpose(self._handle, [*range(self.ndim - 2), self.ndim - 1, self.ndim - 2]))
 
-    def astype(self, dtype: DTypeLike) -> Array:
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """The elements in another type. Floats go to integers toward zero and saturate, with NaN as 0."""
+        if not copy and _dtypes.requested(dtype) == self.dtype:
+            return self
         return self._new(_core.astype(self._handle, TO_CORE[_dtypes.requested(dtype)]))
 
     def reshape(self, *shape: int | Sequence[int]) -> Array:
         """The same elements in another shape; one length may be -1."""
         return self._new(_core.reshape(self._handle, [length for part in shape for length in integers(part)]))
+
+    def ravel(self) -> Array:
+        """The elements as a vector."""
+        return self.reshape(-1)
+
+    flatten = ravel
+
+    def copy(self) -> Array:
+        """An array that later writes to this one leave as it is. No elements are copied until then."""
+        return self.__copy__()
 
     def evaluate(self) -> Array:
         """Stores the elements on the GPU now, so that later uses do not compute them again."""
@@ -281,11 +310,22 @@ class Array:
     __eq__, __ne__ = _operator("equal_to"), _operator("not_equal_to")  # type: ignore[assignment]
 
 
-def asarray(obj: Operand, /, *, dtype: DTypeLike | None = None, device: Context | None = None) -> Array:
-    """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32."""
+def asarray(
+    obj: Operand, /, dtype: DTypeLike | None = None, *, device: Context | None = None, copy: bool | None = None
+) -> Array:
+    """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32.
+
+    Without `dtype` or `copy`, an array on that device is returned itself. With `copy=False` nothing else will do.
+    """
+    if copy is False and not (
+        isinstance(obj, Array) and device in (None, obj.device) and _dtypes.requested(dtype, obj.dtype) == obj.dtype
+    ):
+        raise ArgumentError("asarray: copy=False needs an array that is on that device and of that type already")
     if isinstance(obj, Array):
         moved = obj if device is None else obj.to_device(device)
-        return moved if dtype is None else moved._fitted(_dtypes.requested(dtype))
+        if dtype is None or copy is False:
+            return moved.copy() if copy else moved
+        return moved._fitted(_dtypes.requested(dtype))
     if isinstance(obj, np.ma.MaskedArray):
         raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
     values = _dtypes.narrowed(np.asarray(obj), None if dtype is None else _dtypes.requested(dtype))

@@ -114,7 +114,7 @@ class Int64Array(Array):
         kind = {"fits": self._fits, "unsigned": self._unsigned, "frozen": self._frozen}
         return lambda parts: Int64Array(Halves(next(parts), next(parts)), **kind)
 
-    def astype(self, dtype: DTypeLike) -> Array:
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """The elements in a 32-bit type. As in numpy, integers keep their low bits."""
         low, high = self._stored()
         return Array(_core.narrow(low, high, self._unsigned, TO_CORE[requested(dtype)]), self._device)

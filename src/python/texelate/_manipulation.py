@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
 from ._array import Array, Axes, Operand, asarray, integers, promoted, together, variant, widest
 from ._core import resolve_axis
 from ._creation import arange
-from ._elementwise import where
+from ._dtypes import bool_
+from ._elementwise import clip, minimum, where
 from ._errors import ArgumentError, ShapeError
 from ._indexing import checked
 
 __all__ = [
-    "astype", "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose", "meshgrid",
-    "moveaxis", "permute_dims", "reshape", "roll", "scatter_add", "squeeze", "stack", "take", "take_along_axis",
-    "tril", "triu", "unstack",
+    "astype", "broadcast_arrays", "broadcast_to", "concat", "diff", "expand_dims", "flip", "matrix_transpose",
+    "meshgrid", "moveaxis", "pad", "permute_dims", "reshape", "roll", "scatter_add", "squeeze", "stack", "take",
+    "take_along_axis", "tril", "triu", "unstack",
 ]  # fmt: skip
 
 
-def astype(x: Operand, dtype: DTypeLike, /) -> Array:
-    """The elements in another type."""
-    return asarray(x).astype(dtype)
+def astype(x: Operand, dtype: DTypeLike, /, *, copy: bool = True) -> Array:
+    """The elements in another type. With `copy=False`, an array of that type is returned itself."""
+    return asarray(x).astype(dtype, copy=copy)
 
 
 def reshape(x: Operand, /, shape: int | Sequence[int]) -> Array:
@@ -71,14 +72,14 @@ def squeeze(x: Operand, /, axis: Axes = None) -> Array:
     return x.reshape([length for i, length in enumerate(x.shape) if i not in dropped])
 
 
-def flip(x: Operand, /, *, axis: Axes = None) -> Array:
+def flip(x: Operand, /, axis: Axes = None) -> Array:
     """The elements reversed along axes, by default all."""
     x = asarray(x)
     flipped = range(x.ndim) if axis is None else [resolve_axis("flip", i, x.ndim) for i in integers(axis)]
     return x[tuple(slice(None, None, -1 if i in flipped else 1) for i in range(x.ndim))]
 
 
-def roll(x: Operand, /, shift: int | Sequence[int], *, axis: Axes = None) -> Array:
+def roll(x: Operand, /, shift: int | Sequence[int], axis: Axes = None) -> Array:
     """The elements moved along axes, coming round at the end. Without an axis, the array is taken as flat."""
     x = asarray(x)
     if axis is None:
@@ -115,7 +116,7 @@ def meshgrid(*arrays: Operand, indexing: Literal["xy", "ij"] = "xy") -> list[Arr
     return broadcast_arrays(*map(Array.reshape, together(*arrays), shapes))
 
 
-def concat(arrays: Sequence[Operand], /, *, axis: int | None = 0) -> Array:
+def concat(arrays: Sequence[Operand], /, axis: int | None = 0) -> Array:
     """The arrays joined along an existing axis, or with None, flattened and joined."""
     parts = [x.reshape(-1) if axis is None else x for x in together(*arrays)]
     if not parts:
@@ -124,17 +125,78 @@ def concat(arrays: Sequence[Operand], /, *, axis: int | None = 0) -> Array:
     return widest(*parts)._joined(lambda *xs: Array(_core.concatenate(promoted(xs, device), axis or 0), device), parts)
 
 
-def stack(arrays: Sequence[Operand], /, *, axis: int = 0) -> Array:
+def stack(arrays: Sequence[Operand], /, axis: int = 0) -> Array:
     """The arrays joined along a new axis."""
     return concat([expand_dims(x, axis) for x in together(*arrays)], axis=axis)
 
 
-def unstack(x: Operand, /, *, axis: int = 0) -> tuple[Array, ...]:
+def unstack(x: Operand, /, axis: int = 0) -> tuple[Array, ...]:
     """The slices along an axis."""
     return tuple(moveaxis(x, axis, 0))
 
 
-def _triangle(name: str, x: Operand, /, *, k: int = 0) -> Array:
+def diff(
+    x: Operand, /, n: int = 1, axis: int = -1, *, prepend: "Operand | None" = None, append: "Operand | None" = None
+) -> Array:
+    """Each element less the one before it along an axis, n times over. Bools say whether the two differ."""
+    x = asarray(x)
+    if n < 0:
+        raise ArgumentError(f"diff: n is {n}, and cannot be negative")
+    along = resolve_axis("diff", axis, x.ndim)
+    if n > 0 and not (prepend is None and append is None):
+        end = (*x.shape[:along], 1, *x.shape[along + 1 :])
+        parts = together(*(part for part in (prepend, x, append) if part is not None))
+        x = concat([broadcast_to(part, end) if part.ndim == 0 else part for part in parts], along)
+    before = (slice(None),) * along
+    for step in range(n):
+        x = x.evaluate() if step else x  # Or the work would double with each step.
+        later, earlier = x[(*before, slice(1, None))], x[(*before, slice(-1))]
+        x = later != earlier if x.dtype == bool_ else later - earlier
+    return +x
+
+
+def pad(
+    x: Operand,
+    /,
+    pad_width: ArrayLike,
+    mode: Literal["constant", "edge", "wrap", "reflect", "symmetric"] = "constant",
+    *,
+    constant_values: ArrayLike = 0,
+) -> Array:
+    """The array with more elements at both ends of each axis. Widths and values broadcast to (axes, 2), as in numpy."""
+    x = asarray(x)
+    if mode not in ("constant", "edge", "wrap", "reflect", "symmetric"):
+        raise ArgumentError(f"pad: mode is 'constant', 'edge', 'wrap', 'reflect' or 'symmetric', not {mode!r}")
+    try:
+        widths, values = (np.broadcast_to(given, (x.ndim, 2)) for given in (pad_width, constant_values))
+    except ValueError:
+        raise ShapeError(f"pad: the widths and values must be pairs for the axes of shape {x.shape}") from None
+    if widths.dtype.kind not in "iu" or (widths < 0).any():
+        raise ArgumentError(f"pad: widths are integers that are not negative, not {pad_width!r}")
+    for axis, ends in enumerate(widths.tolist()):
+        length = x.shape[axis]
+        if ends == [0, 0]:
+            continue
+        if mode == "constant":
+            fillers = asarray(values[axis].astype(x.dtype), device=x.device)
+            low, high = (broadcast_to(fillers[i], (*x.shape[:axis], ends[i], *x.shape[axis + 1 :])) for i in (0, 1))
+            x = concat([low, x, high], axis)
+            continue
+        if length == 0:
+            raise ShapeError(f"pad: axis {axis} of shape {x.shape} is empty, so only a constant can pad it")
+        places = arange(-ends[0], length + ends[1], device=x.device)
+        if mode == "edge" or length == 1:
+            places = clip(places, 0, length - 1)
+        elif mode == "wrap":
+            places = places % length
+        else:
+            period = 2 * length - 2 if mode == "reflect" else 2 * length
+            places = minimum(places % period, (period if mode == "reflect" else period - 1) - places % period)
+        x = x._new(_core.take(x._handle, places._handle, axis))
+    return +x
+
+
+def _triangle(name: str, x: Operand, /, k: int = 0) -> Array:
     x = asarray(x)
     columns, rows = x.mT.shape[-2:]
     diagonals = arange(columns, device=x.device) - arange(rows, device=x.device).reshape(rows, 1)
@@ -145,7 +207,7 @@ tril = variant(_triangle, "tril", "The array with zeros above diagonal k of its 
 triu = variant(_triangle, "triu", "The array with zeros below diagonal k of its last two axes.")
 
 
-def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:
+def take(x: Operand, indices: Operand, /, axis: int | None = None) -> Array:
     """The slices at the given positions along an axis. Without an axis, the array is taken as flat."""
     x, indices = together(x, indices)
     x = x.reshape(-1) if axis is None else x
@@ -153,7 +215,7 @@ def take(x: Operand, indices: Operand, /, *, axis: int | None = None) -> Array:
     return x._new(_core.take(x._handle, checked(indices, x.shape[along])._handle, along))
 
 
-def take_along_axis(x: Operand, indices: Operand, /, *, axis: int = -1) -> Array:
+def take_along_axis(x: Operand, indices: Operand, /, axis: int = -1) -> Array:
     """For each position of `indices`, the element at that index along the axis."""
     x, indices = together(x, indices)
     along = resolve_axis("take_along_axis", axis, x.ndim)

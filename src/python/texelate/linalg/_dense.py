@@ -4,13 +4,15 @@ import math
 from typing import Literal, NamedTuple
 
 from .. import _core, _reductions
-from .._array import Array, Axes, Operand, asarray, floats, together, variant
+from .._array import Array, Axes, Operand, asarray, floats, integers, together, variant
 from .._errors import ArgumentError, ShapeError
+from .._manipulation import moveaxis
 
 __all__ = [
     "Eigh", "Lstsq", "Lu", "Qr", "Slogdet", "Svd", "cholesky", "det", "diagonal", "eigh", "eigvalsh", "inv", "lstsq",
-    "lu", "lu_solve", "matmul", "matrix_norm", "matrix_power", "matrix_rank", "nearest", "outer", "pairwise_distances",
-    "pinv", "qr", "slogdet", "solve", "solve_triangular", "svd", "svdvals", "trace", "vector_norm",
+    "lu", "lu_solve", "matmul", "matrix_norm", "matrix_power", "matrix_rank", "nearest", "norm", "outer",
+    "pairwise_distances", "pinv", "qr", "slogdet", "solve", "solve_triangular", "svd", "svdvals", "trace",
+    "vector_norm",
 ]  # fmt: skip
 
 Metric = Literal["euclidean", "cosine", "manhattan", "chebyshev"]
@@ -91,8 +93,24 @@ def matrix_norm(x: Operand, /, *, keepdims: bool = False, ord: float | Literal["
     if ord not in _MATRIX_NORMS:
         raise ArgumentError(f"matrix_norm: ord is one of {_MATRIX_NORMS}, not {ord!r}")
     [a] = floats(x)
-    norm = a._new(_core.matrix_norm(a._handle, _MATRIX_NORMS.index(ord)))
-    return norm[..., None, None] if keepdims else norm
+    norms = a._new(_core.matrix_norm(a._handle, _MATRIX_NORMS.index(ord)))
+    return norms[..., None, None] if keepdims else norms
+
+
+def norm(
+    x: Operand, /, ord: float | Literal["fro", "nuc"] | None = None, axis: Axes = None, keepdims: bool = False
+) -> Array:
+    """numpy's norm: of vectors along one axis, of matrices over two, and by default the 2-norm of all the elements."""
+    x = asarray(x)
+    axes = [_core.resolve_axis("norm", i, x.ndim) for i in (range(x.ndim) if axis is None else integers(axis))]
+    if ord is None and (axis is None or len(axes) in (1, 2)):
+        return vector_norm(x, axis=axes, keepdims=keepdims)
+    if len(axes) == 1 and ord is not None and not isinstance(ord, str):
+        return vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)
+    if len(axes) != 2 or ord is None:
+        raise ArgumentError(f"norm: there is no norm of order {ord!r} over {len(axes)} axes")
+    norms = matrix_norm(moveaxis(x, axes, (-2, -1)), ord=ord)
+    return norms.reshape([1 if i in axes else length for i, length in enumerate(x.shape)]) if keepdims else norms
 
 
 def pairwise_distances(x1: Operand, x2: Operand, /, *, metric: Metric = "euclidean") -> Array:

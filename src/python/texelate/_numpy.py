@@ -1,0 +1,83 @@
+"""numpy's names for what the array API standard calls otherwise or lacks, and its methods on arrays."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from numpy.typing import DTypeLike
+
+from . import _reductions
+from ._array import Array, Operand, asarray, together
+from ._context import Context
+from ._dtypes import float32
+from ._elementwise import isfinite, isnan
+from ._errors import ShapeError
+from ._manipulation import concat, moveaxis
+
+__all__ = ["allclose", "array", "concatenate", "cumprod", "cumsum", "dot", "isclose", "ravel"]
+
+
+def array(obj: Operand, /, dtype: DTypeLike | None = None, *, device: Context | None = None) -> Array:
+    """`asarray`, but always a new array."""
+    return asarray(obj, dtype, device=device, copy=True)
+
+
+def concatenate(arrays: Sequence[Operand], /, axis: int | None = 0) -> Array:
+    """The arrays joined along an existing axis, or with None, flattened and joined."""
+    return concat(arrays, axis=axis)
+
+
+def ravel(x: Operand, /) -> Array:
+    """The elements as a vector."""
+    return asarray(x).reshape(-1)
+
+
+def cumsum(x: Operand, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
+    """Running sums along an axis, or by default of the flattened array. int32 and uint32 wrap at 32 bits."""
+    return _reductions.cumulative_sum(ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+
+
+def cumprod(x: Operand, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
+    """Running products along an axis, or by default of the flattened array. int32 and uint32 wrap at 32 bits."""
+    return _reductions.cumulative_prod(ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+
+
+def dot(x1: Operand, x2: Operand, /) -> Array:
+    """The sums of products over the last axis of x1 and the last but one of x2. Integers stay integers."""
+    a, b = together(x1, x2)
+    if a.ndim == 0 or b.ndim == 0:
+        return a * b
+    columns = moveaxis(b, max(b.ndim - 2, 0), -1)
+    if a.shape[-1] != columns.shape[-1]:
+        raise ShapeError(f"dot: shapes {a.shape} and {b.shape} do not fit together")
+    if b.ndim <= 2 and float32 in (a.dtype, b.dtype):
+        return a @ b
+    return _reductions.vecdot(a.reshape(*a.shape[:-1], *[1] * (b.ndim - 1), a.shape[-1]), columns)
+
+
+def isclose(x1: Operand, x2: Operand, /, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Array:
+    """Where |x1 - x2| is at most atol + rtol |x2|, in float32. An infinity is close only to itself."""
+    a, b = together(x1, x2, dtype=float32)
+    close = ((abs(a - b) <= atol + rtol * abs(b)) & isfinite(b)) | (a == b)
+    return close | (isnan(a) & isnan(b)) if equal_nan else close
+
+
+def allclose(x1: Operand, x2: Operand, /, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> bool:
+    """Whether `isclose` holds everywhere."""
+    return bool(_reductions.all(isclose(x1, x2, rtol, atol, equal_nan)))
+
+
+def _add_method(name: str, function: Callable[..., Array]) -> None:
+    def method(self: Array, *arguments: Any, **keywords: Any) -> Any:
+        # numpy's functions call an object's method of their name, and always pass `out`. They work on the host.
+        if "out" in keywords:
+            return getattr(self.to_numpy(), name)(*arguments, **keywords)
+        return function(self, *arguments, **keywords)
+
+    method.__name__, method.__doc__ = name, function.__doc__
+    setattr(Array, name, method)
+
+
+for _name in "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var":
+    _add_method(_name, getattr(_reductions, _name))
+for _function in cumprod, cumsum, dot:
+    _add_method(_function.__name__, _function)
