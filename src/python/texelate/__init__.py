@@ -14,6 +14,7 @@ from . import (
     _numpy,
     _reductions,
     _sorting,
+    _type_info,
     linalg,
 )
 from ._array import Array, asarray, evaluate, explain, explain_shaders
@@ -21,7 +22,7 @@ from ._context import Context, DeviceInfo, default_context, devices, set_default
 from ._counting import *  # noqa: F403
 from ._creation import *  # noqa: F403
 from ._display import Picture, Report
-from ._dtypes import float32, int32, uint32
+from ._dtypes import complex64, complex128, float32, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64
 from ._elementwise import *  # noqa: F403
 from ._errors import *  # noqa: F403
 from ._kernels import GlslFunction, GlslReducer, Kernel
@@ -30,6 +31,7 @@ from ._manipulation import *  # noqa: F403
 from ._numpy import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
+from ._type_info import *  # noqa: F403
 from .linalg import matmul
 
 __version__ = _core.version()
@@ -39,8 +41,9 @@ newaxis = None
 # `compile` is left out, so that `from texelate import *` does not hide Python's own.
 __all__ = [
     "SOM", "Array", "Context", "DeviceInfo", "GlslFunction", "GlslReducer", "Kernel", "Picture", "Report", "asarray",
-    "bool", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders", "float32", "inf", "int32",
-    "linalg", "matmul", "nan", "newaxis", "pi", "set_default_context", "uint32",
+    "bool", "complex64", "complex128", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders",
+    "float32", "float64", "inf", "int8", "int16", "int32", "int64", "linalg", "matmul", "nan", "newaxis", "pi",
+    "set_default_context", "uint8", "uint16", "uint32", "uint64",
 ]  # fmt: skip
 __all__ += _counting.__all__
 __all__ += _creation.__all__
@@ -50,6 +53,7 @@ __all__ += _manipulation.__all__
 __all__ += _numpy.__all__
 __all__ += _reductions.__all__
 __all__ += _sorting.__all__
+__all__ += _type_info.__all__
 
 if _TYPE_CHECKING:
     from ._som import SOM

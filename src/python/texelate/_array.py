@@ -2,44 +2,28 @@
 
 from __future__ import annotations
 
-import functools
+import importlib
 import math
 import operator
 import types
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core, _dtypes, _indexing
 from ._context import Context, resolve
-from ._dtypes import FROM_CORE, TO_CORE, NumpyType, float32, int32
+from ._dtypes import BASIC, FROM_CORE, NUMBERS, TO_CORE, WIDE, Number, NumpyType, float32, number
 from ._errors import ArgumentError, DTypeError, IndexingError, ShapeError
 
 Operand: TypeAlias = "Array | ArrayLike"
 Operator: TypeAlias = "Callable[[Array, Operand], Array]"
 Method: TypeAlias = "Callable[..., Array]"
 Axes: TypeAlias = int | Sequence[int] | None
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-NUMBERS = (int, float, np.bool_, np.integer, np.floating)
-
-
-def variant(general: Callable[Concatenate[str, Arguments], Result], name: str, doc: str) -> Callable[Arguments, Result]:
-    """A public function, made from one that takes that function's name before its arguments."""
-    # Python's messages about wrong arguments name the function that they reach, so that is a renamed copy.
-    renamed = types.FunctionType(general.__code__, general.__globals__, argdefs=general.__defaults__)
-    renamed.__kwdefaults__, renamed.__qualname__ = general.__kwdefaults__, name
-
-    @functools.wraps(functools.partial(general, name))  # This gives it a signature without the name.
-    def function(*arguments: Any, **keywords: Any) -> Any:
-        return renamed(name, *arguments, **keywords)
-
-    function.__name__ = function.__qualname__ = name
-    function.__module__, function.__doc__ = general.__module__, doc
-    return function
+API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
+DLPACK_HOST = (1, 0)
 
 
 def _operator(name: str, reflected: bool = False) -> Operator:
@@ -48,8 +32,8 @@ def _operator(name: str, reflected: bool = False) -> Operator:
         if type(self) is Array:
             if type(other) is Array and not reflected:
                 return Array(_core.apply(name, (self._handle, other._handle)), self._device)
-            if (type(other) is float or type(other) is int) and self._handle.holds_floats():
-                return Array(_core.apply_with_number(name, self._handle, float(other), reflected), self._device)
+            if type(other) is float or (type(other) is int and -(2**63) <= other < 2**63):
+                return Array(_core.apply_with_number(name, self._handle, other, reflected), self._device)
         if not isinstance(other, (Array, np.ndarray, list, tuple, *NUMBERS)):
             return NotImplemented  # type: ignore[no-any-return]
         return apply(name, other, self) if reflected else apply(name, self, other)
@@ -67,7 +51,7 @@ def _operators(name: str) -> tuple[Operator, Operator, Operator]:
         result = apply(name, self, other)
         if result.shape != self.shape:
             raise ShapeError(f"{name}: a result of shape {result.shape} does not fit in an array of {self.shape}")
-        if result.dtype.itemsize == 8 and self.dtype.kind in "iu":
+        if result.dtype in WIDE and result.dtype.kind in "iu" and self.dtype.kind in "iu":
             result = result._fitted(self.dtype)
         if result.dtype != self.dtype:
             raise DTypeError(f"{name}: a result of {result.dtype} does not fit in an array of {self.dtype}")
@@ -78,7 +62,7 @@ def _operators(name: str) -> tuple[Operator, Operator, Operator]:
 
 
 class Array:
-    """A lazy array of float32, int32, uint32 or bool on the GPU. Make one with `asarray`.
+    """A lazy array on the GPU, of any of the array API standard's 13 types. Make one with `asarray`.
 
     An array is a value. There are no views, so writing into one never changes another.
     """
@@ -91,6 +75,7 @@ class Array:
     any: Method
     argmax: Method
     argmin: Method
+    conj: Method
     cumprod: Method
     cumsum: Method
     dot: Method
@@ -106,30 +91,57 @@ class Array:
         self._handle = handle
         self._device = device
 
-    def _new(self, handle: _core.Handle) -> Array:
-        return Array(handle, self._device)
-
     def _become(self, value: Array) -> None:
         # No two arrays share a handle, as an assignment may write into the storage that only one handle holds.
         self._handle = value.evaluate()._handle.copy()
 
+    # Where several operands meet, the methods from here to `_apply` are those of the one that `leader` picks.
+
+    def _precedence(self) -> int:
+        return 3 if self.dtype in WIDE else 0 if self.dtype in BASIC else 1
+
+    def _is_basic(self) -> bool:
+        """Whether `@` takes it as float32."""
+        return self.dtype in BASIC
+
+    def _traits(self) -> tuple[bool, ...]:
+        """What the constructor needs beyond a handle and a device."""
+        return ()
+
+    def _new(self, handle: _core.Handle) -> Array:
+        """A result that was computed from this array."""
+        return Array(handle, self._device)
+
+    def _operand(self, x: Operand) -> Array:
+        """Another operand as an array. Host data keeps its type beside a 64-bit array, or one of that type."""
+        if isinstance(x, Array):
+            return x
+        own = _dtypes.kept(x := np.asanyarray(x))
+        keep = own is not None and (self.dtype in WIDE or own == self.dtype)
+        return asarray(x, own if keep else None, device=self._device)
+
+    def _common(self, operands: Sequence[Array | Number]) -> NumpyType:
+        """The type that the operands promote to."""
+        return _dtypes.common([x.dtype if isinstance(x, Array) else x for x in operands])
+
     def _fitted(self, dtype: NumpyType) -> Array:
-        """The elements converted for storing in an array of another type."""
+        """The elements converted for storing in an array of another type. 64-bit integers must fit an integer type."""
+        if self.dtype in WIDE and self.dtype.kind in "iu" and dtype.kind in "iu" and dtype != self.dtype:
+            limits = np.iinfo(dtype)
+            if True in (outside := (self.evaluate() < limits.min) | (self > limits.max)):
+                raise ArgumentError(f"{self[outside][0]} does not fit in {dtype}; use astype to wrap or round it")
         return self.astype(dtype)
 
-    def _joined(self, join: Callable[..., Array], parts: Sequence[Operand]) -> Array:
-        """A function that only picks among the parts' elements, by the rules of this class."""
-        return join(*parts)
-
-    def _apply(self, name: str, operands: Sequence[Operand]) -> Array:
-        """An elementwise operation, by the rules of this class."""
-        if _core.compares(name):
-            operands = [_comparable(x, self.dtype) for x in operands]
-        if self.dtype in (int32, _dtypes.uint32):
-            for i, x in enumerate(operands):
-                if isinstance(x, float | np.floating):
-                    return self._new(_core.apply_with_number(name, self._handle, float(x), i == 0))
-        return self._new(_core.apply(name, promoted(operands, self._device, name)))
+    def _apply(self, name: str, operands: Sequence[Array | Number]) -> Array:
+        """An elementwise operation."""
+        handles = [x._handle for x in operands if isinstance(x, Array)]
+        for i, x in enumerate(operands):
+            if not isinstance(x, Array):
+                if isinstance(x, int) and not -(2**63) <= x < 2**64 and not _core.compares(name):
+                    # The engine gets so large an integer as a float, which must not make the result one.
+                    _core.scalar(x, TO_CORE[_dtypes.common([self.dtype, x], name)])
+                return self._new(_core.apply_with_number(name, handles[0], x, i == 0))
+        return self._new(_core.apply(name, handles))
 
     @property
     def device(self) -> Context:
@@ -163,11 +175,23 @@ class Array:
             raise ShapeError(f"matrix_transpose: needs two axes, not shape {self.shape}")
         return self._new(_core.transpose(self._handle, [*range(self.ndim - 2), self.ndim - 1, self.ndim - 2]))
 
+    @property
+    def real(self) -> Array:
+        """The real part of each element."""
+        return apply("real", self) if self.dtype.kind == "c" else +self
+
+    @property
+    def imag(self) -> Array:
+        """The imaginary part of each element."""
+        if self.dtype.kind == "c":
+            return apply("imag", self)
+        return self._new(_core.full(self._device._handle, self.shape, 0, TO_CORE[self.dtype]))
+
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """The elements in another type. Floats go to integers toward zero and saturate, with NaN as 0."""
         if not copy and _dtypes.requested(dtype) == self.dtype:
             return self
-        return self._new(_core.astype(self._handle, TO_CORE[_dtypes.requested(dtype)]))
+        return Array(_core.astype(self._handle, TO_CORE[_dtypes.requested(dtype)]), self._device)
 
     def reshape(self, *shape: int | Sequence[int]) -> Array:
         """The same elements in another shape; one length may be -1."""
@@ -185,19 +209,17 @@ class Array:
 
     def evaluate(self) -> Array:
         """Stores the elements on the GPU now, so that later uses do not compute them again."""
-        _core.evaluate(self._stored())
+        _core.evaluate((self._handle,))
         return self
 
-    def _stored(self) -> Sequence[_core.Handle]:
-        return [self._handle]
-
-    def _rebuilder(self) -> Callable[[Iterator[Array]], Array]:
-        """What makes an array of this kind from the arrays that store it."""
-        return next
-
-    def to_device(self, device: Context, /) -> Array:
+    def to_device(self, device: Context, /, *, stream: None = None) -> Array:
         """The array in another context, copied through the host."""
-        return self if device is self._device else asarray(self.to_numpy(), device=device)
+        if stream is not None:
+            raise ArgumentError("to_device: there are no streams")
+        if device is self._device:
+            return self
+        moved = asarray(self.to_numpy(), self.dtype, device=device)
+        return type(self)(moved._handle, moved._device)
 
     def to_numpy(self) -> NDArray[Any]:
         """Evaluates the array and copies it to the host."""
@@ -210,7 +232,7 @@ class Array:
 
     def item(self) -> Any:
         """The only element, as a Python number."""
-        if type(self) is Array and self._handle.size() == 1:
+        if self._handle.is_one_float():
             return self._handle.item()
         if self.size != 1:
             raise ShapeError(f"an array of shape {self.shape} is not a single value")
@@ -221,6 +243,29 @@ class Array:
             raise ArgumentError("an array on the GPU cannot reach numpy without a copy")
         return np.asarray(self.to_numpy(), dtype)
 
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> types.ModuleType:
+        if api_version is not None and api_version not in API_VERSIONS:
+            raise ArgumentError(f"the array API's version is one of {API_VERSIONS}, not {api_version!r}")
+        return importlib.import_module("texelate.array_api")
+
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """A copy on the host, since DLPack cannot describe a texture."""
+        if copy is False or dl_device not in (None, DLPACK_HOST):
+            raise BufferError("an array on the GPU is exported only as a copy on the host")
+        versioned: dict[str, Any] = {} if max_version is None else {"max_version": max_version}
+        return self.to_numpy().__dlpack__(stream=stream, **versioned)
+
+    def __dlpack_device__(self, /) -> tuple[int, int]:
+        return DLPACK_HOST
+
     def __bool__(self) -> bool:
         return bool(self.item())
 
@@ -229,6 +274,9 @@ class Array:
 
     def __float__(self) -> float:
         return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
 
     def __index__(self) -> int:
         if self.ndim != 0 or self.dtype.kind not in "iu":
@@ -261,15 +309,16 @@ class Array:
         return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return asarray, (self.to_numpy(),)
+        return asarray, (self.to_numpy(), self.dtype)
 
     def __getitem__(self, key: Any) -> Array:
         return _indexing.select(self, _key(key, self._device))
 
     def __setitem__(self, key: Any, values: Operand) -> None:
         if isinstance(values, NUMBERS):
-            number = float(values if self.dtype.kind in "fb" else int(values))
-            new = self._new(_core.full(self._device._handle, (), number, TO_CORE[self.dtype]))
+            value = number(values)
+            value = int(value) if isinstance(value, float) and self.dtype.kind in "iu" else value
+            new = self._new(_core.full(self._device._handle, (), value, TO_CORE[self.dtype]))
         else:
             new = placed(values, self._device, self.dtype)
         self._become(_indexing.replace(self, _key(key, self._device), new))
@@ -287,11 +336,10 @@ class Array:
         return apply("bitwise_invert", self)
 
     def __matmul__(self, other: Operand) -> Array:
-        a, b = floats(self, other)
-        return a._new(_core.matmul(a._handle, b._handle))
+        return matmul(self, other)
 
     def __rmatmul__(self, other: Operand) -> Array:
-        return asarray(other, device=self._device) @ self
+        return matmul(other, self)
 
     __add__, __radd__, __iadd__ = _operators("add")
     __sub__, __rsub__, __isub__ = _operators("subtract")
@@ -313,9 +361,10 @@ class Array:
 def asarray(
     obj: Operand, /, dtype: DTypeLike | None = None, *, device: Context | None = None, copy: bool | None = None
 ) -> Array:
-    """Copies numbers in any layout to the GPU. float64 is rounded to float32, and int64 must fit in int32.
+    """Copies numbers in any layout to the GPU, in a 32-bit type unless `dtype` asks for another.
 
-    Without `dtype` or `copy`, an array on that device is returned itself. With `copy=False` nothing else will do.
+    So float64 is rounded to float32, and int64 must fit in int32. Without `dtype` or `copy`, an array on that device
+    is returned itself. With `copy=False` nothing else will do.
     """
     if copy is False and not (
         isinstance(obj, Array) and device in (None, obj.device) and _dtypes.requested(dtype, obj.dtype) == obj.dtype
@@ -328,7 +377,7 @@ def asarray(
         return moved._fitted(_dtypes.requested(dtype))
     if isinstance(obj, np.ma.MaskedArray):
         raise DTypeError("arrays have no mask; fill the masked array first, as with .filled(numpy.nan)")
-    values = _dtypes.narrowed(np.asarray(obj), None if dtype is None else _dtypes.requested(dtype))
+    values = _dtypes.narrowed(obj, None if dtype is None else _dtypes.requested(dtype))
     device = resolve(device)
     return Array(
         _core.upload(device._handle, TO_CORE[values.dtype], values.ravel().view(np.uint8), values.shape), device
@@ -337,17 +386,17 @@ def asarray(
 
 def evaluate(*arrays: Array) -> None:
     """Stores several arrays on the GPU now. Reductions of one input share a pass."""
-    _core.evaluate([handle for x in arrays for handle in x._stored()])
+    _core.evaluate([x._handle for x in arrays])
 
 
 def explain(*arrays: Array) -> str:
     """The passes that evaluating the arrays would run, with their sizes and their kernels' own GLSL."""
-    return _core.explain([handle for x in arrays for handle in x._stored()])
+    return _core.explain([x._handle for x in arrays])
 
 
 def explain_shaders(*arrays: Array) -> str:
     """The same passes with the whole text of each shader, as the driver gets it."""
-    return _core.explain_shaders([handle for x in arrays for handle in x._stored()])
+    return _core.explain_shaders([x._handle for x in arrays])
 
 
 def integers(given: int | Sequence[int]) -> list[int]:
@@ -367,34 +416,56 @@ def placed(x: Operand, device: Context, dtype: NumpyType | None = None) -> Array
     return asarray(x, dtype=dtype, device=None if isinstance(x, Array) else device)
 
 
-def together(*operands: Operand, dtype: NumpyType | None = None) -> list[Array]:
-    """The operands as arrays. Those still on the host go where the first array is."""
-    device = device_of(*operands)
-    return [placed(x, device, dtype) for x in operands]
+def converted(x: Operand, dtype: DTypeLike | None) -> Array:
+    """`astype` of any operand. Host data that is bound for a 64-bit type is not narrowed on its way."""
+    if dtype is None:
+        return asarray(x)
+    if not isinstance(x, Array):
+        x = asarray(x, _dtypes.kept(np.asarray(x)) if _dtypes.requested(dtype) in WIDE else None)
+    return x.astype(dtype)
 
 
-def uniform_or_array(x: Operand, device: Context) -> _core.Handle:
-    """A number as a uniform of its own type, and anything else as an array."""
-    if isinstance(x, NUMBERS):
-        return _core.scalar(float(x), TO_CORE[_dtypes.uint32 if isinstance(x, np.uint32) else _dtypes.of_number(x)])
-    return placed(x, device)._handle
+def leader(*operands: Operand) -> Array:
+    """The array whose rules the operands follow: the first of the widest, or else a stand-in of type bool."""
+    arrays = [x for x in operands if isinstance(x, Array)]
+    if not arrays:
+        device = resolve(None)
+        return Array(_core.full(device._handle, (), False, TO_CORE[_dtypes.bool_]), device)
+    return max(arrays, key=lambda x: x._precedence()) if arrays[1:] else arrays[0]
+
+
+def together(*operands: Operand) -> list[Array]:
+    """The operands as arrays. Those still on the host go where the arrays are."""
+    return list(map(leader(*operands)._operand, operands))
+
+
+def single(x: Operand, device: Context) -> Array:
+    """An operand as float32, for the methods that have no other type. They do not round a wider array unasked."""
+    if isinstance(x, Array) and not x._is_basic() and (x.dtype in WIDE or x.dtype.kind == "c"):
+        advice = "x.real.astype" if x.dtype.kind == "c" else "x.astype"
+        raise DTypeError(f"linalg works in float32 here, and does not round {x.dtype}; pass {advice}(tx.float32)")
+    return placed(x, device, float32)
 
 
 def floats(*operands: Operand) -> list[Array]:
-    return together(*operands, dtype=float32)
+    device = device_of(*operands)
+    return [single(x, device) for x in operands]
 
 
-def promoted(operands: Sequence[Operand], device: Context, operation: str = "") -> list[_core.Handle]:
-    """The operands of an elementwise operation, or else of a join. Numbers get the type that the engine works in."""
-    given = [x if isinstance(x, (Array, *NUMBERS)) else asarray(x, device=device) for x in operands]
-    types = [x.dtype if isinstance(x, Array) else _dtypes.of_number(x) for x in given]
-    common = _core.operand_type(operation, [TO_CORE.get(dtype, _core.DType.int32) for dtype in types])
-    return [
-        (x.astype(float32) if FROM_CORE[common] == float32 and x.dtype.itemsize == 8 else x)._handle
-        if isinstance(x, Array)
-        else _core.scalar(float(x), common)
-        for x in given
-    ]
+def promoted(lead: Array, operands: Sequence[Operand]) -> list[_core.Handle]:
+    """The operands of a join or a choice, in one type. Numbers become uniforms."""
+    given = [number(x) if isinstance(x, NUMBERS) else lead._operand(x) for x in operands]
+    dtype = lead._common(given)
+    return [x._fitted(dtype)._handle if isinstance(x, Array) else _core.scalar(x, TO_CORE[dtype]) for x in given]
+
+
+def matmul(x1: Operand, x2: Operand, /) -> Array:
+    """x1 @ x2, for vectors, matrices and stacks of them. bool, int32 and uint32 alone give float32."""
+    if all(x._is_basic() if isinstance(x, Array) else not np.iscomplexobj(x) for x in (x1, x2)):
+        a, b = floats(x1, x2)
+        return a._new(_core.matmul(a._handle, b._handle))
+    a, b = together(x1, x2)
+    return leader(a, b)._new(_core.matrix_product(a._handle, b._handle))
 
 
 def _key(key: Any, device: Context) -> _indexing.Key:
@@ -412,25 +483,11 @@ def _key(key: Any, device: Context) -> _indexing.Key:
     return [part(given) for given in (key if isinstance(key, tuple) else (key,))]
 
 
-def _comparable(x: Operand, dtype: NumpyType) -> Operand:
-    """An integer beyond a 32-bit type compares with its elements as an infinity would."""
-    if isinstance(x, int | np.integer) and dtype in (int32, _dtypes.uint32):
-        limits = np.iinfo(dtype)
-        return -math.inf if int(x) < limits.min else math.inf if int(x) > limits.max else x
-    return x
-
-
 def apply(name: str, *operands: Operand) -> Array:
     """Applies the elementwise operation that the engine knows by this name."""
     if len(operands) == 1 and type(x := operands[0]) is Array:
         return Array(_core.apply(name, (x._handle,)), x._device)
     if all(isinstance(x, NUMBERS) for x in operands):
         operands = (asarray(operands[0]), *operands[1:])
-    if not any(isinstance(x, Array) for x in operands):
-        operands = tuple(x if isinstance(x, NUMBERS) else asarray(x) for x in operands)
-    return widest(*operands)._apply(name, operands)
-
-
-def widest(*operands: Operand) -> Array:
-    """The first 64-bit array among the operands, or else the first array."""
-    return max((x for x in operands if isinstance(x, Array)), key=lambda x: x.dtype.itemsize == 8)
+    lead = leader(*operands)
+    return lead._apply(name, [number(x) if isinstance(x, NUMBERS) else lead._operand(x) for x in operands])

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._array import Array, Operand, asarray, integers, variant
+from ._array import Array, Operand, asarray, integers
 from ._context import Context, resolve
-from ._dtypes import TO_CORE, float32, int32, of_number, requested
+from ._dtypes import TO_CORE, complex64, float32, int32, number, of_number, requested
+from ._totals import Total
+from ._variant import variant
 
 __all__ = [
     "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "ones", "ones_like", "random_normal",
@@ -19,17 +21,20 @@ Type = DTypeLike | None
 Device = Context | None
 
 
-def full(shape: Shape, fill_value: float, *, dtype: Type = None, device: Device = None) -> Array:
+def full(shape: Shape, fill_value: complex, *, dtype: Type = None, device: Device = None) -> Array:
     """An array of one value."""
     gpu, chosen = resolve(device), requested(dtype, of_number(fill_value))
-    return Array(_core.full(gpu._handle, integers(shape), float(fill_value), TO_CORE[chosen]), gpu)
+    return Array(_core.full(gpu._handle, integers(shape), number(fill_value), TO_CORE[chosen]), gpu)
 
 
-def full_like(x: Operand, /, fill_value: float, *, dtype: Type = None, device: Device = None) -> Array:
+def full_like(x: Operand, /, fill_value: complex, *, dtype: Type = None, device: Device = None) -> Array:
     """An array of one value, with the shape, type and device of x."""
     x = asarray(x)
     return full(
-        x.shape, fill_value, dtype=requested(dtype, x.dtype if x.dtype in TO_CORE else int32), device=device or x.device
+        x.shape,
+        fill_value,
+        dtype=requested(dtype, int32 if isinstance(x, Total) else x.dtype),
+        device=device or x.device,
     )
 
 
@@ -53,23 +58,22 @@ def arange(
     """start, start + step, and so on, short of stop."""
     ends = (0, start, step) if stop is None else (start, stop, step)
     gpu, chosen = resolve(device), requested(dtype, float32 if float32 in map(of_number, ends) else int32)
-    return Array(_core.arange(gpu._handle, float(ends[0]), float(ends[1]), float(step), TO_CORE[chosen]), gpu)
+    return Array(_core.arange(gpu._handle, number(ends[0]), number(ends[1]), number(step), TO_CORE[chosen]), gpu)
 
 
 def linspace(
-    start: float, stop: float, /, num: int = 50, *, dtype: Type = None, device: Device = None, endpoint: bool = True
+    start: complex, stop: complex, /, num: int = 50, *, dtype: Type = None, device: Device = None, endpoint: bool = True
 ) -> Array:
     """`num` evenly spaced values from start to stop. Integers are rounded down."""
-    gpu, chosen = resolve(device), TO_CORE[requested(dtype)]
-    return Array(_core.linspace(gpu._handle, float(start), float(stop), num, bool(endpoint), chosen), gpu)
+    gpu = resolve(device)
+    chosen = requested(dtype, complex64 if complex64 in (of_number(start), of_number(stop)) else float32)
+    return Array(_core.linspace(gpu._handle, number(start), number(stop), num, bool(endpoint), TO_CORE[chosen]), gpu)
 
 
 def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Type = None, device: Device = None) -> Array:
     """Ones on diagonal k, and zeros elsewhere."""
-    gpu = resolve(device)
-    return Array(
-        _core.eye(gpu._handle, n_rows, n_rows if n_cols is None else n_cols, k, TO_CORE[requested(dtype)]), gpu
-    )
+    gpu, columns = resolve(device), n_rows if n_cols is None else n_cols
+    return Array(_core.eye(gpu._handle, n_rows, columns, min(max(k, -n_rows), columns), TO_CORE[requested(dtype)]), gpu)
 
 
 def _random(name: str, /, shape: Shape, *, seed: int, device: Device = None) -> Array:

@@ -2,17 +2,20 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from . import _core
-from ._array import Array, Operand, apply, asarray, device_of, placed, promoted, variant, widest
+from ._array import Array, Operand, apply, asarray, leader, promoted
+from ._variant import variant
 
 __all__ = [
     "abs", "acos", "acosh", "add", "asin", "asinh", "atan", "atan2", "atanh", "bitwise_and", "bitwise_invert",
-    "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "ceil", "clip", "copysign", "cos", "cosh",
-    "divide", "equal", "exp", "exp2", "expm1", "floor", "floor_divide", "greater", "greater_equal", "hypot", "isfinite",
-    "isinf", "isnan", "less", "less_equal", "log", "log10", "log1p", "log2", "logical_and", "logical_not", "logical_or",
-    "logical_xor", "maximum", "minimum", "multiply", "negative", "not_equal", "positive", "pow", "reciprocal",
-    "remainder", "round", "sign", "signbit", "sin", "sinh", "sqrt", "square", "subtract", "tan", "tanh", "trunc",
-    "where",
+    "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "ceil", "clip", "conj", "copysign", "cos",
+    "cosh", "divide", "equal", "exp", "exp2", "expm1", "floor", "floor_divide", "greater", "greater_equal", "hypot",
+    "imag", "isfinite", "isinf", "isnan", "less", "less_equal", "log", "log10", "log1p", "log2", "logaddexp",
+    "logical_and", "logical_not", "logical_or", "logical_xor", "maximum", "minimum", "multiply", "negative",
+    "nextafter", "not_equal", "positive", "pow", "real", "reciprocal", "remainder", "round", "sign", "signbit", "sin",
+    "sinh", "sqrt", "square", "subtract", "tan", "tanh", "trunc", "where",
 ]  # fmt: skip
 
 _ENGINE_NAMES = {"equal": "equal_to", "not_equal": "not_equal_to"}
@@ -35,12 +38,28 @@ if TYPE_CHECKING:  # What the loop at the end of this file makes.
     add = atan2 = copysign = divide = floor_divide = hypot = multiply = pow = remainder = subtract = _of_two
     bitwise_and = bitwise_left_shift = bitwise_or = bitwise_right_shift = bitwise_xor = _of_two
     equal = greater = greater_equal = less = less_equal = maximum = minimum = not_equal = _of_two
-    logical_and = logical_or = logical_xor = _of_two
+    logaddexp = nextafter = logical_and = logical_or = logical_xor = _of_two
 
 
 def positive(x: Operand, /) -> Array:
     """The array itself."""
     return +asarray(x)
+
+
+def real(x: Operand, /) -> Array:
+    """The real part of each element."""
+    return asarray(x).real
+
+
+def imag(x: Operand, /) -> Array:
+    """The imaginary part of each element."""
+    return asarray(x).imag
+
+
+def conj(x: Operand, /) -> Array:
+    """The complex conjugate of each element."""
+    x = asarray(x)
+    return apply("conj", x) if x.dtype.kind == "c" else +x
 
 
 def reciprocal(x: Operand, /) -> Array:
@@ -50,17 +69,18 @@ def reciprocal(x: Operand, /) -> Array:
 
 def clip(x: Operand, /, min: "Operand | None" = None, max: "Operand | None" = None) -> Array:
     """Each element brought into [min, max]; NaN stays NaN."""
+    if isinstance(x, Array) and x.dtype.kind in "iu":  # A bound beyond the type's range holds nothing back.
+        min = None if isinstance(min, int) and min < np.iinfo(x.dtype).min else min
+        max = None if isinstance(max, int) and max > np.iinfo(x.dtype).max else max
     raised = positive(x) if min is None else maximum(x, min)
     return raised if max is None else minimum(raised, max)
 
 
 def where(condition: Operand, x1: Operand, x2: Operand, /) -> Array:
     """Elements of x1 where the condition holds, and of x2 elsewhere."""
-    device = device_of(condition, x1, x2)
-    test = placed(condition, device).astype(bool)
-    return widest(test, x1, x2)._joined(
-        lambda *xs: test._new(_core.where(test._handle, *promoted(xs, device))), (x1, x2)
-    )
+    test = leader(condition, x1, x2)._operand(condition).astype(bool)
+    lead = leader(x1, x2, test)
+    return lead._new(_core.where(test._handle, *promoted(lead, (x1, x2))))
 
 
 # The rest are rows of the engine's table of operations.

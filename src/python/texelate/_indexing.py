@@ -8,7 +8,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, TypeAlias
 
 from . import _core
-from ._dtypes import bool_, int32
+from ._dtypes import TO_CORE, bool_, int32
 from ._errors import IndexingError, LimitError, ShapeError
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def checked(indices: Array, length: int) -> Array:
     if True in outside:
         first = indices.reshape(-1)[int(_marked(outside.reshape(-1))[0])]
         raise IndexingError(f"index {first} is out of range for an axis of length {length}")
-    negative, wrapped = indices < 0, (indices + length).astype(int32)
-    return wrapped._new(_core.where(negative._handle, wrapped._handle, indices.astype(int32)._handle))
+    places = indices.astype(int32)
+    return places._new(_core.where((places < 0)._handle, (places + length)._handle, places._handle))
 
 
 def _width(part: Part) -> int:
@@ -61,7 +61,7 @@ def _basic(x: Array, parts: list[Part]) -> tuple[list[tuple[int, int | None, int
         if part is None:
             shape.append(1)
         elif not isinstance(part, int | slice):
-            if part.dtype == bool_ and (part.shape != lengths or not lengths):
+            if part.dtype == bool_ and any(n not in (0, m) for n, m in zip(part.shape, lengths, strict=True)):
                 raise IndexingError(f"a mask of shape {part.shape} does not fit an array of shape {x.shape}")
             slices += [(0, None, 1)] * len(lengths)
             shape.append(math.prod(lengths))
@@ -97,11 +97,19 @@ def _gather(x: Array, indices: dict[int, Array], place: int) -> Array:
     return x._new(_core.take(_core.reshape(_core.transpose(x._handle, order), merged), flat._handle, place))
 
 
+def _leading_mask(x: Array, parts: list[Part]) -> Array | None:
+    """The mask that a key consists of, if it does."""
+    mask = parts[0]
+    if mask is None or isinstance(mask, int | slice) or mask.dtype != bool_ or mask.shape != x.shape[: mask.ndim]:
+        return None
+    return mask if all(isinstance(part, slice) and part == slice(None) for part in parts[1:]) else None
+
+
 def select(x: Array, key: Key) -> Array:
     parts = _parts(x, key)
     slices, shape = _basic(x, parts)
-    if len(parts) == 1 and not isinstance(parts[0], int | slice | None) and parts[0].dtype == bool_:
-        return x._new(_core.compress(x._handle, parts[0]._handle))
+    if len(parts) == 1 and (mask := _leading_mask(x, parts)) is not None:
+        return x._new(_core.compress(x._handle, mask._handle))
     indices: dict[int, Array] = {}
     for axis, part in enumerate(part for part in parts if not isinstance(part, int)):
         if not (part is None or isinstance(part, slice)):
@@ -112,6 +120,25 @@ def select(x: Array, key: Key) -> Array:
     # As in numpy, the indices' shape stays where they stood only if nothing separates them. Integers count among them.
     spots = [i for i, part in enumerate(key) if not (part is None or part is Ellipsis or isinstance(part, slice))]
     return _gather(sliced, indices, min(indices) if spots[-1] - spots[0] == len(spots) - 1 else 0)
+
+
+def _scattered(x: Array, key: Key, new: Array) -> Array:
+    """x after x[key] = new for any key. Each element looks for its own position among the sorted ones of the key."""
+    if x.size >= 2**31:
+        raise LimitError(f"assignment through index arrays takes fewer than 2^31 elements, not shape {x.shape}")
+    positions = _core.arange(x.device._handle, 0, x.size, 1, TO_CORE[int32])
+    own = x.astype(int32)._new(positions).reshape(x.shape)
+    targets = select(own, key)
+    values = _core.reshape(_core.broadcast_to(new._handle, targets.shape), [targets.size])
+    if targets.size == 0:
+        return x
+    ranked, order = _core.sort_with_order(targets.reshape(-1)._handle)
+    _core.evaluate((ranked, order, values))
+    last = (
+        own._new(_core.searchsorted(ranked, own._handle, True)) - 1
+    )._handle  # The sort is stable, so the last wins.
+    found = own._new(_core.take(ranked, last, 0)) == own
+    return x._new(_core.where(found._handle, _core.take(values, _core.take(order, last, 0), 0), x._handle))
 
 
 def replace(x: Array, key: Key, new: Array) -> Array:
@@ -126,10 +153,8 @@ def replace(x: Array, key: Key, new: Array) -> Array:
         if _core.replace_in_place(x._handle, slices, placed):
             return x
         return x._new(_core.replace(x._handle, slices, placed))
-    mask = parts[0]
-    whole = all(isinstance(part, slice) and part == slice(None) for part in parts[1:])
-    if mask is None or isinstance(mask, int | slice) or mask.dtype != bool_ or not whole:
-        raise IndexingError("assignment takes integers and slices, or one mask; for index arrays see scatter_add")
+    if (mask := _leading_mask(x, parts)) is None:
+        return _scattered(x, key, new)
     row, values = x.shape[mask.ndim :], new._handle
     if new.ndim > len(row):
         flags = mask.reshape(-1)

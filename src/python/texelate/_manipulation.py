@@ -7,24 +7,25 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._array import Array, Axes, Operand, asarray, integers, promoted, together, variant, widest
+from ._array import Array, Axes, Operand, asarray, converted, device_of, integers, leader, placed, promoted, together
 from ._core import resolve_axis
 from ._creation import arange
-from ._dtypes import bool_
+from ._dtypes import NUMBERS, TO_CORE, bool_, int32, int64, number
 from ._elementwise import clip, minimum, where
-from ._errors import ArgumentError, ShapeError
+from ._errors import ArgumentError, DTypeError, ShapeError
 from ._indexing import checked
+from ._variant import variant
 
 __all__ = [
-    "astype", "broadcast_arrays", "broadcast_to", "concat", "diff", "expand_dims", "flip", "matrix_transpose",
-    "meshgrid", "moveaxis", "pad", "permute_dims", "reshape", "roll", "scatter_add", "squeeze", "stack", "take",
-    "take_along_axis", "tril", "triu", "unstack",
+    "astype", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "diff", "expand_dims", "flip",
+    "matrix_transpose", "meshgrid", "moveaxis", "pad", "permute_dims", "repeat", "reshape", "roll", "scatter_add",
+    "squeeze", "stack", "take", "take_along_axis", "tile", "tril", "triu", "unstack",
 ]  # fmt: skip
 
 
 def astype(x: Operand, dtype: DTypeLike, /, *, copy: bool = True) -> Array:
     """The elements in another type. With `copy=False`, an array of that type is returned itself."""
-    return asarray(x).astype(dtype, copy=copy)
+    return x.astype(dtype, copy=copy) if isinstance(x, Array) else converted(x, dtype)
 
 
 def reshape(x: Operand, /, shape: int | Sequence[int]) -> Array:
@@ -55,11 +56,14 @@ def moveaxis(x: Operand, source: int | Sequence[int], destination: int | Sequenc
     return permute_dims(x, order)
 
 
-def expand_dims(x: Operand, /, axis: int = 0) -> Array:
-    """The array with a new axis of length 1."""
-    x = asarray(x)
-    place = resolve_axis("expand_dims", axis, x.ndim + 1)
-    return x.reshape((*x.shape[:place], 1, *x.shape[place:]))
+def expand_dims(x: Operand, /, axis: int | Sequence[int] = 0) -> Array:
+    """The array with a new axis of length 1, or several."""
+    x, axes = asarray(x), integers(axis)
+    places = {resolve_axis("expand_dims", i, x.ndim + len(axes)) for i in axes}
+    if len(places) < len(axes):
+        raise ShapeError(f"expand_dims: an axis repeats in {axis}")
+    lengths = iter(x.shape)
+    return x.reshape([1 if i in places else next(lengths) for i in range(x.ndim + len(axes))])
 
 
 def squeeze(x: Operand, /, axis: Axes = None) -> Array:
@@ -95,14 +99,49 @@ def broadcast_to(x: Operand, /, shape: int | Sequence[int]) -> Array:
     return x._new(_core.broadcast_to(x._handle, integers(shape)))
 
 
+def broadcast_shapes(*shapes: Sequence[int]) -> tuple[int, ...]:
+    """The shape that the shapes all broadcast to."""
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        raise ShapeError(f"shapes {', '.join(map(str, shapes))} do not broadcast") from None
+
+
 def broadcast_arrays(*arrays: Operand) -> list[Array]:
     """The arrays in the shape that they all broadcast to."""
     given = together(*arrays)
-    try:
-        shape = np.broadcast_shapes(*(x.shape for x in given))
-    except ValueError:
-        raise ShapeError(f"shapes {', '.join(str(x.shape) for x in given)} do not broadcast") from None
+    shape = broadcast_shapes(*(x.shape for x in given))
     return [broadcast_to(x, shape) for x in given]
+
+
+def tile(x: Operand, repetitions: int | Sequence[int], /) -> Array:
+    """The whole array repeated along each axis."""
+    x, counts = asarray(x), integers(repetitions)
+    if any(count < 0 for count in counts):
+        raise ArgumentError(f"tile: repetitions cannot be negative, as in {repetitions}")
+    pairs = list(zip([1] * (x.ndim - len(counts)) + counts, (1,) * (len(counts) - x.ndim) + x.shape, strict=True))
+    spaced = x.reshape([n for _, length in pairs for n in (1, length)])
+    return broadcast_to(spaced, [n for pair in pairs for n in pair]).reshape([count * n for count, n in pairs])
+
+
+def repeat(x: Operand, repeats: Operand, /, axis: int | None = None) -> Array:
+    """Each slice along an axis repeated, or each element of the flat array. An array of counts waits for the GPU."""
+    x = placed(x, device_of(x, repeats))
+    x = x.reshape(-1) if axis is None else x
+    along = resolve_axis("repeat", axis or 0, x.ndim)
+    before, length, after = x.shape[:along], x.shape[along], x.shape[along + 1 :]
+    if isinstance(repeats, int | np.integer) and repeats >= 0:
+        copies = broadcast_to(expand_dims(x, along + 1), (*before, length, int(repeats), *after))
+        return copies.reshape(*before, length * int(repeats), *after)
+    counts = broadcast_to(placed(repeats, x.device), length)
+    if counts.dtype.kind not in "iu" and length:
+        raise DTypeError(f"repeat: counts are integers, not {counts.dtype}")
+    if True in (counts < 0):
+        raise ArgumentError("repeat: a count is negative")
+    ends = counts.astype(int64)
+    ends = ends._new(_core.scan("add", ends._handle, 0))._fitted(int32)
+    places = arange(int(ends[-1]) if length else 0, device=x.device)
+    return x._new(_core.take(x._handle, _core.searchsorted(ends._handle, places._handle, True), along))
 
 
 def meshgrid(*arrays: Operand, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
@@ -121,8 +160,8 @@ def concat(arrays: Sequence[Operand], /, axis: int | None = 0) -> Array:
     parts = [x.reshape(-1) if axis is None else x for x in together(*arrays)]
     if not parts:
         raise ArgumentError("concat: needs at least one array")
-    device = parts[0].device
-    return widest(*parts)._joined(lambda *xs: Array(_core.concatenate(promoted(xs, device), axis or 0), device), parts)
+    lead = leader(*parts)
+    return lead._new(_core.concatenate(promoted(lead, parts), axis or 0))
 
 
 def stack(arrays: Sequence[Operand], /, axis: int = 0) -> Array:
@@ -145,8 +184,13 @@ def diff(
     along = resolve_axis("diff", axis, x.ndim)
     if n > 0 and not (prepend is None and append is None):
         end = (*x.shape[:along], 1, *x.shape[along + 1 :])
-        parts = together(*(part for part in (prepend, x, append) if part is not None))
-        x = concat([broadcast_to(part, end) if part.ndim == 0 else part for part in parts], along)
+        given = [part for part in (prepend, x, append) if part is not None]
+        dtype = x._common([x, *(number(part) for part in given if isinstance(part, NUMBERS))])
+        parts = [
+            x._new(_core.full(x.device._handle, (), number(p), TO_CORE[dtype])) if isinstance(p, NUMBERS) else p
+            for p in given
+        ]
+        x = concat([broadcast_to(part, end) if part.ndim == 0 else part for part in together(*parts)], along)
     before = (slice(None),) * along
     for step in range(n):
         x = x.evaluate() if step else x  # Or the work would double with each step.
@@ -178,7 +222,7 @@ def pad(
         if ends == [0, 0]:
             continue
         if mode == "constant":
-            fillers = asarray(values[axis].astype(x.dtype), device=x.device)
+            fillers = x._new(asarray(values[axis], x.dtype, device=x.device)._handle)
             low, high = (broadcast_to(fillers[i], (*x.shape[:axis], ends[i], *x.shape[axis + 1 :])) for i in (0, 1))
             x = concat([low, x, high], axis)
             continue
@@ -209,7 +253,7 @@ triu = variant(_triangle, "triu", "The array with zeros below diagonal k of its 
 
 def take(x: Operand, indices: Operand, /, axis: int | None = None) -> Array:
     """The slices at the given positions along an axis. Without an axis, the array is taken as flat."""
-    x, indices = together(x, indices)
+    x, indices = (placed(each, device_of(x, indices)) for each in (x, indices))
     x = x.reshape(-1) if axis is None else x
     along = resolve_axis("take", axis or 0, x.ndim)
     return x._new(_core.take(x._handle, checked(indices, x.shape[along])._handle, along))
@@ -217,7 +261,7 @@ def take(x: Operand, indices: Operand, /, axis: int | None = None) -> Array:
 
 def take_along_axis(x: Operand, indices: Operand, /, axis: int = -1) -> Array:
     """For each position of `indices`, the element at that index along the axis."""
-    x, indices = together(x, indices)
+    x, indices = (placed(each, device_of(x, indices)) for each in (x, indices))
     along = resolve_axis("take_along_axis", axis, x.ndim)
     return x._new(_core.take_along_axis(x._handle, checked(indices, x.shape[along])._handle, along))
 
@@ -227,6 +271,6 @@ def scatter_add(x: Operand, indices: Operand, values: Operand, /) -> Array:
 
     The values broadcast to the indices' shape followed by that of a row. The result repeats bit for bit.
     """
-    x, indices = together(x, indices)
+    x, indices = (placed(each, device_of(x, indices)) for each in (x, indices))
     rows = checked(indices, x.shape[resolve_axis("scatter_add", 0, x.ndim)])
-    return x._new(_core.scatter_add(x._handle, rows._handle, promoted((x, values), x.device)[1]))
+    return x._new(_core.scatter_add(x._handle, rows._handle, promoted(leader(x, values), (x, values))[1]))

@@ -6,12 +6,11 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from . import _reductions
-from ._array import Array, Operand, asarray, together
+from ._array import Array, Operand, asarray, converted, leader, together
 from ._context import Context
-from ._dtypes import float32
-from ._elementwise import isfinite, isnan
+from ._elementwise import conj, isfinite, isnan
 from ._errors import ShapeError
-from ._manipulation import concat, moveaxis
+from ._manipulation import concat
 
 __all__ = ["allclose", "array", "concatenate", "cumprod", "cumsum", "dot", "isclose", "ravel"]
 
@@ -32,13 +31,15 @@ def ravel(x: Operand, /) -> Array:
 
 
 def cumsum(x: Operand, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
-    """Running sums along an axis, or by default of the flattened array. int32 and uint32 wrap at 32 bits."""
-    return _reductions.cumulative_sum(ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+    """Running sums along an axis, or by default of the flattened array."""
+    x = converted(x, dtype)
+    return _reductions.cumulative_sum(ravel(x) if axis is None else x, axis, dtype)
 
 
 def cumprod(x: Operand, /, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
-    """Running products along an axis, or by default of the flattened array. int32 and uint32 wrap at 32 bits."""
-    return _reductions.cumulative_prod(ravel(x) if axis is None else x, axis=axis, dtype=dtype)
+    """Running products along an axis, or by default of the flattened array."""
+    x = converted(x, dtype)
+    return _reductions.cumulative_prod(ravel(x) if axis is None else x, axis, dtype)
 
 
 def dot(x1: Operand, x2: Operand, /) -> Array:
@@ -46,17 +47,19 @@ def dot(x1: Operand, x2: Operand, /) -> Array:
     a, b = together(x1, x2)
     if a.ndim == 0 or b.ndim == 0:
         return a * b
-    columns = moveaxis(b, max(b.ndim - 2, 0), -1)
-    if a.shape[-1] != columns.shape[-1]:
+    along = max(b.ndim - 2, 0)
+    if a.shape[-1] != b.shape[along]:
         raise ShapeError(f"dot: shapes {a.shape} and {b.shape} do not fit together")
-    if b.ndim <= 2 and float32 in (a.dtype, b.dtype):
-        return a @ b
-    return _reductions.vecdot(a.reshape(*a.shape[:-1], *[1] * (b.ndim - 1), a.shape[-1]), columns)
+    if a.ndim == b.ndim == 1:
+        return _reductions.vecdot(conj(a), b)
+    return _reductions.tensordot(a, b, ([-1], [along]))
 
 
 def isclose(x1: Operand, x2: Operand, /, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Array:
-    """Where |x1 - x2| is at most atol + rtol |x2|, in float32. An infinity is close only to itself."""
-    a, b = together(x1, x2, dtype=float32)
+    """Where |x1 - x2| is at most atol + rtol |x2|, in a floating type. An infinity is close only to itself."""
+    a, b = together(x1, x2)
+    dtype = leader(a, b)._common([a, b, 0.0])
+    a, b = a.astype(dtype), b.astype(dtype)
     close = ((abs(a - b) <= atol + rtol * abs(b)) & isfinite(b)) | (a == b)
     return close | (isnan(a) & isnan(b)) if equal_nan else close
 
@@ -79,5 +82,5 @@ def _add_method(name: str, function: Callable[..., Array]) -> None:
 
 for _name in "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var":
     _add_method(_name, getattr(_reductions, _name))
-for _function in cumprod, cumsum, dot:
+for _function in conj, cumprod, cumsum, dot:
     _add_method(_function.__name__, _function)

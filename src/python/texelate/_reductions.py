@@ -1,53 +1,89 @@
 """Reductions and running totals. All are lazy, and the expression that they reduce fuses into their first pass."""
 
+import math
+from collections.abc import Sequence
+
+from numpy.typing import DTypeLike
+
 from . import _core
-from ._array import Array, Axes, Operand, asarray, integers, together, variant
+from ._array import Array, Axes, Operand, asarray, converted, integers, leader, promoted, together
 from ._creation import full
-from ._dtypes import bool_, float32, int32, uint32
-from ._errors import ShapeError
-from ._int64 import Halves, Int64Array, halves_of, unwrapped
-from ._manipulation import concat
+from ._dtypes import WIDE, bool_, float32, int32, int64, requested, uint32
+from ._elementwise import conj
+from ._errors import ArgumentError, DTypeError, ShapeError
+from ._manipulation import concat, permute_dims
+from ._totals import Total
+from ._variant import variant
 
 __all__ = [
     "all", "any", "argmax", "argmin", "count_nonzero", "cumulative_prod", "cumulative_sum", "max", "mean", "min",
-    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "prod", "std", "sum", "var", "vecdot",
+    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "prod", "std", "sum", "tensordot", "var",
+    "vecdot",
 ]  # fmt: skip
 
 
+Type = DTypeLike | None
+
+
+def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Array:
+    """A count, a position, or a sum or product of integers, in 64 bits."""
+    reduction = _core.reduce_wide if name not in ("sum", "prod") or x.dtype not in WIDE else _core.reduce
+    return Array(reduction(name, x._handle, None if axis is None else integers(axis), bool(keepdims)), x.device)
+
+
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:
-    x, axes = asarray(x), None if axis is None else integers(axis)
-    if isinstance(x, Int64Array) and not x._fits:
-        if name == "sum":
-            lows, highs = (halves_of(sum(half, axis=axis, keepdims=keepdims), None) for half in halves_of(x, None))
-            return Int64Array(Halves(lows.low, lows.high + highs.low), frozen=True)
+    x = asarray(x)
+    if isinstance(x, Total) and name in ("mean", "var", "std", "norm"):
         if name == "mean":
-            total = sum(x, axis=axis, keepdims=keepdims)
+            total = sum(x, axis, keepdims=keepdims)
             return total / (x.size // (total.size or 1))
-        if name in ("any", "all", "count_nonzero", "norm"):
-            x = x.astype(float32)
+        # A spread does not change when the least element is taken away, and then rounding does it no harm.
+        x = (x if name == "norm" or not x.size else x - min(x, axis, keepdims=True)).astype(float32)
     counts = name in ("argmin", "argmax", "count_nonzero")
-    if (counts and axis is None) or (name in ("sum", "prod") and x.dtype != float32):
+    if (counts and axis is None) or (name in ("sum", "prod") and x.dtype.kind in "biu"):
+        total = exact(name, x, axis, keepdims)
+        if not counts and x.dtype in WIDE and not isinstance(x, Total):
+            return total
         fits = x.size < 2**31 and (counts or x.dtype == bool_)
-        low, high = _core.reduce_wide(name, x._handle, axes, bool(keepdims))
-        unsigned = name == "prod" and x.dtype == uint32
-        return Int64Array(
-            Halves(Array(low, x.device), Array(high, x.device)), fits=fits, unsigned=unsigned, frozen=True
-        )
+        signed = name != "prod" and x.dtype not in WIDE
+        return Total((total.astype(int64) if signed else total)._handle, x.device, frozen=True, fits=fits)
+    axes = None if axis is None else integers(axis)
     return x._new(_core.reduce(name, x._handle, axes, bool(keepdims), skip_nan, float(number)))
 
 
-def _reduction(name: str, x: Operand, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
+def _reduction(name: str, x: Operand, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"))
 
 
-def _spread(name: str, x: Operand, /, *, axis: Axes = None, correction: float = 0, keepdims: bool = False) -> Array:
-    return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"), correction)
+def _typed(name: str, x: Operand, /, axis: Axes = None, dtype: Type = None, *, keepdims: bool = False) -> Array:
+    if dtype is None:
+        return reduce(name.removeprefix("nan"), x, axis, keepdims, name.startswith("nan"))
+    return _typed(name, converted(x, dtype), axis, keepdims=keepdims).astype(dtype)
+
+
+def _spread(
+    name: str,
+    x: Operand,
+    /,
+    axis: Axes = None,
+    dtype: Type = None,
+    *,
+    correction: float = 0,
+    ddof: float = 0,
+    keepdims: bool = False,
+) -> Array:
+    if correction and ddof:
+        raise ArgumentError(f"{name}: correction and ddof mean the same; give only one")
+    if dtype is not None and requested(dtype).kind not in "fc":
+        raise DTypeError(f"{name}: works in a floating type, not {requested(dtype)}")
+    skip_nan = name.startswith("nan")
+    return reduce(name.removeprefix("nan"), converted(x, dtype), axis, keepdims, skip_nan, correction or ddof)
 
 
 _ALONG = ", along axes or by default over all of them."
-sum = variant(_reduction, "sum", "The sum, exact in int64 for integers" + _ALONG)
-prod = variant(_reduction, "prod", "The product, in 64 bits for integers" + _ALONG)
-mean = variant(_reduction, "mean", "The mean" + _ALONG)
+sum = variant(_typed, "sum", "The sum, exact in int64 for integers" + _ALONG)
+prod = variant(_typed, "prod", "The product, in 64 bits for integers" + _ALONG)
+mean = variant(_typed, "mean", "The mean" + _ALONG)
 min = variant(_reduction, "min", "The least element, or NaN if there is one" + _ALONG)
 max = variant(_reduction, "max", "The greatest element, or NaN if there is one" + _ALONG)
 argmin = variant(_reduction, "argmin", "The position of the first least element or NaN" + _ALONG)
@@ -55,47 +91,61 @@ argmax = variant(_reduction, "argmax", "The position of the first greatest eleme
 any = variant(_reduction, "any", "Whether any element is non-zero" + _ALONG)
 all = variant(_reduction, "all", "Whether every element is non-zero" + _ALONG)
 count_nonzero = variant(_reduction, "count_nonzero", "The number of non-zero elements" + _ALONG)
-nansum = variant(_reduction, "nansum", "The sum without NaN" + _ALONG)
-nanprod = variant(_reduction, "nanprod", "The product without NaN" + _ALONG)
-nanmean = variant(_reduction, "nanmean", "The mean without NaN" + _ALONG)
+nansum = variant(_typed, "nansum", "The sum without NaN" + _ALONG)
+nanprod = variant(_typed, "nanprod", "The product without NaN" + _ALONG)
+nanmean = variant(_typed, "nanmean", "The mean without NaN" + _ALONG)
 nanmin = variant(_reduction, "nanmin", "The least element that is not NaN" + _ALONG)
 nanmax = variant(_reduction, "nanmax", "The greatest element that is not NaN" + _ALONG)
-var = variant(_spread, "var", "The variance; the divisor is the count less `correction`.")
+var = variant(_spread, "var", "The variance; the divisor is the count less `correction`, which numpy calls `ddof`.")
 std = variant(_spread, "std", "The standard deviation.")
 nanvar = variant(_spread, "nanvar", "The variance without NaN.")
 nanstd = variant(_spread, "nanstd", "The standard deviation without NaN.")
 
 
 def vecdot(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
-    """The sum of x1 * x2 along an axis; the others broadcast."""
+    """The sum of conj(x1) * x2 along an axis; the others broadcast."""
     a, b = together(x1, x2)
-    if not isinstance(a, Int64Array) and not isinstance(b, Int64Array):
-        return a._new(_core.dot(a._handle, b._handle, axis))
-    vecdot(a.astype(float32), b.astype(float32), axis=axis)  # This only checks the shapes.
-    return +sum(a * b, axis=axis)
+    lead = leader(a, b)
+    return lead._new(_core.dot(*promoted(lead, (conj(a), b)), axis))
 
 
-def _running(name: str, x: Operand, /, *, axis: int | None = None, include_initial: bool = False) -> Array:
-    x = asarray(x)
+def tensordot(x1: Operand, x2: Operand, /, axes: int | tuple[Sequence[int], Sequence[int]] = 2) -> Array:
+    """The sums of products over pairs of axes; a number pairs the last of x1 with the first of x2."""
+    a, b = together(x1, x2)
+    if isinstance(axes, int) and axes < 0:
+        raise ArgumentError(f"tensordot: cannot pair {axes} axes")
+    paired = (range(-axes, 0), range(axes)) if isinstance(axes, int) else axes
+    left, right = (
+        [_core.resolve_axis("tensordot", i, x.ndim) for i in integers(own)]
+        for x, own in zip((a, b), paired, strict=True)
+    )
+    lengths = [a.shape[i] for i in left]
+    if lengths != [b.shape[i] for i in right]:
+        raise ShapeError(f"tensordot: shapes {a.shape} and {b.shape} do not fit together along axes {axes}")
+    a = permute_dims(a, [i for i in range(a.ndim) if i not in left] + left)
+    b = permute_dims(b, right + [i for i in range(b.ndim) if i not in right])
+    rows, columns, inner = a.shape[: a.ndim - len(left)], b.shape[len(right) :], math.prod(lengths)
+    lead = leader(a, b)
+    matrices = a.reshape(math.prod(rows), inner), b.reshape(inner, math.prod(columns))
+    return lead._new(_core.matrix_product(*promoted(lead, matrices))).reshape(rows + columns)
+
+
+def _running(
+    name: str, x: Operand, /, axis: int | None = None, dtype: Type = None, *, include_initial: bool = False
+) -> Array:
+    x = converted(x, dtype)
     if axis is None and x.ndim != 1:
         raise ShapeError(f"a running total of shape {x.shape} needs an axis")
     along = _core.resolve_axis(name, axis or 0, x.ndim)
     operation, initial = ("add", 0) if name == "cumulative_sum" else ("multiply", 1)
-    if isinstance(x, Int64Array) and operation == "add":
-        low, high = halves_of(x, None)
-        lows = _running(name, low, axis=along)
-        totals: Array = Int64Array(Halves(lows, _running(name, high + (lows < low), axis=along)))
-    else:
-        totals = x._new(_core.scan(operation, (x.astype(int32) if x.dtype == bool_ else x)._handle, along))
-        if isinstance(x, Int64Array):
-            totals = unwrapped(name, totals, _running(name, x.astype(float32), axis=along))
-    if not include_initial:
-        return totals
-    dtype = int32 if isinstance(totals, Int64Array) else totals.dtype
-    first = full((*x.shape[:along], 1, *x.shape[along + 1 :]), initial, dtype=dtype, device=x.device)
-    return concat([first, totals], axis=along)
+    terms = x.astype(uint32 if x.dtype.kind == "u" else int32) if x.dtype.itemsize < 4 else x
+    totals = x._new(_core.scan(operation, terms._handle, along))
+    if include_initial:
+        first = full((*x.shape[:along], 1, *x.shape[along + 1 :]), initial, dtype=totals.dtype, device=x.device)
+        totals = concat([x._new(first._handle), totals], axis=along)
+    return totals if dtype is None else totals.astype(dtype)
 
 
-_WRAPS = " int32 and uint32 wrap at 32 bits."
+_WRAPS = " Integers of up to 32 bits wrap at 32, unless `dtype` is wider."
 cumulative_sum = variant(_running, "cumulative_sum", "Running sums along an axis." + _WRAPS)
 cumulative_prod = variant(_running, "cumulative_prod", "Running products along an axis." + _WRAPS)

@@ -1,8 +1,8 @@
-"""Dense and sparse linear algebra in float32."""
+"""Dense and sparse linear algebra. Factorizations and solvers work in float32."""
 
 from .._errors import ConvergenceError, LinAlgError, NotPositiveDefiniteError, SingularMatrixError
 from .._manipulation import matrix_transpose
-from .._reductions import vecdot
+from .._reductions import tensordot, vecdot
 from . import _dense, _solvers
 from ._dense import *  # noqa: F403
 from ._solvers import *  # noqa: F403
@@ -10,7 +10,7 @@ from ._sparse import CsrMatrix
 
 __all__ = [
     "ConvergenceError", "CsrMatrix", "LinAlgError", "NotPositiveDefiniteError", "SingularMatrixError",
-    "matrix_transpose", "vecdot",
+    "matrix_transpose", "tensordot", "vecdot",
 ]  # fmt: skip
 __all__ += _dense.__all__
 __all__ += _solvers.__all__

@@ -1,23 +1,28 @@
-"""Dense linear algebra in float32. Products and norms take stacks of matrices; factorizations take one."""
+"""Dense linear algebra. Products and norms take stacks of matrices of any type; factorizations take one, in float32."""
 
 import math
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import DTypeLike
+
 from .. import _core, _reductions
-from .._array import Array, Axes, Operand, asarray, floats, integers, together, variant
+from .._array import Array, Axes, Operand, asarray, floats, integers, matmul, together
+from .._creation import eye
 from .._errors import ArgumentError, ShapeError
-from .._manipulation import moveaxis
+from .._manipulation import broadcast_to, moveaxis, stack
+from .._variant import variant
 
 __all__ = [
-    "Eigh", "Lstsq", "Lu", "Qr", "Slogdet", "Svd", "cholesky", "det", "diagonal", "eigh", "eigvalsh", "inv", "lstsq",
-    "lu", "lu_solve", "matmul", "matrix_norm", "matrix_power", "matrix_rank", "nearest", "norm", "outer",
+    "Eigh", "Lstsq", "Lu", "Qr", "Slogdet", "Svd", "cholesky", "cross", "det", "diagonal", "eigh", "eigvalsh", "inv",
+    "lstsq", "lu", "lu_solve", "matmul", "matrix_norm", "matrix_power", "matrix_rank", "nearest", "norm", "outer",
     "pairwise_distances", "pinv", "qr", "slogdet", "solve", "solve_triangular", "svd", "svdvals", "trace",
     "vector_norm",
 ]  # fmt: skip
 
 Metric = Literal["euclidean", "cosine", "manhattan", "chebyshev"]
 
-_MATRIX_NORMS = ["fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf]  # In the order of tx::linalg::MatrixNorm.
+_MATRIX_NORMS = ["fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf]
 
 
 class Lu(NamedTuple):
@@ -58,10 +63,12 @@ class Lstsq(NamedTuple):
     singular_values: Array
 
 
-def matmul(x1: Operand, x2: Operand, /) -> Array:
-    """x1 @ x2 in float32, for vectors, matrices and stacks of them."""
-    a, b = floats(x1, x2)
-    return a @ b
+def cross(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
+    """The cross products of vectors of length 3 along an axis; the others broadcast."""
+    a, b = (moveaxis(x, axis, -1) for x in together(x1, x2))
+    if a.shape[-1] != 3 or b.shape[-1] != 3:
+        raise ShapeError(f"cross: needs vectors of length 3, not {a.shape[-1]} and {b.shape[-1]}")
+    return stack([a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in ((1, 2), (2, 0), (0, 1))], axis)
 
 
 def outer(x1: Operand, x2: Operand, /) -> Array:
@@ -78,9 +85,9 @@ def diagonal(x: Operand, /, *, offset: int = 0) -> Array:
     return x._new(_core.diagonal(x[..., max(-offset, 0) :, max(offset, 0) :]._handle))
 
 
-def trace(x: Operand, /, *, offset: int = 0) -> Array:
+def trace(x: Operand, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
     """The sum of a diagonal."""
-    return _reductions.sum(diagonal(x, offset=offset), axis=-1)
+    return _reductions.sum(diagonal(x, offset=offset), -1, dtype)
 
 
 def vector_norm(x: Operand, /, *, axis: Axes = None, keepdims: bool = False, ord: float = 2) -> Array:
@@ -88,12 +95,27 @@ def vector_norm(x: Operand, /, *, axis: Axes = None, keepdims: bool = False, ord
     return _reductions.reduce("norm", x, axis, keepdims, False, ord)
 
 
+def _matrices(name: str, x: Operand) -> Array:
+    """A stack of matrices, as float32 where `@` would take it so."""
+    a = x if isinstance(x, Array) else asarray(x, complex if np.iscomplexobj(x) else float)
+    if a.ndim < 2:
+        raise ShapeError(f"{name}: needs a matrix or a stack of them, but the shape is {a.shape}")
+    return floats(a)[0] if a._is_basic() else a
+
+
 def matrix_norm(x: Operand, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] = "fro") -> Array:
-    """A norm over the last two axes. "nuc", 2 and -2 take one matrix only."""
+    """A norm over the last two axes. "nuc", 2 and -2 take one float32 matrix only."""
     if ord not in _MATRIX_NORMS:
         raise ArgumentError(f"matrix_norm: ord is one of {_MATRIX_NORMS}, not {ord!r}")
-    [a] = floats(x)
-    norms = a._new(_core.matrix_norm(a._handle, _MATRIX_NORMS.index(ord)))
+    a = _matrices("matrix_norm", x)
+    if ord == "fro":
+        norms = vector_norm(a, axis=(-2, -1))
+    else:
+        a = a.astype(a._common([a, 0.0]))
+        sizes = svdvals(a) if ord in ("nuc", 2, -2) else _reductions.sum(abs(a), -2 if ord in (1, -1) else -1)
+        least = ord in (-1, -2, -math.inf)
+        pick = _reductions.min if least else _reductions.max if ord != "nuc" and sizes.shape[-1] else _reductions.sum
+        norms = pick(sizes, -1)
     return norms[..., None, None] if keepdims else norms
 
 
@@ -133,8 +155,16 @@ def nearest(
 
 def matrix_power(x: Operand, n: int, /) -> Array:
     """A square matrix to a whole power; a negative one inverts."""
-    [a] = floats(x)
-    return a._new(_core.matrix_power(a._handle, n))
+    a = _matrices("matrix_power", x)
+    if a.shape[-1] != a.shape[-2]:
+        raise ShapeError(f"matrix_power: needs square matrices, but the shape is {a.shape}")
+    if n == 0:
+        return broadcast_to(eye(a.shape[-1], dtype=a.dtype, device=a.device), a.shape)
+    power = base = inv(a) if n < 0 else (+a).evaluate()
+    for digit in f"{abs(n):b}"[1:]:
+        power = (power @ power).evaluate()
+        power = (power @ base).evaluate() if digit == "1" else power
+    return power
 
 
 def solve(x1: Operand, x2: Operand, /) -> Array:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _core
-from .._array import Array, Operand, integers, placed, variant
+from .._array import Array, Operand, integers, single
 from .._context import Context, resolve
-from .._dtypes import float32
+from .._variant import variant
 from ._dense import diagonal
 from ._sparse import CsrMatrix
 
@@ -52,7 +52,7 @@ class Solution:
 def _matrix(a: Any, gpu: Context | None) -> CsrMatrix | Array:
     if hasattr(a, "tocsr"):
         return CsrMatrix(a, device=gpu)
-    return a if isinstance(a, CsrMatrix) else placed(a, resolve(gpu), float32)
+    return a if isinstance(a, CsrMatrix) else single(a, resolve(gpu))
 
 
 def _operator(a: Any, gpu: Context) -> _core.Operator:
@@ -61,7 +61,7 @@ def _operator(a: Any, gpu: Context) -> _core.Operator:
         return matrix._handle.operator() if isinstance(matrix, CsrMatrix) else _core.dense_operator(matrix._handle)
 
     def on_handles(product: Product) -> Callable[[_core.Handle], _core.Handle]:
-        return lambda x: placed(product(Array(x, gpu)), gpu, float32)._handle
+        return lambda x: single(product(Array(x, gpu)), gpu)._handle
 
     return _core.function_operator(integers(a.shape), on_handles(a.matvec), a.rmatvec and on_handles(a.rmatvec))
 
@@ -93,9 +93,9 @@ def _solve(
     degree: int = 2,
 ) -> Solution:
     gpu = resolve(next((each.device for each in (a, b) if isinstance(each, Array | CsrMatrix)), None))
-    start = None if x0 is None else placed(x0, gpu, float32)._handle
+    start = None if x0 is None else single(x0, gpu)._handle
     inverse = None if preconditioner is None else _operator(preconditioner, gpu)
-    right = placed(b, gpu, float32)._handle
+    right = single(b, gpu)._handle
     facts = _core.iterate(name, _operator(a, gpu), right, rtol, atol, max_iterations, start, inverse, restart, degree)
     found = Solution(Array(facts[0], gpu), *facts[1:])
     if not found.converged:

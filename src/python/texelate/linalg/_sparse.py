@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from .._array import Array, Operand, integers, placed
+from .._array import Array, Operand, integers, single
 from .._context import Context, resolve
 from .._dtypes import float32, int32, narrowed
 from .._errors import DTypeError, ShapeError
@@ -85,7 +85,7 @@ class CsrMatrix:
         return csr_array(tuple(Array(part, self.device).to_numpy() for part in self._handle.parts()), self.shape)
 
     def __matmul__(self, x: Operand) -> Array:
-        x = placed(x, self.device, float32)
+        x = single(x, self.device)
         return x._new(self._handle.matmul(x._handle))
 
     def __repr__(self) -> str:
