@@ -30,23 +30,22 @@ def test_any_layout_round_trips():
 
 
 def test_wide_types_are_narrowed_or_refused():
-    for given, held in {"f8": "f4", "f2": "f4", "i8": "i4", "i1": "i4", "u1": "i4", "u8": "u4", "?": "?"}.items():
+    for given, held in {"f8": "f4", "f2": "f4", "i8": "i4", "i1": "i4", "u1": "i4", "u8": "u4", "c16": "c8"}.items():
         assert np.asarray(tx.asarray(np.ones(2, given))).dtype == held
     assert tx.asarray(0.1).item() == np.float32(0.1)
     assert tx.asarray([2**31], dtype=tx.float32).item() == 2**31
     for given in [2**31], [-(2**31) - 1]:
         with pytest.raises(tx.ArgumentError, match="does not fit in int32"):
             tx.asarray(given)
-    for given in [1j], ["a"], np.ma.array([1.0]):
+    for given in ["a"], [None], np.ma.array([1.0]):
         with pytest.raises(tx.DTypeError):
             tx.asarray(given)
-    with pytest.raises(TypeError, match="float64"):
-        tx.zeros(2, dtype=np.float64)
+    assert [tx.zeros(2, dtype=kind).dtype for kind in (float, int, complex)] == ["f4", "i4", "c8"]
 
 
 def test_each_elementwise_name_is_its_own_operation():
     x = tx.asarray([1, 2])
-    for name in set(tx._elementwise.__all__) - {"clip", "where", "positive", "reciprocal"}:
+    for name in set(tx._elementwise.__all__) - {"clip", "where", "positive", "reciprocal", "real", "imag", "conj"}:
         function = getattr(tx, name)
         operands = [x.astype(tx.float32) if name in ("floor", "ceil", "trunc", "round") else x]
         assert f"tx_{name}" in tx.explain(function(*operands * len(inspect.signature(function).parameters)))
@@ -122,8 +121,6 @@ def test_assignment():
         x, expected = tx.asarray(CUBE), CUBE.copy()
         x[key] = expected[key] = values
         same(x, expected)
-    with pytest.raises(IndexError, match="scatter"):
-        x[[0, 1]] = 0
 
 
 @pytest.mark.parametrize("key", [3, -4, [0, 3], [-4], (0, 0, 0, 0), (..., ...), 1.0, [0.5], True, [True, False]])

@@ -61,8 +61,8 @@ def test_a_kernels_mistakes_are_named():
         tx.Kernel(BLUR)((2, 2), imge=noise(2, 2), radius=1).evaluate()
     with pytest.raises(tx.ArgumentError, match="not 'nearest'"):
         tx.Kernel(BLUR, edge="nearest")
-    with pytest.raises(tx.ArgumentError, match="does not fit in int32"):
-        tx.Kernel(BLUR)((2, 2), image=noise(2, 2), radius=2**31)
+    with pytest.raises(tx.ArgumentError, match="does not fit in uint64"):
+        tx.Kernel(BLUR)((2, 2), image=noise(2, 2), radius=2**64)
 
 
 def test_a_reducer_takes_several_arrays_and_the_index():

@@ -66,14 +66,34 @@ def test_what_is_computed_from_a_count_stays_64_bit():
         assert int(1000 * derived) == 30_000_000_000
 
 
-def test_what_needs_32_bits_says_so():
+def test_division_shifts_powers_and_sorts_work_in_64_bits():
     small = tx.sum(tx.asarray([20, 20]))
-    assert [int(x) for x in (small // 3, -small % 7, small << 2, small >> 1, 1**small)] == [13, 2, 160, 20, 1]
-    for work in lambda: wide() // 2, lambda: tx.sort(wide()), lambda: 2**small, lambda: small << 30, lambda: 1 << small:
-        with pytest.raises(tx.ArgumentError, match="does not fit in int32"):
-            work()
-    with pytest.raises(tx.ArgumentError, match="does not fit in int32"):
-        tx.cumulative_prod(tx.broadcast_to(small, 7))
+    assert [int(x) for x in (small // 3, -small % 7, small << 30, small >> 1, 2**small)] == [13, 2, 40 << 30, 20, 2**40]
+    exactly(wide() // 3, WIDE // 3)
+    exactly(tx.sort(wide()), np.sort(WIDE))
+    exactly(tx.cumulative_prod(tx.broadcast_to(small, 7)), np.full(7, 40).cumprod())
+
+
+def test_floating_results_of_a_total_are_float32_and_need_no_doubles():
+    x = wide()
+    floating = [
+        x / 2,
+        x * 0.5,
+        x - 0.5,
+        x % 2.0,
+        tx.exp(x),
+        x.mean(),
+        x.std(),
+        tx.where(x > 0, x, 0.5),
+        x * WIDE / 1.0,
+        x @ x,
+    ]
+    assert {each.dtype for each in floating} == {tx.float32}
+    assert "double" not in tx.explain(*floating)
+    assert (x * tx.ones(1, dtype=tx.float64)).dtype == (x.astype(tx.int64) / 2).dtype == tx.float64
+    assert_allclose(tx.std(x * 0 + 2**40 + np.arange(6)), np.arange(6).std(), rtol=1e-6)
+    with pytest.raises(tx.DTypeError, match="cannot be written into"):
+        x[0] = 1
 
 
 @pytest.mark.parametrize(("dtype", "fitting", "beyond"), [(tx.int32, 3, 0), (tx.int32, 2, 1), (tx.uint32, 0, 3)])
