@@ -1,7 +1,6 @@
 // Arrays, through the functions in tx::dynamic.
 #include "bindings.hpp"
 
-#include <nanobind/stl/variant.h>
 #include <texelate/core/text.hpp>
 #include <texelate/graph/operations.hpp>
 
@@ -16,25 +15,25 @@ AnyArray reduce_named(std::string_view name, const AnyArray& x, const AxisList& 
     if (name == "prod") return dynamic::prod(x, options);
     if (name == "min") return dynamic::min(x, options);
     if (name == "max") return dynamic::max(x, options);
-    if (name == "mean") return mean(x, options);
+    if (name == "mean") return dynamic::mean(x, options);
     if (name == "any") return any(x, options);
     if (name == "all") return all(x, options);
-    if (name == "var") return var(x, {options.axis, keepdims, skip_nan, number});
-    if (name == "std") return stddev(x, {options.axis, keepdims, skip_nan, number});
-    if (name == "norm") return norm(x, {number, options.axis, keepdims, skip_nan});
+    if (name == "var") return dynamic::var(x, {options.axis, keepdims, skip_nan, number});
+    if (name == "std") return dynamic::stddev(x, {options.axis, keepdims, skip_nan, number});
+    if (name == "norm") return dynamic::norm(x, {number, options.axis, keepdims, skip_nan});
     if (name == "argmin") return argmin(x, options);
     if (name == "argmax") return argmax(x, options);
     if (name == "count_nonzero") return count_nonzero(x, options);
     throw ArgumentError(concat("there is no reduction named ", name));
 }
 
-Int64Array reduce_wide(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims) {
+AnyArray reduce_wide(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims) {
     const ReduceOptions options = reducing(axes, keepdims);
-    if (name == "sum") return dynamic::sum64(x, options);
-    if (name == "prod") return dynamic::prod64(x, options);
-    if (name == "argmin") return dynamic::argmin(x, options);
-    if (name == "argmax") return dynamic::argmax(x, options);
-    if (name == "count_nonzero") return dynamic::count_nonzero(x, options);
+    if (name == "sum") return dynamic::sum64(x, options).whole();
+    if (name == "prod") return dynamic::prod64(x, options).whole();
+    if (name == "argmin") return dynamic::argmin(x, options).whole();
+    if (name == "argmax") return dynamic::argmax(x, options).whole();
+    if (name == "count_nonzero") return dynamic::count_nonzero(x, options).whole();
     throw ArgumentError(concat("there is no 64-bit reduction named ", name));
 }
 
@@ -45,33 +44,25 @@ DType operand_type(std::string_view name, const std::vector<DType>& types) {
     return name.empty() ? common : graph::operand_type(graph::operation(name).rule, common);
 }
 
-std::variant<bool, std::int32_t, std::uint32_t, float> item_of(const AnyArray& x) {
-    if (x.dtype() == DType::boolean) return Array<bool>(x).item();
-    if (x.dtype() == DType::int32) return Array<std::int32_t>(x).item();
-    if (x.dtype() == DType::uint32) return Array<std::uint32_t>(x).item();
-    return Array<float>(x).item();
-}
+/// The counts and the edges.
+auto parts_of(const Histogram& found) { return std::pair(found.counts, found.edges); }
 
 void expect_bytes(std::size_t bytes, DType dtype, const Shape& shape) {
-    if (static_cast<std::int64_t>(bytes) != shape.size() * (dtype == DType::boolean ? 1 : 4))
+    if (static_cast<std::int64_t>(bytes) != shape.size() * traits(dtype).bytes)
         throw ShapeError(concat(bytes, " bytes do not make an array of ", dtype, " and shape ", shape));
 }
 
 } // namespace
 
 void bind_arrays(nb::module_& module) {
-    nb::enum_<DType>(module, "DType")
-        .value("bool", DType::boolean)
-        .value("int32", DType::int32)
-        .value("uint32", DType::uint32)
-        .value("float32", DType::float32);
+    nb::enum_<DType> types(module, "DType");
+    for (const TypeTraits& type : type_table) types.value(to_text(type.dtype).c_str(), type.dtype);
     nb::class_<AnyArray> handle(module, "Handle");
     handle.def("copy", [](const AnyArray& x) { return x; });
     handle.def("dtype", &AnyArray::dtype);
     handle.def("shape", [](const AnyArray& x) { return x.shape().lengths(); });
-    handle.def("size", &AnyArray::size);
-    handle.def("holds_floats", [](const AnyArray& x) { return x.dtype() == DType::float32; });
-    def(handle, "item", &item_of);
+    handle.def("is_one_float", [](const AnyArray& x) { return x.dtype() == DType::float32 && x.size() == 1; });
+    def(handle, "item", [](const AnyArray& x) { return Array<float>(x).item(); });
     def(handle, "read", [](const AnyArray& x, const nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>& out) {
         expect_bytes(out.nbytes(), x.dtype(), x.shape());
         x.read_bytes(out.data());
@@ -91,6 +82,7 @@ void bind_arrays(nb::module_& module) {
 
     module.def("resolve_axis", &resolve_axis);
     module.def("operand_type", &operand_type);
+    module.def("number_type", &dynamic::number_type);
     module.def("arity", [](std::string_view name) { return graph::operation(name).arity; });
     module.def("compares", [](std::string_view name) { return graph::operation(name).rule == graph::Rule::compare; });
 
@@ -123,10 +115,7 @@ void bind_arrays(nb::module_& module) {
 
     def(module, "reduce", &reduce_named);
     def(module, "reduce_wide", &reduce_wide);
-    def(module, "narrow",
-        [](const Array<std::uint32_t>& low, const Array<std::uint32_t>& high, bool is_unsigned, DType dtype) {
-            return Int64Array(low, high, is_unsigned).astype(dtype);
-        });
+    def(module, "matrix_product", &dynamic::matrix_product);
     def(module, "dot",
         [](const AnyArray& a, const AnyArray& b, int axis) { return dynamic::dot(a, b, {.axis = axis}); });
     def(module, "scan", [](std::string_view name, const AnyArray& x, int axis) {
@@ -138,10 +127,16 @@ void bind_arrays(nb::module_& module) {
         const Ranked<AnyArray> sorted = dynamic::sort(x, {}, {indices, descending});
         return indices ? AnyArray(sorted.indices) : sorted.values;
     });
+    def(module, "sort_with_order", [](const AnyArray& x) { return dynamic::sort(x); });
     def(module, "top_k", &dynamic::top_k);
     def(module, "searchsorted", &dynamic::searchsorted);
     def(module, "flatnonzero", &flatnonzero);
     def(module, "compress", &dynamic::compress);
+    def(module, "histogram", [](const AnyArray& x, std::int64_t bins, std::optional<std::pair<double, double>> range) {
+        return parts_of(range ? histogram(x, bins, range->first, range->second) : histogram(x, bins));
+    });
+    def(module, "histogram_between",
+        [](const AnyArray& x, const std::vector<float>& edges) { return parts_of(histogram(x, edges)); });
 }
 
 } // namespace tx::python

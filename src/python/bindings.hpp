@@ -5,6 +5,7 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/complex.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -80,6 +81,32 @@ template <tx::Element T> struct type_caster<tx::Array<T>> {
     }
 };
 
+/// Python's bool, int, float or complex. An int of more than 64 bits is rounded.
+template <> struct type_caster<tx::Number> {
+    using Value = tx::Number;
+    template <class> using Cast = tx::Number;
+    static constexpr auto Name = const_name("complex");
+    template <class> static constexpr bool can_cast() { return true; }
+
+    bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
+        if (PyLong_Check(source.ptr()) && !PyBool_Check(source.ptr()))
+            return read<std::int64_t>(source) || read<std::uint64_t>(source) || read<double>(source);
+        if (PyComplex_Check(source.ptr())) return read<std::complex<double>>(source);
+        return read<bool>(source) || read<double>(source);
+    }
+    explicit operator tx::Number() const { return value_; }
+
+private:
+    template <class T> bool read(handle source) noexcept {
+        T given{};
+        if (!try_cast(source, given)) return false;
+        value_ = given;
+        return true;
+    }
+
+    tx::Number value_ = false;
+};
+
 /// An argument that Python gives as a `From`: a tuple of its fields, or a value that converts to it.
 template <class T, class From> struct made_from {
     NB_TYPE_CASTER(T, make_caster<From>::Name)
@@ -106,15 +133,14 @@ template <class T, auto... members> struct as_tuple {
     }
 };
 
-using tx::Axes, tx::Shape, tx::Slice, tx::linalg::Factors, tx::linalg::MatrixNorm;
+using tx::Axes, tx::Shape, tx::Slice, tx::linalg::Factors;
 using SliceFields = std::tuple<std::int64_t, std::optional<std::int64_t>, std::int64_t>;
 template <> struct type_caster<Shape> : made_from<Shape, std::vector<std::int64_t>> {};
 template <> struct type_caster<Axes> : made_from<Axes, std::vector<int>> {};
 template <> struct type_caster<Slice> : made_from<Slice, SliceFields> {};
 template <> struct type_caster<Factors> : made_from<Factors, bool> {};
-template <> struct type_caster<MatrixNorm> : made_from<MatrixNorm, int> {};
 
-using tx::Int64Array, tx::Nearest;
+using tx::Nearest;
 using tx::linalg::Eigh, tx::linalg::Lstsq, tx::linalg::Lu, tx::linalg::Qr, tx::linalg::Slogdet, tx::linalg::Svd;
 using Device = tx::DeviceInfo;
 using Ranked = tx::Ranked<tx::AnyArray>;
@@ -122,7 +148,6 @@ template <>
 struct type_caster<Device> : as_tuple<Device, &Device::index, &Device::vendor, &Device::renderer, &Device::version,
                                       &Device::compute, &Device::software, &Device::memory_bytes> {};
 template <> struct type_caster<Ranked> : as_tuple<Ranked, &Ranked::values, &Ranked::indices> {};
-template <> struct type_caster<Int64Array> : as_tuple<Int64Array, &Int64Array::low, &Int64Array::high> {};
 template <> struct type_caster<Nearest> : as_tuple<Nearest, &Nearest::index, &Nearest::distance> {};
 template <> struct type_caster<Lu> : as_tuple<Lu, &Lu::permutation, &Lu::l, &Lu::u> {};
 template <> struct type_caster<Qr> : as_tuple<Qr, &Qr::q, &Qr::r> {};

@@ -56,8 +56,6 @@ void bind_linalg(nb::module_& module) {
     def(module, "nearest", [](const Floats& samples, const Floats& nodes, std::string_view metric, bool gaps) {
         return nearest(samples, nodes, {som::parse<Metric>(metric), {}, gaps});
     });
-    def(module, "matrix_norm", &linalg::matrix_norm);
-    def(module, "matrix_power", [](const Floats& a, std::int64_t power) { return linalg::matrix_power(a, power); });
     def(module, "solve_triangular",
         [](const Floats& a, const Floats& b, bool lower, bool transpose, bool unit_diagonal) {
             return linalg::solve_triangular(a, b, {lower, transpose, unit_diagonal});

@@ -134,9 +134,8 @@ def _scattered(x: Array, key: Key, new: Array) -> Array:
         return x
     ranked, order = _core.sort_with_order(targets.reshape(-1)._handle)
     _core.evaluate((ranked, order, values))
-    last = (
-        own._new(_core.searchsorted(ranked, own._handle, True)) - 1
-    )._handle  # The sort is stable, so the last wins.
+    # The sort is stable, so this finds the last of a repeated position.
+    last = (own._new(_core.searchsorted(ranked, own._handle, True)) - 1)._handle
     found = own._new(_core.take(ranked, last, 0)) == own
     return x._new(_core.where(found._handle, _core.take(values, _core.take(order, last, 0), 0), x._handle))
 

@@ -10,7 +10,7 @@ from . import _core
 from ._array import Array, Axes, Operand, asarray, converted, device_of, integers, leader, placed, promoted, together
 from ._core import resolve_axis
 from ._creation import arange
-from ._dtypes import NUMBERS, TO_CORE, bool_, int32, int64, number
+from ._dtypes import NUMBERS, bool_, int32, int64, number
 from ._elementwise import clip, minimum, where
 from ._errors import ArgumentError, DTypeError, ShapeError
 from ._indexing import checked
@@ -186,11 +186,10 @@ def diff(
         end = (*x.shape[:along], 1, *x.shape[along + 1 :])
         given = [part for part in (prepend, x, append) if part is not None]
         dtype = x._common([x, *(number(part) for part in given if isinstance(part, NUMBERS))])
-        parts = [
-            x._new(_core.full(x.device._handle, (), number(p), TO_CORE[dtype])) if isinstance(p, NUMBERS) else p
-            for p in given
-        ]
-        x = concat([broadcast_to(part, end) if part.ndim == 0 else part for part in together(*parts)], along)
+        parts = together(
+            *(x._new(asarray(p, dtype, device=x.device)._handle) if isinstance(p, NUMBERS) else p for p in given)
+        )
+        x = concat([broadcast_to(part, end) if part.ndim == 0 else part for part in parts], along)
     before = (slice(None),) * along
     for step in range(n):
         x = x.evaluate() if step else x  # Or the work would double with each step.
