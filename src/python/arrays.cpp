@@ -92,6 +92,7 @@ void bind_arrays(nb::module_& module) {
     def(module, "astype", &dynamic::astype);
     def(module, "apply", &dynamic::apply);
     def(module, "apply_with_number", &dynamic::apply_with_number);
+    def(module, "make_complex", &dynamic::make_complex);
     def(module, "where", &dynamic::where);
 
     def(module, "slice", &dynamic::slice);
@@ -132,6 +133,7 @@ void bind_arrays(nb::module_& module) {
     def(module, "searchsorted", &dynamic::searchsorted);
     def(module, "flatnonzero", &flatnonzero);
     def(module, "compress", &dynamic::compress);
+    def(module, "histogram_counts", &histogram_counts);
     def(module, "histogram", [](const AnyArray& x, std::int64_t bins, std::optional<std::pair<double, double>> range) {
         return parts_of(range ? histogram(x, bins, range->first, range->second) : histogram(x, bins));
     });

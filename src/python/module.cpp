@@ -60,6 +60,7 @@ void bind_contexts(nb::module_& module) {
     nb::class_<Context> context(module, "Context");
     context.def("device", &Context::device);
     context.def("backend", [](const Context& gpu) { return to_text(gpu.backend()); });
+    def(context, "has_float64", &Context::has_float64);
     def(context, "counters", &counters_of);
     def(context, "synchronize", &Context::synchronize);
     def(context, "trim", &Context::trim);

@@ -45,9 +45,10 @@ def test_wide_types_are_narrowed_or_refused():
 
 def test_each_elementwise_name_is_its_own_operation():
     x = tx.asarray([1, 2])
-    for name in set(tx._elementwise.__all__) - {"clip", "where", "positive", "reciprocal", "real", "imag", "conj"}:
+    for name in set(tx._elementwise.__all__) - {"clip", "where", "positive", "reciprocal"}:
         function = getattr(tx, name)
         operands = [x.astype(tx.float32) if name in ("floor", "ceil", "trunc", "round") else x]
+        operands = [x * 1j] if name in ("real", "imag", "conj") else operands
         assert f"tx_{name}" in tx.explain(function(*operands * len(inspect.signature(function).parameters)))
 
 

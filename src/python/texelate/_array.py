@@ -178,14 +178,12 @@ class Array:
     @property
     def real(self) -> Array:
         """The real part of each element."""
-        return apply("real", self) if self.dtype.kind == "c" else +self
+        return apply("real", self)
 
     @property
     def imag(self) -> Array:
         """The imaginary part of each element."""
-        if self.dtype.kind == "c":
-            return apply("imag", self)
-        return self._new(_core.full(self._device._handle, self.shape, 0, TO_CORE[self.dtype]))
+        return apply("imag", self)
 
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """The elements in another type. Floats go to integers toward zero and saturate, with NaN as 0."""

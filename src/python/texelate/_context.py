@@ -64,6 +64,11 @@ class Context:
         """The back end in use: "fragment" or "compute"."""
         return self._handle.backend()
 
+    @property
+    def has_float64(self) -> bool:
+        """Whether the driver's doubles work. If not, float64 and complex128 raise a DTypeError."""
+        return self._handle.has_float64()
+
     def counters(self) -> dict[str, int]:
         """What it has done so far, and what it holds now."""
         return dict(self._handle.counters())

@@ -102,17 +102,17 @@ def histogram(
     if x.dtype.kind == "c":
         raise DTypeError(f"histogram: needs real numbers, not {x.dtype}")
     if x.dtype in WIDE and not x._is_basic():
-        x = x.astype(float64)
         edges = asarray(_double_edges(x, bins, range), float64, device=x.device)
-        counts = _binned(x, edges, weights)
+        counts = x._new(_core.histogram_counts(x._handle, edges._handle))._fitted(int32)
     else:
-        x = x._fitted(int32) if x.dtype in WIDE else x.astype(int32) if x.dtype.itemsize < 4 else x
+        x = x._fitted(int32) if x.dtype in WIDE else x
         if np.ndim(bins) == 0:
             found, limits = _core.histogram(x._handle, operator.index(bins), range)
         else:
             found, limits = _core.histogram_between(x._handle, np.asarray(bins, np.float32).tolist())
         counts, edges = (asarray(part, device=x.device) for part in (found, limits))
-        counts = counts if weights is None else _binned(x, edges, weights)
+    if weights is not None:
+        counts = _binned(x, edges, _weights_of("histogram", x, weights))
     if density:
         counts = counts / diff(edges) / _reductions.sum(counts)
     return counts, edges
@@ -127,14 +127,12 @@ def _double_edges(x: Array, bins: Any, ends: tuple[float, float] | None) -> NDAr
         raise ArgumentError(f"histogram: {error}") from None
 
 
-def _binned(x: Array, edges: Array, weights: "Operand | None") -> Array:
-    """The counts, or the sums of the weights, between the edges."""
+def _binned(x: Array, edges: Array, weights: Array) -> Array:
+    """The sums of the weights between the edges."""
     spare = edges.size - 1  # A bin for what is left out.
     place = minimum(searchsorted(edges, x, side="right") - 1, spare - 1)
     place = where((x >= edges[0]) & (x <= edges[-1]), place, spare)
-    amounts = None if weights is None else _weights_of("histogram", x, weights)
-    totals = zeros(spare + 1, dtype=int32 if amounts is None else amounts.dtype, device=x.device)
-    return scatter_add(totals, place, 1 if amounts is None else amounts)[:spare]
+    return scatter_add(zeros(spare + 1, dtype=weights.dtype, device=x.device), place, weights)[:spare]
 
 
 def _weights_of(name: str, x: Array, weights: Operand) -> Array:

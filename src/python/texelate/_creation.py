@@ -7,7 +7,21 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._array import Array, Operand, asarray, integers
 from ._context import Context, resolve
-from ._dtypes import TO_CORE, complex64, float32, int32, number, of_number, requested
+from ._dtypes import (
+    TO_CORE,
+    NumpyType,
+    complex64,
+    complex128,
+    float32,
+    float64,
+    int32,
+    int64,
+    number,
+    of_number,
+    requested,
+    uint64,
+)
+from ._errors import DTypeError
 from ._totals import Total
 from ._variant import variant
 
@@ -58,7 +72,22 @@ def arange(
     """start, start + step, and so on, short of stop."""
     ends = (0, start, step) if stop is None else (start, stop, step)
     gpu, chosen = resolve(device), requested(dtype, float32 if float32 in map(of_number, ends) else int32)
-    return Array(_core.arange(gpu._handle, number(ends[0]), number(ends[1]), number(step), TO_CORE[chosen]), gpu)
+    first, end, stride = map(number, ends)
+    if (
+        isinstance(first, int)
+        and isinstance(end, int)
+        and isinstance(stride, int)
+        and stride
+        and chosen in (int64, uint64)
+    ):
+        # The engine's ranges are given as doubles, which do not hold every 64-bit integer.
+        whole = range(first, end, stride)
+        if whole:
+            _core.scalar(whole[-1], TO_CORE[chosen])  # Raises if it does not fit.
+            positions = Array(_core.arange(gpu._handle, 0, len(whole), 1, TO_CORE[uint64]), gpu)
+            return (positions * (stride % 2**64)).astype(chosen) + first
+        return full(0, 0, dtype=chosen, device=gpu)
+    return Array(_core.arange(gpu._handle, float(ends[0]), float(ends[1]), float(step), TO_CORE[chosen]), gpu)
 
 
 def linspace(
@@ -67,7 +96,17 @@ def linspace(
     """`num` evenly spaced values from start to stop. Integers are rounded down."""
     gpu = resolve(device)
     chosen = requested(dtype, complex64 if complex64 in (of_number(start), of_number(stop)) else float32)
-    return Array(_core.linspace(gpu._handle, number(start), number(stop), num, bool(endpoint), TO_CORE[chosen]), gpu)
+    first, last = number(start), number(stop)
+
+    def ramp(a: float, b: float, part: NumpyType) -> _core.Handle:
+        return _core.linspace(gpu._handle, a, b, num, bool(endpoint), TO_CORE[part])
+
+    if chosen.kind == "c":
+        part = float64 if chosen == complex128 else float32
+        return Array(_core.make_complex(ramp(first.real, last.real, part), ramp(first.imag, last.imag, part)), gpu)
+    if first.imag or last.imag:
+        raise DTypeError(f"linspace: complex ends do not fit in {chosen}")
+    return Array(ramp(first.real, last.real, chosen), gpu)
 
 
 def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Type = None, device: Device = None) -> Array:

@@ -31,7 +31,7 @@ def _binary(name: str, x1: Operand, x2: Operand, /) -> Array:
 
 if TYPE_CHECKING:  # What the loop at the end of this file makes.
     _of_one = variant(_unary, "", "")
-    abs = ceil = floor = negative = round = sign = signbit = sqrt = square = trunc = _of_one
+    conj = imag = real = abs = ceil = floor = negative = round = sign = signbit = sqrt = square = trunc = _of_one
     acos = acosh = asin = asinh = atan = atanh = cos = cosh = sin = sinh = tan = tanh = _of_one
     bitwise_invert = exp = exp2 = expm1 = isfinite = isinf = isnan = log = log10 = log1p = log2 = logical_not = _of_one
     _of_two = variant(_binary, "", "")
@@ -44,22 +44,6 @@ if TYPE_CHECKING:  # What the loop at the end of this file makes.
 def positive(x: Operand, /) -> Array:
     """The array itself."""
     return +asarray(x)
-
-
-def real(x: Operand, /) -> Array:
-    """The real part of each element."""
-    return asarray(x).real
-
-
-def imag(x: Operand, /) -> Array:
-    """The imaginary part of each element."""
-    return asarray(x).imag
-
-
-def conj(x: Operand, /) -> Array:
-    """The complex conjugate of each element."""
-    x = asarray(x)
-    return apply("conj", x) if x.dtype.kind == "c" else +x
 
 
 def reciprocal(x: Operand, /) -> Array:

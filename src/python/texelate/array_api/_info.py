@@ -23,5 +23,6 @@ class __array_namespace_info__:
         return {"real floating": float64, "complex floating": complex128, "integral": int64, "indexing": int64}
 
     def dtypes(self, *, device: Context | None = None, kind: Kind | None = None) -> dict[str, NumpyType]:
-        resolve(device)
-        return {dtype.name: dtype for dtype in TO_CORE if kind is None or isdtype(dtype, kind)}
+        """The types of a kind, without float64 and complex128 if the driver's doubles do not work."""
+        lacking = () if resolve(device).has_float64 else (float64, complex128)
+        return {t.name: t for t in TO_CORE if t not in lacking and (kind is None or isdtype(t, kind))}
