@@ -140,5 +140,6 @@ def test_kernels_and_compiled_functions_take_wide_arrays_and_numbers():
     exactly(times(FINE, 0.1), np.float32(FINE) * np.float32(0.1))
     exactly(times(held(np.int64([3])), 2**40 + 1), np.int64([3 * 2**40 + 3]))
     count = tx.count_nonzero(FINE)
-    assert [times(x, 0.5).dtype for x in (count, count.astype(tx.int64))] == [tx.float32, tx.float64]
+    root = tx.compile(tx.sqrt)
+    assert [root(x).dtype for x in (count, count.astype(tx.int64))] == [tx.float32, tx.float64]
     assert tx.Kernel("int kernel(int i) { return n() + i; }")(2, n=count).tolist() == [12, 13]

@@ -27,8 +27,10 @@ Type = DTypeLike | None
 
 def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Array:
     """A count, a position, or a sum or product of integers, in 64 bits."""
-    reduction = _core.reduce_wide if name not in ("sum", "prod") or x.dtype not in WIDE else _core.reduce
-    return Array(reduction(name, x._handle, None if axis is None else integers(axis), bool(keepdims)), x.device)
+    axes = None if axis is None else integers(axis)
+    if name in ("sum", "prod") and x.dtype in WIDE:
+        return Array(_core.reduce(name, x._handle, axes, bool(keepdims), False, 0), x.device)
+    return Array(_core.reduce_wide(name, x._handle, axes, bool(keepdims)), x.device)
 
 
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:
