@@ -108,7 +108,8 @@ def vecdot(x1: Operand, x2: Operand, /, *, axis: int = -1) -> Array:
     """The sum of conj(x1) * x2 along an axis; the others broadcast."""
     a, b = together(x1, x2)
     lead = leader(a, b)
-    return lead._new(_core.dot(*promoted(lead, (conj(a), b)), axis))
+    left, right = promoted(lead, (conj(a), b))
+    return lead._new(_core.dot(left, right, axis))
 
 
 def tensordot(x1: Operand, x2: Operand, /, axes: int | tuple[Sequence[int], Sequence[int]] = 2) -> Array:
