@@ -72,7 +72,8 @@ TEST_CASE("scans by strips" * unless_fragment()) {
 
 TEST_CASE("selections by strips" * unless_fragment()) {
     for (const auto& [size, share] : with_lengths<float>({0.5f, 0, 0.0003f, 0.03f, 0.97f, 1})) {
-        INFO("length ", size, ", keeping ", share);
+        const std::string trial = tx::concat("length ", size, ", keeping ", share);
+        INFO(trial);
         const std::vector<float> values = uniform(size, size);
         std::vector<float> kept;
         std::vector<int> positions;
@@ -89,7 +90,8 @@ TEST_CASE("reduce_by_key by strips" * unless_fragment()) {
     using Span = std::pair<int, int>;
     for (const auto& [size, runs] :
          with_lengths<Span>({{1, 300}, {1, 1}, {1, 4}, {32, 32}, {1, 9000}, {1 << 30, 1 << 30}})) {
-        INFO("length ", size, ", runs of ", runs.first, " to ", runs.second);
+        const std::string trial = tx::concat("length ", size, ", runs of ", runs.first, " to ", runs.second);
+        INFO(trial);
         const std::vector<unsigned> maps = affine_maps(size);
         const std::vector<float> values = uniform(size, 2);
         std::mt19937 random(size);

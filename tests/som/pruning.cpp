@@ -76,7 +76,8 @@ TEST_CASE("a pruned search finds exact winners, whatever the sizes and however p
     using enum tx::Metric;
     for (const auto& [metric, scale, offset, gaps] :
          {std::tuple{euclidean, 1.0f, 1e4f, true}, {euclidean, 1e-22f, 0.0f, false}, {cosine, 1.0f, 0.5f, false}}) {
-        INFO(som::name_of(metric), ", scale ", scale, ", offset ", offset);
+        const std::string trial = tx::concat(som::name_of(metric), ", scale ", scale, ", offset ", offset);
+        INFO(trial);
         std::vector<float> samples = near_subspace(45, 2, scale, offset), nodes = near_subspace(many, 4, scale, offset);
         for (const int copy : {5, 6, 131, many - 1}) std::ranges::copy(row_of(samples, 3), row_of(nodes, copy).begin());
         // A crowd of near ties, and samples of extreme sizes.
