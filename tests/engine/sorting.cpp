@@ -94,7 +94,6 @@ template <class T> Case<T> awkward(const tx::Shape& shape, bool descending) {
 
 } // namespace
 
-// llvmpipe compiles a shader again if a texture's height is a power of two, so these sizes mostly avoid that.
 TEST_CASE("rows that one work group sorts") {
     bool descending = false;
     for (const tx::Shape& shape : {tx::Shape{301, 9}, {301, 16}, {150, 17}, {41, 210}, {4, 1365}, {2501}, {3, 6143}})

@@ -31,6 +31,8 @@ struct Api : GladGLContext {
     Linking linking = Linking::at_once;
     /// Whether the queue must be empty before an upload and after a pass; see races_with_its_queue().
     bool racy = false;
+    /// Whether a texture gets a spare row if its height would be a power of two; see compiles_for_heights().
+    bool odd_heights = false;
     /// Set when the context cannot be made current any more. Its objects are then left for the driver to free.
     bool abandoned = false;
 };

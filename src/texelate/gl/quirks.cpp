@@ -60,6 +60,8 @@ Backend preferred_backend(const DeviceInfo& device) {
 // It may also lie beneath Zink or a virtual machine's driver, and they name it.
 bool caps_loops(const DeviceInfo& device) { return named(device, {"llvmpipe", "LLVMPIPE"}); }
 
+bool compiles_for_heights(const DeviceInfo& device) { return named(device, {"llvmpipe"}); }
+
 // NVIDIA's driver 580 crashes if two contexts start its threads at once. A software renderer compiles as it draws.
 std::shared_ptr<void> start_compiler_threads(const Api& gl, const DeviceInfo& device) {
     static std::atomic<bool> taken = false;

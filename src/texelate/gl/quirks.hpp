@@ -17,6 +17,9 @@ Backend preferred_backend(const DeviceInfo& device);
 /// Whether the driver may end all of an invocation's loops after 65,535 iterations together, and report no error.
 bool caps_loops(const DeviceInfo& device);
 
+/// Whether the driver compiles a shader again for each choice of its textures whose heights are powers of two.
+bool compiles_for_heights(const DeviceInfo& device);
+
 /// Has the driver link the current context's programs on its own threads, or returns null. No other context gets them
 /// while the result is held, which must be until this one is destroyed.
 std::shared_ptr<void> start_compiler_threads(const Api& gl, const DeviceInfo& device);

@@ -96,6 +96,7 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     gl::Api& gl = platform_->api();
     device_ = gl::describe_device(gl);
     gl.racy = gl::races_with_its_queue(device_);
+    gl.odd_heights = gl::compiles_for_heights(device_);
     device_.index = platform_->index;
     const Backend backend = options.backend == Backend::automatic ? gl::preferred_backend(device_) : options.backend;
     if (backend == Backend::compute && gl::mixes_up_compute_shaders(device_))

@@ -12,15 +12,18 @@ namespace tx::runtime {
 namespace {
 
 /// Rounds up by at most a sixteenth, so that arrays of similar sizes can share textures.
-int texture_rows(const kernel::Page& page) {
+int texture_rows(const gl::Api& gl, const kernel::Page& page) {
+    if (page.image) return page.rows;
     const unsigned step = std::max(std::bit_floor(static_cast<unsigned>(page.rows)) / 16, 1u);
-    return page.image ? page.rows : static_cast<int>(round_up(page.rows, step));
+    const auto rows = static_cast<unsigned>(round_up(page.rows, step));
+    const bool avoided = gl.odd_heights && std::has_single_bit(rows) && rows < 8192;
+    return static_cast<int>(avoided ? std::max(rows + 1, 3u) : rows);
 }
 
 gl::Format texture_format(const kernel::Page& page) { return gl::format_of(page.dtype, page.picture); }
 
-std::int64_t texture_bytes(const kernel::Page& page) {
-    return texture_format(page).bytes * page.width * texture_rows(page);
+std::int64_t texture_bytes(const gl::Api& gl, const kernel::Page& page) {
+    return texture_format(page).bytes * page.width * texture_rows(gl, page);
 }
 
 } // namespace
@@ -55,7 +58,7 @@ void TexturePool::allocate(kernel::Page& page) {
 void TexturePool::allocate_for_upload(kernel::Page& page, bool spare) {
     const std::int64_t created = counters_.textures_created;
     gl::Texture texture{};
-    if (spare && texture_bytes(page) <=
+    if (spare && texture_bytes(gl_, page) <=
                      std::min(limits_.memory_bytes - counters_.texture_bytes, limits_.pool_bytes - idle_bytes()))
         texture = create(page);
     if (texture.object.id() == 0) texture = take(page);
@@ -91,7 +94,7 @@ void TexturePool::lend(gl::Texture texture, kernel::Page& page) {
 gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_idle) {
     const std::lock_guard lock(idle_->mutex);
     const GLenum format = texture_format(page).internal;
-    const int height = texture_rows(page);
+    const int height = texture_rows(gl_, page);
     const auto found = std::ranges::find_if(idle_->textures, [&](const Idle::Entry& other) {
         return other.texture.format.internal == format && other.texture.width == page.width &&
                other.texture.height == height && idle_->period - other.since >= periods_idle;
@@ -105,7 +108,7 @@ gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_id
 
 gl::Texture TexturePool::take(const kernel::Page& page) {
     if (gl::Texture idle = reuse(page, 0); idle.object.id() != 0) return idle;
-    const std::int64_t bytes = texture_bytes(page);
+    const std::int64_t bytes = texture_bytes(gl_, page);
     if (bytes > limits_.memory_bytes - counters_.texture_bytes) free_held();
     const std::int64_t in_use = counters_.texture_bytes - idle_bytes();
     if (bytes > limits_.memory_bytes - in_use)
@@ -128,7 +131,7 @@ gl::Texture TexturePool::create(const kernel::Page& page) {
         --staged_failures;
         return {};
     }
-    gl::Texture texture = gl::make_texture(gl_, texture_format(page), page.width, texture_rows(page));
+    gl::Texture texture = gl::make_texture(gl_, texture_format(page), page.width, texture_rows(gl_, page));
     if (texture.object.id() == 0) return texture;
     ++counters_.textures_created;
     ++counters_.textures;
