@@ -9,7 +9,7 @@
 #include <sstream>
 #include <utility>
 
-namespace test {
+namespace test::float64_math {
 namespace {
 
 using Long = long double;
@@ -196,10 +196,11 @@ template <class T> Long log_add_exp_scale(Long a, Long b) {
 /// Checks bit for bit, but for which NaN it is.
 template <class T> void check_identical(const std::vector<T>& actual, const std::vector<T>& expected) {
     REQUIRE(actual.size() == expected.size());
-    const auto [got, wanted] = std::mismatch(actual.begin(), actual.end(), expected.begin(), [](T a, T b) {
+    const auto same = [](T a, T b) {
         return (a == b && std::signbit(a) == std::signbit(b)) || (std::isnan(a) && std::isnan(b));
-    });
-    CHECK_MESSAGE((got == actual.end()), "element ", got - actual.begin(), " is ", *got, " and should be ", *wanted);
+    };
+    const auto i = std::ranges::mismatch(actual, expected, same).in1 - actual.begin();
+    CHECK_MESSAGE(i == std::ssize(actual), "element ", i, " is ", actual[i], " and should be ", expected[i]);
 }
 
 template <class T> void check_nextafter() {
@@ -378,4 +379,9 @@ TEST_CASE("doubles convert to the nearest float, and to integers toward zero") {
     check_close(x.astype<bool>().astype<double>(), std::vector<bool>(xs.begin(), xs.end()));
 }
 
-} // namespace test
+#undef UNARY
+#undef BINARY
+#undef ROUNDED
+#undef EXACT
+
+} // namespace test::float64_math
