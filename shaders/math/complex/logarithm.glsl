@@ -5,8 +5,7 @@
 #include "math/complex/real.glsl"
 
 // log(z + rest) = n ln 2 + result, for a `rest` within the rounding of z's real part.
-// With 2^n set aside, log |z| is log1p(x^2 + y^2 - 1) / 2. That sum cancels near the unit circle, so it is made
-// exactly.
+// With 2^n set aside, log |z| is log1p(x^2 + y^2 - 1) / 2. That sum cancels near |z| = 1, so its terms are exact.
 Complex reduced_log(Complex z, Real rest, out Real n) {
     int power = exponent_of(z);
     power += int(power < 0);

@@ -21,8 +21,7 @@ Complex tx_pow(Complex z, Complex w) {
     if (is_zero(z.x) && is_zero(z.y)) return Complex(!tx_isnan(w) && w.x > 0.0 ? 0.0 : not_a_number());
     if (is_zero(w.y) && is_finite(w.x) && without_sign(w.x) < 100.0 && Real(int(w.x)) == w.x) {
         Complex power = whole_power(z, abs(int(w.x)));
-        // If the products overflowed into NaN, or lost digits to underflow that a reciprocal needs, logarithms do
-        // better.
+        // Logarithms do better if the products overflowed into NaN, or underflowed before a reciprocal.
         bool tiny = exponent_of(power) < digits(w.x) - max_exponent(w.x);
         if (w.x > 0.0 && !tx_isnan(power)) return power;
         if (tx_isfinite(power) && !tiny) return tx_divide(Complex(1, 0), power);
