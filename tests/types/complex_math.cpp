@@ -1,12 +1,16 @@
 // Each elementwise function of complex numbers against std::complex<long double>, within the bounds of
 // docs/numerics.md, and the special cases of the array API standard.
+#include "one_run.hpp"
+
 #include <support/gpu.hpp>
 
 #include <algorithm>
+#include <array>
 #include <complex>
 #include <functional>
 #include <iomanip>
 #include <numbers>
+#include <set>
 #include <sstream>
 
 namespace test {
@@ -18,10 +22,14 @@ template <class T> using Range = std::numeric_limits<T>;
 
 const bool full = std::getenv("TEXELATE_TEST_FULL") != nullptr;
 
-/// These programs are slow to compile, and neither pages nor the back end change their text. So unless the run is full,
-/// only the one under OpenGL 4.1, the strictest, and a run with no settings take them.
-doctest::skip in_one_run() {
-    return doctest::skip(!full && std::getenv("TEXELATE_BACKEND") && !std::getenv("MESA_GL_VERSION_OVERRIDE"));
+/// A program takes llvmpipe up to two seconds to compile. So only a full run takes the functions whose whole text
+/// another one runs, and the complex128 ones that add no constant or real function to those that the others use.
+template <class T> bool left_to_full_run(const std::string& name) {
+    static const std::set<std::string> called{"sin", "cos", "tan", "asin", "atan", "log"};
+    static const std::set<std::string> alike{"sinh",    "asinh",      "acos",    "exp",           "log1p",
+                                             "square",  "less_equal", "greater", "greater_equal", "not_equal_to",
+                                             "maximum", "subtract",   "abs"};
+    return !full && (called.contains(name) || (std::same_as<T, double> && alike.contains(name)));
 }
 
 bool is_nan(Z z) { return std::isnan(z.real()) || std::isnan(z.imag()); }
@@ -112,6 +120,7 @@ struct Case {
 template <class T>
 void check_cases(const std::vector<Z>& as, const std::vector<Z>& bs, const std::vector<Case>& cases) {
     for (const Case& c : cases) {
+        if (left_to_full_run<T>(c.name)) continue;
         const std::vector<Z> results = results_of<T>(c.name, as, bs);
         Long worst = 0;
         std::size_t where = 0, checked = 0;
@@ -143,6 +152,7 @@ struct Exact {
 /// Checks single results, signs included.
 template <class T> void check_exact(const std::vector<Exact>& rows, double bound = 0) {
     for (const Exact& row : rows) {
+        if (left_to_full_run<T>(row.name)) continue;
         // An array of one element would have a program of its own.
         const Z result = results_of<T>(row.name, std::vector(5, row.a), std::vector(5, row.b)).back();
         std::ostringstream message;
@@ -179,7 +189,7 @@ Z reference_tanh(Z z) {
 #define OF(expression) []([[maybe_unused]] Z a, [[maybe_unused]] Z b) { return expression; }
 // clang-format on
 
-TEST_CASE_TEMPLATE("complex numbers add, multiply and divide within their bounds", T, float, double) {
+TEST_CASE_TEMPLATE("complex numbers add, multiply and divide within their bounds" * in_one_run(), T, float, double) {
     const auto product_fits = OF(is_finite(a) && is_finite(b) && std::abs(a) * std::abs(b) < Range<T>::max());
     check_cases<T>(test_numbers<T>(1), test_numbers<T>(2),
                    {{"add", 0.5, OF(a + b)},
@@ -205,7 +215,8 @@ TEST_CASE_TEMPLATE("complex numbers add, multiply and divide within their bounds
                     {"sqrt", {inf, nan}, {}, {inf, nan}}});
 }
 
-TEST_CASE_TEMPLATE("complex numbers are taken apart, rounded and ordered as in numpy", T, float, double) {
+TEST_CASE_TEMPLATE("complex numbers are taken apart, rounded and ordered as in numpy" * in_one_run(), T, float,
+                   double) {
     std::vector<Z> numbers, as, bs;
     const std::vector<Long> parts{0, -0.0, 0.5, -1.5, 2.5, 1e10, inf, -inf, nan};
     for (const Long x : parts)
@@ -253,7 +264,7 @@ TEST_CASE_TEMPLATE("complex exponentials and logarithms meet their bounds" * in_
                     {"exp2", {-inf, inf}, {}, 0},
                     {"exp2", {inf, 3}, {}, {-inf, inf}},
                     {"expm1", {nan, 0}, {}, {nan, 0}},
-                    {"log", {-inf, nan}, {}, {inf, nan}},
+                    {"log10", {-inf, nan}, {}, {inf, nan}},
                     {"log2", {1024, 0}, {}, 10},
                     {"log1p", {nan, inf}, {}, {inf, nan}}});
 }
@@ -293,7 +304,7 @@ TEST_CASE_TEMPLATE("complex circular and hyperbolic functions meet their bounds"
                     {"acos", 4, OF(std::acos(a))},
                     {"atan", 4, OF(std::atan(a))},
                     {"asinh", 4, OF(std::asinh(a))},
-                    {"acosh", 4, OF(std::acosh(a))},
+                    {"acosh", 4, OF(Z(std::acosh(a).real(), std::copysign(std::acosh(a).imag(), a.imag())))},
                     {"atanh", 4, OF(std::atanh(a))}});
     // The signs that the standard fixes beside a NaN.
     check_exact<T>({{"sinh", {-nan, 0}, {}, {nan, 0}},

@@ -1,4 +1,6 @@
 // The elementwise functions and conversions of 64-bit integers against the host's 128-bit arithmetic.
+#include "one_run.hpp"
+
 #include <support/gpu.hpp>
 
 #include <algorithm>
@@ -39,6 +41,12 @@ template <class T> std::vector<T> test_integers() {
     return values;
 }
 
+/// An operation, and its result before wrapping.
+struct Case {
+    const char* name;
+    std::function<Wide(Wide, Wide)> reference;
+};
+
 template <class T> struct Operands {
     std::vector<T> as, bs;
 
@@ -59,16 +67,23 @@ template <class T> struct Operands {
         bs.push_back(static_cast<T>(b));
     }
 
-    /// Checks an operation, whose result is an R, against a reference that need not wrap.
-    template <class R = T> void check(const char* name, const std::function<Wide(Wide, Wide)>& reference) const {
-        std::vector<tx::AnyArray> operands{gpu().upload_as<T>(as)};
-        if (tx::graph::operation(name).arity == 2) operands.push_back(gpu().upload_as<T>(bs));
-        const auto results = tx::Array<R>(tx::dynamic::apply(name, operands)).to_vector();
-        REQUIRE(results.size() == as.size());
-        const auto expected = [&](std::size_t i) { return static_cast<R>(reference(as[i], bs[i])); };
-        std::size_t i = 0;
-        while (i + 1 < as.size() && results[i] == expected(i)) ++i;
-        CHECK_MESSAGE(R(results[i]) == expected(i), std::string(name), "(", as[i], ", ", bs[i], ")");
+    /// Checks operations whose results are Rs. They are joined, so that they share a program.
+    template <class R = T> void check(const std::vector<Case>& cases) const {
+        const tx::AnyArray a = gpu().upload_as<T>(as), b = gpu().upload_as<T>(bs);
+        std::vector<tx::AnyArray> parts;
+        parts.reserve(cases.size());
+        for (const Case& c : cases)
+            parts.push_back(tx::dynamic::apply(c.name, tx::graph::operation(c.name).arity == 2 ? std::vector{a, b}
+                                                                                               : std::vector{a}));
+        const auto results = tx::Array<R>(tx::dynamic::concatenate(parts)).to_vector();
+        REQUIRE(results.size() == cases.size() * as.size());
+        for (std::size_t k = 0; k < cases.size(); ++k) {
+            const auto actual = [&](std::size_t i) -> R { return results[k * as.size() + i]; };
+            const auto expected = [&](std::size_t i) { return static_cast<R>(cases[k].reference(as[i], bs[i])); };
+            std::size_t i = 0;
+            while (i + 1 < as.size() && actual(i) == expected(i)) ++i;
+            CHECK_MESSAGE(actual(i) == expected(i), std::string(cases[k].name), "(", as[i], ", ", bs[i], ")");
+        }
     }
 };
 
@@ -119,40 +134,45 @@ template <class F> std::vector<F> test_floats() {
 
 } // namespace
 
-TEST_CASE_TEMPLATE("64-bit integers wrap and round as numpy's do", T, std::int64_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("64-bit integers wrap and round as numpy's do" * in_one_run(), T, std::int64_t, std::uint64_t) {
     const Operands<T> x;
-    x.check("add", std::plus{});
-    x.check("subtract", std::minus{});
-    x.check("multiply", product);
-    x.check("square", [](Wide a, Wide) { return product(a, a); });
-    x.check("negative", [](Wide a, Wide) { return -a; });
-    x.check("abs", [](Wide a, Wide) { return a < 0 ? -a : a; });
-    x.check("sign", [](Wide a, Wide) { return (a > 0) - (a < 0); });
-    x.check("minimum", [](Wide a, Wide b) { return std::min(a, b); });
-    x.check("maximum", [](Wide a, Wide b) { return std::max(a, b); });
-    x.check("floor_divide", floor_quotient);
-    x.check("remainder", [](Wide a, Wide b) { return b == 0 ? 0 : a - b * floor_quotient(a, b); });
-    x.check("pow", whole_power);
-    for (const char* name : {"floor", "ceil", "trunc", "round"}) x.check(name, [](Wide a, Wide) { return a; });
+    x.check({{"add", std::plus{}},
+             {"subtract", std::minus{}},
+             {"multiply", product},
+             {"square", [](Wide a, Wide) { return product(a, a); }},
+             {"negative", [](Wide a, Wide) { return -a; }},
+             {"abs", [](Wide a, Wide) { return a < 0 ? -a : a; }},
+             {"sign", [](Wide a, Wide) { return (a > 0) - (a < 0); }},
+             {"minimum", [](Wide a, Wide b) { return std::min(a, b); }},
+             {"maximum", [](Wide a, Wide b) { return std::max(a, b); }},
+             {"floor_divide", floor_quotient},
+             {"remainder", [](Wide a, Wide b) { return b == 0 ? 0 : a - b * floor_quotient(a, b); }},
+             {"pow", whole_power},
+             {"floor", [](Wide a, Wide) { return a; }},
+             {"ceil", [](Wide a, Wide) { return a; }},
+             {"trunc", [](Wide a, Wide) { return a; }},
+             {"round", [](Wide a, Wide) { return a; }}});
 }
 
-TEST_CASE_TEMPLATE("64-bit integers compare and shift across their words", T, std::int64_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("64-bit integers compare and shift across their words" * in_one_run(), T, std::int64_t,
+                   std::uint64_t) {
     const Operands<T> x;
-    x.template check<bool>("equal_to", std::equal_to{});
-    x.template check<bool>("not_equal_to", std::not_equal_to{});
-    x.template check<bool>("less", std::less{});
-    x.template check<bool>("less_equal", std::less_equal{});
-    x.template check<bool>("greater", std::greater{});
-    x.template check<bool>("greater_equal", std::greater_equal{});
-    x.check("bitwise_and", std::bit_and{});
-    x.check("bitwise_or", std::bit_or{});
-    x.check("bitwise_xor", std::bit_xor{});
-    x.check("bitwise_invert", [](Wide a, Wide) { return ~a; });
-    x.check("bitwise_left_shift", [](Wide a, Wide b) { return b < 0 || b > 63 ? 0 : a << b; });
-    x.check("bitwise_right_shift", [](Wide a, Wide b) { return a >> (b < 0 || b > 64 ? 64 : b); });
+    x.template check<bool>({{"equal_to", std::equal_to{}},
+                            {"not_equal_to", std::not_equal_to{}},
+                            {"less", std::less{}},
+                            {"less_equal", std::less_equal{}},
+                            {"greater", std::greater{}},
+                            {"greater_equal", std::greater_equal{}}});
+    x.check({{"bitwise_and", std::bit_and{}},
+             {"bitwise_or", std::bit_or{}},
+             {"bitwise_xor", std::bit_xor{}},
+             {"bitwise_invert", [](Wide a, Wide) { return ~a; }},
+             {"bitwise_left_shift", [](Wide a, Wide b) { return b < 0 || b > 63 ? 0 : a << b; }},
+             {"bitwise_right_shift", [](Wide a, Wide b) { return a >> (b < 0 || b > 64 ? 64 : b); }}});
 }
 
-TEST_CASE_TEMPLATE("64-bit integers convert to and from the other types", T, std::int64_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("64-bit integers convert to and from the other types" * in_one_run(), T, std::int64_t,
+                   std::uint64_t) {
     const std::vector<T> values = test_integers<T>();
     using Other = std::conditional_t<std::is_signed_v<T>, std::uint64_t, std::int64_t>;
     check_conversion<Other>(values);

@@ -3,25 +3,22 @@
 #include "math/%angle.glsl"
 #include "math/%hyperbolic.glsl"
 #include "math/complex/compare.glsl"
-#include "math/complex/divide.glsl"
+#include "math/complex/real.glsl"
 
 // asin z = atan2(x, leg) + i height, and acos z = atan2(leg, x) - i height. This is (leg, height).
-// Both come from the roots of 1 - z and 1 + z. With z mirrored into the first quadrant, all terms are positive.
+// With z mirrored into the first quadrant, a = sqrt(1 - x + iy) and b = sqrt(1 + x + iy), the leg is a.x b.x + a.y b.y
+// and sinh(height) is a.x b.y + a.y b.x. Multiplied out, they need one root, and all terms are positive.
 Complex leg_and_height(Complex z) {
-    // Far out, the leg is |y| and the height log 2|z|, so z may be divided by 4 to keep the products finite.
-    bool far = exponent_of(z) > digits(z.x);
-    Complex size = times(Complex(without_sign(z.x), without_sign(z.y)), Real(far ? 0.25 : 1.0));
-    precise Real below = 1.0 - size.x, above = 1.0 + size.x;
-    Complex a = tx_sqrt(Complex(below, size.y)), b = tx_sqrt(Complex(above, size.y));
-    precise Real leg = times(a.x, b.x) + times(a.y, b.y), sinh_height = times(a.x, b.y) + times(a.y, b.x);
-    precise Real height = tx_asinh(sinh_height) + (far ? 2.0 * log_of_two(z.x).x : Real(0));
-    return Complex(is_exactly_zero(z.x) ? Real(1)
-                   : far                ? without_sign(z.y)
-                                        : leg,
-                   with_sign(tx_isinf(z)                     ? Real(infinity())
-                             : exponent_of(z) < -digits(z.x) ? z.y
-                                                             : height,
-                             is_negative(z.y)));
+    // Far out, the leg is |y| and sinh(height) is |z|, which is divided by 4 so that it cannot overflow.
+    bool far = exponent_of(z) > digits(z.x), tiny = exponent_of(z) < -digits(z.x);
+    Real x = times(without_sign(z.x), Real(far ? 0.25 : 1.0)), y = times(without_sign(z.y), Real(far ? 0.25 : 1.0));
+    precise Real below = without_sign(1.0 - x), above = 1.0 + x, reach = tx_hypot(above, y);
+    precise Real p = below + tx_hypot(below, y), q = above + reach; // Twice the squares of the larger parts of a and b.
+    Real root = tx_sqrt(times(p, q)), ratio = is_zero(root) ? Real(0) : tx_divide(y, root);
+    precise Complex both = 0.5 * Complex(root + times(y, ratio), times(p + q, ratio));
+    both = far ? Complex(without_sign(z.y), reach) : x > 1.0 ? both.yx : both;
+    precise Real height = tx_asinh(both.y) + (far ? 2.0 * log_of_two(x).x : Real(0));
+    return Complex(is_exactly_zero(z.x) ? Real(1) : both.x, with_sign(tiny ? z.y : height, is_negative(z.y)));
 }
 
 Complex tx_asin(Complex z) {

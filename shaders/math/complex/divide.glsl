@@ -16,7 +16,7 @@ Complex tx_divide(Complex a, Complex b) {
     Real ratio = tx_divide(b.y, b.x);
     precise Real bottom = by_zero ? Real(0) : b.x + times(b.y, ratio);
     precise Complex top = by_zero ? a : Complex(a.x + times(a.y, ratio), a.y - times(a.x, ratio));
-    return times_two_to(Complex(tx_divide(top.x, bottom), tx_divide(top.y, bottom)), a_shift - b_shift);
+    return times(Complex(tx_divide(top.x, bottom), tx_divide(top.y, bottom)), Real(two_to(a_shift - b_shift)));
 }
 
 // The root's larger part is sqrt((|x| + |z|) / 2), where nothing cancels, and twice the product of its parts is y.
@@ -25,7 +25,7 @@ Complex tx_sqrt(Complex z) {
     int shift;
     Complex scaled = moderated(z, shift);
     precise Real mean = 0.5 * (without_sign(scaled.x) + tx_hypot(scaled.x, scaled.y));
-    Real larger = times_two_to(tx_sqrt(mean), shift >> 1);
+    Real larger = times(tx_sqrt(mean), Real(two_to(shift >> 1)));
     Real smaller = is_zero(larger) ? Real(0) : tx_divide(without_sign(z.y), times(larger, Real(2)));
     Complex root = is_infinite(z.y)   ? Complex(infinity())
                    : is_negative(z.x) ? Complex(smaller, larger)

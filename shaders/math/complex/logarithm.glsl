@@ -10,7 +10,7 @@ Complex reduced_log(Complex z, Real rest, out Real n) {
     int power = exponent_of(z);
     power += int(power < 0);
     n = Real(power);
-    Complex scaled = times_two_to(z, -power);
+    Complex scaled = Complex(times_two_to(z.x, -power), times_two_to(z.y, -power));
     rest = times_two_to(rest, -power);
     Complex xx = exact_product(scaled.x, scaled.x), yy = exact_product(scaled.y, scaled.y);
     Complex first = exact_sum(xx.x, Real(-1)), second = exact_sum(first.x, yy.x);

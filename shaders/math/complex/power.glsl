@@ -18,8 +18,9 @@ Complex whole_power(Complex z, int n) {
 
 Complex tx_pow(Complex z, Complex w) {
     if (is_zero(w.x) && is_zero(w.y)) return Complex(1, 0);
-    if (is_zero(z.x) && is_zero(z.y)) return Complex(!tx_isnan(w) && w.x > 0.0 ? 0.0 : not_a_number());
-    if (is_zero(w.y) && is_finite(w.x) && without_sign(w.x) < 100.0 && Real(int(w.x)) == w.x) {
+    if (tx_isnan(z) || tx_isnan(w)) return Complex(not_a_number());
+    if (is_zero(z.x) && is_zero(z.y)) return Complex(w.x > 0.0 ? 0.0 : not_a_number());
+    if (is_zero(w.y) && without_sign(w.x) < 100.0 && Real(int(w.x)) == w.x) {
         Complex power = whole_power(z, abs(int(w.x)));
         // Logarithms do better if the products overflowed into NaN, or underflowed before a reciprocal.
         bool tiny = exponent_of(power) < digits(w.x) - max_exponent(w.x);

@@ -19,13 +19,11 @@ bool is_exactly_zero(Real x) { return magnitude(x) == 0u; }
 // The exponent of the larger part.
 int exponent_of(Complex z) { return max(exponent_of(z.x), exponent_of(z.y)); }
 
-Complex times_two_to(Complex z, int n) { return Complex(times_two_to(z.x, n), times_two_to(z.y, n)); }
-
 // z / 2^shift, where the even `shift` is 0 unless a sum or a rounding error of z's parts could leave the range.
 Complex moderated(Complex z, out int shift) {
     int margin = 2 * digits(z.x), limit = max_exponent(z.x) - margin, power = exponent_of(z);
     shift = power > limit ? 4 : power < -limit ? -margin : 0;
-    return times(z, times_two_to(Real(1), -shift));
+    return times(z, Real(two_to(-shift)));
 }
 
 // a * b, except that 0 times anything is 0, which keeps a number on an axis there when its other part is not finite.
