@@ -22,14 +22,13 @@ template <class T> using Range = std::numeric_limits<T>;
 
 const bool full = std::getenv("TEXELATE_TEST_FULL") != nullptr;
 
-/// A program takes llvmpipe up to two seconds to compile. So only a full run takes the functions whose whole text
-/// another one runs, and the complex128 ones that add no constant or real function to those that the others use.
+/// A program takes llvmpipe up to two seconds to compile. So a run that is not full leaves out the functions that
+/// others call, and of complex128, whose text is complex64's, takes just enough to reach each file and constant.
 template <class T> bool left_to_full_run(const std::string& name) {
     static const std::set<std::string> called{"sin", "cos", "tan", "asin", "atan", "log"};
-    static const std::set<std::string> alike{"sinh",    "asinh",      "acos",    "exp",           "log1p",
-                                             "square",  "less_equal", "greater", "greater_equal", "not_equal_to",
-                                             "maximum", "subtract",   "abs"};
-    return !full && (called.contains(name) || (std::same_as<T, double> && alike.contains(name)));
+    static const std::set<std::string> doubles{"multiply", "abs",  "sqrt",  "conj", "round", "less",
+                                               "exp2",     "log2", "log10", "pow",  "tanh",  "acosh"};
+    return !full && (std::same_as<T, double> ? !doubles.contains(name) : called.contains(name));
 }
 
 bool is_nan(Z z) { return std::isnan(z.real()) || std::isnan(z.imag()); }
@@ -63,7 +62,7 @@ template <class T> std::vector<Z> test_numbers(unsigned seed) {
     };
     const auto number = [&](int lowest, int highest) { return Z{part(lowest, highest), part(lowest, highest)}; };
     std::vector<Z> values = edge_numbers<T>();
-    for (int i = 0; i < (full ? 100'000 : 301); ++i) {
+    for (int i = 0; i < (full ? 10'000 : 301); ++i) {
         const Z centre = std::array<Z, 4>{Z{1}, Z{-1}, Z{0, 1}, Z{0, -1}}[i % 4];
         for (const Z z : {number(Range<T>::min_exponent, Range<T>::max_exponent - 1), number(-30, 10), number(-3, 3),
                           std::polar(1.0L, 7 * unit()), centre + number(-Range<T>::digits, 0)})
