@@ -13,11 +13,16 @@ struct Outcome {
     std::string name;
     bool passed;
     std::string detail;
+    /// It failed because the engine refuses the driver's doubles, which makes no result wrong.
+    bool unavailable = false;
+
+    const char* verdict() const { return passed ? "ok" : unavailable ? "MISSING" : "FAILED"; }
 };
 
 std::vector<Check> all_checks() {
     std::vector<Check> checks = property_checks();
     std::ranges::copy(primitive_checks(), std::back_inserter(checks));
+    std::ranges::copy(wide_type_checks(), std::back_inserter(checks));
     return checks;
 }
 
@@ -29,9 +34,13 @@ struct Checker {
     Outcome run(const Check& check) {
         check_interrupt();
         const std::string name = concat(options.backend, '/', check.name);
+        // Doubles are tried as a user meets them, after the engine's own tests. Any other fault is better seen without.
+        if (std::exchange(options.self_test, check.doubles) != check.doubles) gpu.reset();
         try {
             if (!gpu) gpu = Context::headless(options);
             return {name, true, check.run(*gpu)};
+        } catch (const TypeError& error) {
+            return {name, false, error.what(), check.doubles && !gpu->has_float64()};
         } catch (const Error& error) {
             gpu.reset();
             return {name, false, error.what()};
@@ -47,7 +56,7 @@ std::string padded(std::string text, std::size_t width) {
 /// One line of the table: a check on each back end.
 std::string table_row(const Check& check, std::span<const Outcome> outcomes) {
     std::string line = padded(check.name, 14);
-    for (const Outcome& outcome : outcomes) line += padded(outcome.passed ? "ok" : "FAILED", 10);
+    for (const Outcome& outcome : outcomes) line += padded(outcome.verdict(), 10);
     const auto failed = std::ranges::find(outcomes, false, &Outcome::passed);
     const std::string& detail = (failed == outcomes.end() ? outcomes[0] : *failed).detail;
     return line + detail.substr(0, detail.find('\n'));
@@ -63,7 +72,7 @@ void print_bug_report(const Context& gpu, const std::vector<Outcome>& outcomes) 
         "\nlimits: texture_side ", limits.texture_side, ", loop_iterations ", limits.loop_iterations, ", pass_work ",
         limits.pass_work, ", registers ", limits.registers));
     for (const Outcome& outcome : outcomes)
-        if (!outcome.passed) print(concat("FAILED ", outcome.name, ": ", outcome.detail));
+        if (!outcome.passed) print(concat(outcome.verdict(), ' ', outcome.name, ": ", outcome.detail));
     print(concat(std::ranges::count(outcomes, true, &Outcome::passed), " of ", outcomes.size(), " checks passed\n```"));
 }
 
@@ -96,8 +105,12 @@ void run_checks(Common common, const std::vector<std::string>& only) {
         if (!common.json) print(table_row(check, std::span(outcomes).last(checkers.size())));
     }
     (common.json ? print_check_json : print_bug_report)(gpu, outcomes);
-    if (const auto failed = std::ranges::count(outcomes, false, &Outcome::passed); failed > 0)
-        throw Error(concat(failed, " of ", outcomes.size(), " checks failed, so results on this driver may be wrong"));
+    const auto failed = std::ranges::count(outcomes, false, &Outcome::passed);
+    if (failed == 0) return;
+    const bool harmless = failed == std::ranges::count(outcomes, true, &Outcome::unavailable);
+    throw Error(concat(failed, " of ", outcomes.size(), " checks failed, ",
+                       harmless ? "as float64 is unavailable on this driver; the other types are not affected"
+                                : "so results on this driver may be wrong"));
 }
 
 } // namespace

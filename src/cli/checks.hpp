@@ -11,12 +11,16 @@ struct Check {
     const char* name;
     /// Returns what it has shown, or throws an Error that says what went wrong.
     std::string (*run)(const Context& gpu);
+    /// Whether it needs the driver's doubles, which the engine may refuse.
+    bool doubles = false;
 };
 
 /// What the engine assumes of a driver.
 std::vector<Check> property_checks();
 /// The kernels that everything else is built on.
 std::vector<Check> primitive_checks();
+/// int64 and float64.
+std::vector<Check> wide_type_checks();
 
 using Numbers = std::vector<double>;
 

@@ -30,7 +30,7 @@ std::vector<NamedLimit> named_limits(const Context& gpu) {
             {"memory_budget", stream::memory_budget(gpu), "bytes of textures before data is streamed"}};
 }
 
-void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all) {
+void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all, bool float64) {
     detail::Json listed = detail::Json::array(), limits;
     for (const DeviceInfo& device : all)
         listed.push_back({{"index", device.index},
@@ -47,10 +47,11 @@ void print_info_json(const Context& gpu, const std::vector<DeviceInfo>& all) {
                              {"renderer", gpu.device().renderer},
                              {"opengl", gpu.device().version},
                              {"backend", to_text(gpu.backend())},
+                             {"float64", float64},
                              {"limits", limits}}));
 }
 
-void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {
+void print_info(const Context& gpu, const std::vector<DeviceInfo>& all, bool float64) {
     print(concat("texelate ", version(), "\n\nDevices (* is in use):"));
     for (const DeviceInfo& device : all) {
         print(concat(device.index == gpu.device().index ? "* " : "  ", device.index, "  ", device.renderer));
@@ -58,10 +59,20 @@ void print_info(const Context& gpu, const std::vector<DeviceInfo>& all) {
                      device.memory_bytes > 0 ? ", " + bytes_text(static_cast<double>(device.memory_bytes)) : "",
                      device.compute ? ", fragment and compute" : ", fragment only"));
     }
-    print(concat("\nBack end: ", gpu.backend(), "\n\nLimits:"));
+    print(concat("\nBack end: ", gpu.backend(), "\nfloat64: ",
+                 float64 ? "available" : "unavailable; 'texelate check' says why", "\n\nLimits:"));
     for (const NamedLimit& limit : named_limits(gpu)) {
         const std::string name = limit.name, value = std::to_string(limit.value);
         print(concat("  ", name, std::string(36 - name.size() - value.size(), ' '), value, "  ", limit.meaning));
+    }
+}
+
+/// Whether ordinary use, with the engine's tests of the driver, can have float64.
+bool offers_float64(const ContextOptions& options) {
+    try {
+        return Context::headless(options).has_float64();
+    } catch (const Error&) {
+        return false; // The driver is still described.
     }
 }
 
@@ -73,9 +84,10 @@ void add_info_command(Command& program) {
                                 {"texelate info", "texelate info --device 0 --backend compute --json"});
     add_common_flags(info, *common, /*memory_limit=*/true);
     info.callback([common] {
-        common->context.self_test = false; // It computes nothing, and a faulty driver's details are wanted most of all.
+        const bool float64 = offers_float64(common->context);
+        common->context.self_test = false; // A faulty driver's details are wanted most of all.
         const Context gpu = Context::headless(common->context);
-        (common->json ? print_info_json : print_info)(gpu, devices());
+        (common->json ? print_info_json : print_info)(gpu, devices(), float64);
     });
 }
 

@@ -14,16 +14,22 @@ using stream::Reduction;
 
 struct ReduceArguments {
     Common common;
-    io::ReadOptions read;
+    io::ReadOptions read{.dtype = DType::float32};
     stream::Options options;
     Reduction reduction = Reduction::sum;
     std::vector<std::string> files;
 };
 
+/// Calls `use` with the vector that holds a result's elements.
+auto with_elements(const stream::Result& result, const auto& use) {
+    if (result.integral) return use(result.integers);
+    return result.dtype == DType::float64 ? use(result.doubles) : use(result.floats);
+}
+
 /// Writes the elements from `next` on as nested lists, one level for each axis from `axis` on.
 void write_nested(io::FileWriter& out, const stream::Result& result, int axis, std::int64_t& next) {
     if (axis == result.shape.rank()) {
-        out.write(result.integral ? detail::json_text(result.integers[next]) : detail::json_text(result.floats[next]));
+        out.write(with_elements(result, [&](const auto& elements) { return detail::json_text(elements[next]); }));
         ++next;
         return;
     }
@@ -47,7 +53,7 @@ void print_reduction(const stream::Result& result, bool json, bool by_column) {
         const std::int64_t width = result.shape.rank() > 1 ? result.shape[-1] : 1, size = result.shape.size();
         for (std::int64_t i = 0; i < size; ++i) {
             if (by_column) out.write(io::csv_field(result.names[i]) + '\t');
-            out.write(result.integral ? std::to_string(result.integers[i]) : to_text(result.floats[i]));
+            out.write(with_elements(result, [&](const auto& elements) { return concat(elements[i]); }));
             out.write((i + 1) % width == 0 ? "\n" : "\t");
         }
     }
@@ -65,11 +71,15 @@ void run_reduce(const Command& reduce, const ReduceArguments& given) {
                                                        given.files, given.options, given.read);
     check_interrupt();
     std::ranges::for_each(result.notes, note);
-    const auto any_result = [&](auto test) { return std::any_of(result.floats.begin(), result.floats.end(), test); };
-    if (!given.options.skip_nan && any_result([](float value) { return std::isnan(value); }))
+    const auto any_result = [&](auto test) {
+        return std::ranges::any_of(result.floats, test) || std::ranges::any_of(result.doubles, test);
+    };
+    if (!given.options.skip_nan && any_result([](double value) { return std::isnan(value); }))
         note("a missing value or NaN makes the result nan; --skip-nan leaves them out");
-    if (any_result([](float value) { return std::isinf(value); }))
-        note("a result is inf where the data has an infinity, or where it exceeds float32's 3.4e38");
+    if (any_result([](double value) { return std::isinf(value); }))
+        note(concat("a result is inf where the data has an infinity, or where it exceeds ",
+                    result.dtype == DType::float64 ? "float64's 1.8e308"
+                                                   : "float32's 3.4e38; --dtype float64 reaches 1.8e308"));
     const int axis = given.options.axis.value_or(1);
     print_reduction(result, given.common.json, !result.names.empty() && (axis == 0 || axis == -2));
 }
@@ -82,7 +92,7 @@ void add_reduce_command(Command& program) {
         add_command(program, "reduce", "Sum, average or otherwise reduce the numbers in a file of any size",
                     {"texelate reduce mean data.csv --axis 0 --skip-nan",
                      "texelate reduce norm vectors.npy --axis 1 --ord inf --json", "texelate reduce dot a.npy b.npy",
-                     "seq 100 | texelate reduce sum -"});
+                     "texelate reduce std times.csv --dtype float64", "seq 100 | texelate reduce sum -"});
     Words names;
     for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i) names.push_back(to_text(Reduction{i}));
     const auto choose = [given, names](const std::string& name) {
@@ -102,8 +112,12 @@ void add_reduce_command(Command& program) {
     add_option(reduce, "--ddof", "N", "var and std divide by the count less this (default 0)",
                [given](const std::string& text) { given->options.ddof = parse_number(text); });
     reduce.add_flag("--skip-nan", given->options.skip_nan, "Leave out NaN and missing values");
+    add_option(
+        reduce, "--dtype", "float32|float64",
+        "The type in which numbers are read and reduced: about 7 digits (default) or 16",
+        [given](const std::string& name) { given->read.dtype = name == "float64" ? DType::float64 : DType::float32; });
     reduce.add_flag("--float", given->options.as_float,
-                    "Round an integer array to float32 instead of keeping it exact");
+                    "Round an integer array to --dtype instead of keeping it exact");
     add_common_flags(reduce, given->common, /*memory_limit=*/true);
     add_table_flags(reduce, given->read);
     reduce.callback([&reduce, given] { run_reduce(reduce, *given); });

@@ -28,5 +28,6 @@
 #include <texelate/ops/sort/sort.hpp>
 #include <texelate/som/settings.hpp>
 #include <texelate/som/som.hpp>
+#include <texelate/stream/npy.hpp>
 #include <texelate/stream/reduce.hpp>
 #include <texelate/stream/tiles.hpp>

@@ -55,6 +55,9 @@ FAULTS = {
     "matmul": misread("fma(a, b, total)", "fma(a, b * 1.0001, total)"),
     "nearest": both(misread("b.y < a.y", "b.y > a.y"), misread("[owner], match.y)", "[owner], match.y + 1u)")),
     "som": misread("{ return scaled_exp(vec2(x, 0.0), 0); }", "{ return exp2(x * 1.44); }"),
+    "int64": misread("a.high + b.high + carry", "a.high + b.high"),
+    "float64": misread("precise double result = a - b;", "precise double result = double(float(a - b));"),
+    "float64-math": misread("double tx_log(double x) {", "double tx_log(double x) { x *= 1.00000000000001lf;"),
 }
 
 
@@ -122,6 +125,26 @@ def test_ordinary_use_stops_on_a_faulty_driver(fault, words, backend):
     done = run("reduce", "max", IRIS, "--backend", backend, fault=fault)
     assert done.returncode == 1 and not done.stdout
     assert words in done.stderr and "texelate check" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        misread("precise double result = a + b;", "no doubles here"),
+        misread("double tx_divide(double a, double b) {", "double tx_divide(double a, double b) { a = float(a / b) * b;"),
+    ],
+)
+def test_missing_or_wrong_doubles_are_reported_and_the_rest_works(fault):
+    done = run("check", "--backend", "fragment", "--only", "random", "--only", "float64", fault=fault)
+    rows = {line.split()[0]: line for line in done.stdout.split("```")[0].splitlines() if line}
+    assert rows["random"].split()[1] == "ok" and rows["float64"].split()[1] == "MISSING"
+    info = json.loads(run("info", "--json", fault=fault).stdout)
+    assert info["float64"] is False and info["renderer"] in rows["float64"]
+    assert done.returncode == 1 and "float64 is unavailable" in done.stderr and "may be wrong" not in done.stderr
+
+    done = run("reduce", "max", IRIS, "--dtype", "float64", fault=fault)
+    assert done.returncode == 1 and not done.stdout and "float64" in done.stderr and info["renderer"] in done.stderr
+    assert run("reduce", "max", IRIS, fault=fault).stdout == "7.9\n"
 
 
 def test_a_faulty_driver_can_be_listed_and_used_on_request():

@@ -12,7 +12,7 @@ TEST_CASE("help, version and info") {
     CHECK(help.status == 0);
     for (const char* words : {"texelate reduce [OPTIONS] OP FILE [FILE2]", "--memory-limit SIZE", "Examples:"})
         CHECK(contains(help.out, words));
-    CHECK(contains(shell(folder, "texelate info --backend fragment").out, "Back end: fragment"));
+    CHECK(contains(shell(folder, "texelate info --backend fragment").out, "Back end: fragment\nfloat64: available"));
     CHECK(contains(shell(folder, "TEXELATE_BACKEND=compute texelate info --json").out, "\"backend\": \"compute\""));
 }
 
@@ -26,6 +26,8 @@ TEST_CASE("bash completes commands, operations, flags and their values") {
     CHECK(completed("reduce arg") == "argmin argmax");
     CHECK(completed("reduce sum a.csv --mem") == "--memory-limit");
     CHECK(completed("info --backend f") == "fragment");
+    CHECK(completed("reduce sum a.csv --dtype f") == "float32 float64");
+    CHECK(completed("check --only fl") == "float64 float64-math");
     CHECK(completed("reduce sum s").empty()); // bash then offers file names.
 }
 
@@ -93,6 +95,8 @@ TEST_CASE("a bad file or flag is a one-line error that writes nothing") {
     folder.file("empty.csv", "");
     folder.file("ragged.csv", "1,2\n3\n");
     folder.file("ok.csv", "1,2\n3,4\n");
+    folder.file("huge.csv", "1e39\n");
+    folder.file("complex.npy", test::npy<double>("<c16", {1, 2}, {1}));
     const std::pair<const char*, const char*> cases[] = {
         {"", "give one of the commands"},
         {"frobnicate", "frobnicate"},
@@ -108,6 +112,9 @@ TEST_CASE("a bad file or flag is a one-line error that writes nothing") {
         {"reduce sum ok.csv --ord 1", "only for norm"},
         {"reduce norm ok.csv --ord nan", "--ord"},
         {"reduce dot ok.csv", "FILE2"},
+        {"reduce sum ok.csv --dtype int8", "'int8' is not one of float32, float64"},
+        {"reduce sum complex.npy --dtype float64", "complex.npy: the elements are complex numbers"},
+        {"reduce sum huge.csv", "too large for float32, which ends at 3.4e38; give --dtype float64"},
         {"reduce sum ok.csv --delimiter 2", "the delimiter cannot be"},
         {"reduce sum ok.csv --memory-limit lots", "such as 8M"},
         {"reduce sum ok.csv --backend cuda", "'cuda' is not one of auto"},

@@ -27,6 +27,33 @@ TEST_CASE("reduce keeps the digits of large numbers, or says that they are lost"
     }
 }
 
+TEST_CASE("--dtype float64 keeps the digits that float32 loses, and prints them all") {
+    const test::Scratch folder;
+    std::string close = "10000000.2\n";
+    for (int i = 0; i < 500; ++i) close += "10000000.1\n10000000.3\n";
+    folder.file("close.csv", close);
+    for (const char* backend : {"fragment", "compute"}) {
+        const test::Outcome outcome =
+            shell(folder, tx::concat("texelate reduce std close.csv --ddof 1 --dtype float64 --backend ", backend));
+        CHECK(std::abs(std::stod(outcome.out) - 0.1) < 1e-9);
+        CHECK(outcome.err.empty());
+    }
+    CHECK(contains(shell(folder, "texelate reduce std close.csv --ddof 1").err, "give --dtype float64"));
+
+    folder.file("t.csv", "a,b\n0.1,1e300\n0.2,1e300\n");
+    folder.file("big.npy", test::npy<std::int64_t>("<i8", {(1LL << 53) + 1, 1LL << 53}, {2}));
+    const std::pair<const char*, const char*> cases[] = {
+        {"sum t.csv --axis 0", "a\t0.30000000000000004\nb\t2e+300\n"},
+        {"sum t.csv --axis 0 --json", "{\"result\": [0.30000000000000004, 2e+300]}\n"},
+        {"sum t.csv --axis 1 --column a", "0.1\n0.2\n"},
+        {"sum big.npy", "18014398509481985\n"},
+        {"sum big.npy --float", "18014398509481984\n"}};
+    for (const auto& [arguments, out] : cases)
+        CHECK(shell(folder, tx::concat("texelate reduce --dtype float64 ", arguments)).out == out);
+    CHECK(contains(shell(folder, "printf '1e308\\n1e308' | texelate reduce sum - --dtype float64").err,
+                   "float64's 1.8e308"));
+}
+
 TEST_CASE("the flags for reading reach the reader") {
     const test::Scratch folder;
     folder.file("marked.csv", "10\n11\n-999.0\n");

@@ -11,6 +11,7 @@ using tx::stream::Reduction;
 
 namespace {
 
+constexpr tx::DType float64 = tx::DType::float64;
 constexpr std::int64_t small_limit = 64 << 10;
 // Under that limit a tile is 32 rows of this many columns. Those fold in one pass, which spares compiling shaders.
 constexpr std::int64_t wide = 64;
@@ -26,10 +27,10 @@ const tx::Context& small_gpu() {
     return context;
 }
 
-/// numpy's answer for one vector, and the error that the contract allows.
-std::pair<double, double> reference(Reduction reduction, const std::vector<double>& x,
-                                    const tx::stream::Options& options) {
-    double sum = 0, magnitude = 0, count = 0, nonzero = 0, powers = 0, squares = 0, product = 1, largest = 0;
+/// numpy's answer for one vector, and the error that the contract allows in float32.
+std::pair<long double, long double> reference(Reduction reduction, const std::vector<long double>& x,
+                                              const tx::stream::Options& options) {
+    long double sum = 0, magnitude = 0, count = 0, nonzero = 0, powers = 0, squares = 0, product = 1, largest = 0;
     std::int64_t least = -1, most = -1;
     for (std::int64_t i = 0; i < std::ssize(x); ++i) {
         if (options.skip_nan && std::isnan(x[i])) continue;
@@ -39,15 +40,19 @@ std::pair<double, double> reference(Reduction reduction, const std::vector<doubl
         if (least < 0 || (!std::isnan(x[least]) && !(x[i] >= x[least]))) least = i;
         if (most < 0 || (!std::isnan(x[most]) && !(x[i] <= x[most]))) most = i;
     }
-    for (const double value : x)
-        if (!options.skip_nan || !std::isnan(value)) squares += std::pow(value - sum / count, 2);
-    const double norm = std::isinf(options.ord) && !std::isnan(sum) ? largest : std::pow(powers, 1 / options.ord);
+    long double residue = 0; // What the rounded mean leaves over.
+    for (const long double value : x)
+        if (!options.skip_nan || !std::isnan(value))
+            squares += std::pow(value - sum / count, 2), residue += value - sum / count;
+    const long double variance = (squares - residue * residue / count) / (count - options.ddof);
+    const long double norm =
+        std::isinf(options.ord) && !std::isnan(sum) ? largest : std::pow(powers, 1.0L / options.ord);
     switch (reduction) {
     case Reduction::sum: return {sum, 1e-6 * magnitude};
     case Reduction::prod: return {product, 1e-7 * count * std::abs(product)};
     case Reduction::mean: return {sum / count, 1e-6 * magnitude / count};
-    case Reduction::var: return {squares / count, 1e-4 * squares / count};
-    case Reduction::stddev: return {std::sqrt(squares / count), 1e-4 * std::sqrt(squares / count)};
+    case Reduction::var: return {variance, 1e-4 * variance};
+    case Reduction::stddev: return {std::sqrt(variance), 1e-4 * std::sqrt(variance)};
     case Reduction::min: return {x[least], 0};
     case Reduction::max: return {x[most], 0};
     case Reduction::argmin: return {least, 0};
@@ -70,13 +75,25 @@ void check_streamed(Reduction reduction, const std::vector<T>& values, const tx:
     CHECK(result.tiles > 1);
     REQUIRE(result.shape.size() == shape.size() / length);
     for (std::int64_t i = 0; i < result.shape.size(); ++i) {
-        std::vector<double> x(length);
+        std::vector<long double> x(length);
         for (std::int64_t k = 0; k < length; ++k) x[k] = values[(i / inner * length + k) * inner + i % inner];
         double expected = 0, tolerance = 0;
         std::tie(expected, tolerance) = reference(reduction, x, options);
-        const double actual = result.integral ? static_cast<double>(result.integers.at(i)) : result.floats.at(i);
+        const bool doubles = options.dtype == tx::DType::float64;
+        if (doubles) tolerance *= 0x1p-29;
+        const double actual = result.integral ? static_cast<double>(result.integers.at(i))
+                              : doubles       ? result.doubles.at(i)
+                                              : result.floats.at(i);
         REQUIRE_MESSAGE(test::close(actual, expected, tolerance), "element ", i, ": ", actual, " for ", expected);
     }
+}
+
+/// Seeded uniform values that use all the digits of a double.
+std::vector<double> fine_uniform(std::int64_t count, unsigned seed, double lowest, double highest) {
+    std::mt19937_64 random(seed);
+    std::vector<double> values(count);
+    for (double& value : values) value = lowest + (highest - lowest) * static_cast<double>(random() >> 11) * 0x1p-53;
+    return values;
 }
 
 /// Each value repeated across a row.
@@ -214,12 +231,80 @@ TEST_CASE("integers stay exact, or the answer is an error") {
     CHECK(exactly(Reduction::dot, {INT32_MIN, INT32_MAX, -3}, {INT32_MAX, 65535, -5}) ==
           std::int64_t{INT32_MIN} * INT32_MAX + 65535LL * INT32_MAX + 15);
     CHECK(exactly(Reduction::prod, {-2'000'000'011, 2'000'000'033}) == -2'000'000'011LL * 2'000'000'033);
+    CHECK(exactly(Reduction::prod, {-big, 7}) == -7 * big);
+    CHECK_THROWS_AS(exactly(Reduction::prod, {big, 16}), tx::LimitError);
     std::vector<std::int64_t> sevens(100, 7);
     CHECK_THROWS_AS(exactly(Reduction::prod, sevens), tx::LimitError);
     sevens.back() = 0;
     CHECK(exactly(Reduction::prod, sevens) == 0);
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1'700'000'000'000 + static_cast<std::int64_t>(i);
     check_streamed(Reduction::var, widened(values), {100, wide}, {.axis = 0});
+}
+
+TEST_CASE("every streamed reduction keeps the contract in float64") {
+    std::vector<double> values = fine_uniform(51 * wide, 1, 0.9, 1.1);
+    values[5] = 0;
+    values[wide * 10] = 2;
+    values[wide * 20] = values[wide * 45] = 2 + 0x1p-51; // A tie between tiles, which float32 would see earlier.
+    values[wide * 25 + 1] = test::nan;
+    for (int row = 0; row < 40; ++row) values[wide * row + 2] = test::nan;
+    for (int i = 0; i <= static_cast<int>(Reduction::count_nonzero); ++i)
+        if (const auto reduction = static_cast<Reduction>(i); reduction != Reduction::dot)
+            check_streamed(reduction, values, {51, wide}, {.axis = 0, .ddof = 1, .skip_nan = true, .dtype = float64});
+    check_streamed(Reduction::sum, values, {51, wide}, {.axis = 0, .dtype = float64});
+}
+
+TEST_CASE("float64 tiles merge far from zero, and beyond the range of a double") {
+    const tx::stream::Options options{.axis = 0, .skip_nan = true, .dtype = float64};
+    check_streamed(Reduction::stddev, fine_uniform(64 * wide, 2, 1e12, 1e12 + 1), {64, wide}, options);
+    std::vector<std::int64_t> stamps(64 * wide);
+    for (std::size_t i = 0; i < stamps.size(); ++i) stamps[i] = 1'700'000'000'000'000'000 + i * i % 1001;
+    check_streamed(Reduction::stddev, stamps, {64, wide}, options);
+
+    const auto halves = [](double first, double second) {
+        std::vector<double> values = fine_uniform(64 * wide, 3, 1, 1.1);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] *= i < 32 * wide ? first : second;
+        return values;
+    };
+    check_streamed(Reduction::sum, halves(1e308, -1e308), {64, wide}, options);
+    check_streamed(Reduction::stddev, halves(1e308, -1e308), {64, wide}, options);
+    check_streamed(Reduction::prod, halves(-1e100, 1e-100), {64, wide}, options);
+}
+
+TEST_CASE("a source of doubles is reduced in float64, and one of floats on request") {
+    const std::vector<double> a = fine_uniform(4515, 4, 0, 1);
+    const std::vector<float> b = test::uniform(4515, 5);
+    long double expected = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) expected += static_cast<long double>(a[i]) * b[i];
+    const auto left = tx::io::memory_tiles<double>(a, 3), right = tx::io::memory_tiles(b, 7);
+    const tx::stream::Result result = tx::stream::dot(small_gpu(), *left, *right);
+    CHECK(result.dtype == float64);
+    CHECK(test::close(result.doubles.at(0), expected, 1e-6 * 0x1p-29 * expected));
+    CHECK(small_gpu().counters().peak_texture_bytes <= small_limit);
+    Sevens none(0);
+    CHECK(tx::stream::reduce(small_gpu(), Reduction::prod, none, {.dtype = float64}).doubles == std::vector{1.0});
+    CHECK_THROWS_AS(tx::stream::reduce(small_gpu(), Reduction::sum, none, {.dtype = tx::DType::int32}),
+                    tx::ArgumentError);
+
+    std::vector<double> seen;
+    tx::stream::for_each_tile<double>(small_gpu(), *left, 400, [&](const auto& values, const auto&, auto) {
+        std::ranges::copy(values.to_vector(), std::back_inserter(seen));
+    });
+    CHECK(seen == a);
+    CHECK_THROWS_AS(tx::stream::read_ahead(*left, 400, [](const auto&, auto) {}), tx::TypeError);
+}
+
+TEST_CASE("without the driver's doubles float64 is refused before any row is read, and the rest works") {
+    const tx::Context gpu = tx::Context::headless(test::options());
+    gpu.inject(tx::Fault::no_float64);
+    Sevens source(7);
+    test::check_throws<tx::TypeError>([&] { tx::stream::reduce(gpu, Reduction::sum, source, {.dtype = float64}); },
+                                      "float64");
+    CHECK(source.threads.empty());
+    CHECK(tx::stream::reduce(gpu, Reduction::sum, source).floats == std::vector<float>{21});
+    const test::Scratch scratch;
+    const std::string path = scratch.file("x.npy", test::npy<std::int64_t>("<i8", {1LL << 60, 5}, {2}));
+    CHECK(tx::stream::reduce_files(gpu, Reduction::max, {path}).integers.at(0) == 1LL << 60);
 }
 
 TEST_CASE("dot reads two sources in step") {

@@ -1,6 +1,8 @@
 // A table on the host: numbers for the arithmetic, and text beside them for labels.
 #pragma once
 
+#include <texelate/core/dtype.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,7 +17,7 @@ struct TextColumn {
     std::vector<std::string> values;
 };
 
-/// Rows of float32 numbers, with their names, weights and labels.
+/// Rows of numbers, with their names, weights and labels.
 struct Table {
     std::int64_t rows = 0;
     /// One name for each number column, all different.
@@ -34,6 +36,9 @@ struct Table {
     /// The name of a .lrn file's column of keys, or empty. Its cells are find_text(key)->values, provided that
     /// ReadOptions::other_text is set or ReadOptions::text lists the name.
     std::string key{};
+    /// float32, or else float64, and then the numbers are in `doubles` in place of `values`.
+    DType dtype = DType::float32;
+    std::vector<double> doubles{};
 
     /// The number of number columns.
     std::int64_t columns() const { return static_cast<std::int64_t>(names.size()); }

@@ -33,7 +33,17 @@ template <class T, class Visit> void each_stored(const char* bytes, std::int64_t
 
 } // namespace
 
+std::string npy_code(const TypeTraits& type) { return concat(type.name[0], type.bytes); }
+
 std::unique_ptr<ArrayFile> ArrayFile::open(const Input& input, const ReadOptions& options) {
+    std::unique_ptr<ArrayFile> array = open_any(input, options);
+    if (array && array->kind_ == 'c')
+        input.fail("the elements are complex numbers, of type '", array->big_endian_ ? '>' : '<', 'c', array->item_,
+                   "', where real ones are needed; save their real parts, imaginary parts or magnitudes");
+    return array;
+}
+
+std::unique_ptr<ArrayFile> ArrayFile::open_any(const Input& input, const ReadOptions& options) {
     const std::string head = input.text(0, 6);
     const bool npy = head == npy_magic;
     const bool idx = head.size() >= 4 && !head[0] && !head[1] && idx_types.find(head[2]) != std::string_view::npos;
@@ -70,7 +80,7 @@ void ArrayFile::read_npy_header() {
     type = type.substr(1, type.find('\'', 1) - 1);
     big_endian_ = type.starts_with('>');
     const std::string_view code = type.substr(type.find_first_of("<>|=") == 0);
-    if (!one_of(code, {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"}) &&
+    if (!one_of(code, {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"}) &&
         !(code == "f16" && sizeof(long double) == 16))
         input_.fail("the elements have type ", shown(type), "; save them as real numbers, integers or bools");
     kind_ = code[0];
@@ -143,7 +153,8 @@ std::shared_ptr<const char> ArrayFile::bytes(std::int64_t first, std::int64_t co
     } else {
         input_.copy(start_ + first * item_, count * item_, copy->data());
     }
-    for (auto item = copy->begin(); swap && item != copy->end(); item += item_) std::reverse(item, item + item_);
+    const int width = kind_ == 'c' ? item_ / 2 : item_;
+    for (auto part = copy->begin(); swap && part != copy->end(); part += width) std::reverse(part, part + width);
     return {copy, copy->data()};
 }
 
@@ -207,24 +218,33 @@ void ArrayFile::check_columns(ColumnChecks checks) {
 
 void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) {
     if (checks_ && count > 0) check_columns(*std::exchange(checks_, std::nullopt));
-    if (count > 0 && kind_ == 'f' && item_ == 4 && start_ % 4 == 0 && markers_.empty()) {
+    precision_.doubles() ? read_reals<double>(first, count, tile) : read_reals<float>(first, count, tile);
+}
+
+template <class Real> void ArrayFile::read_reals(std::int64_t first, std::int64_t count, Tile& tile) {
+    TileNumbers<Real>& numbers = tile.numbers<Real>();
+    if (count > 0 && kind_ == 'f' && item_ == sizeof(Real) && start_ % item_ == 0 && markers_.empty()) {
         const std::shared_ptr<const char> data = bytes(first, count);
-        tile.values = {reinterpret_cast<const float*>(data.get()), static_cast<std::size_t>(count)};
+        numbers.values = {reinterpret_cast<const Real*>(data.get()), static_cast<std::size_t>(count)};
         tile.owner = data;
         return;
     }
-    tile.storage.resize(count);
-    tile.values = tile.storage;
+    numbers.storage.resize(count);
+    numbers.values = numbers.storage;
     bool rounded = false, tiny = false;
-    const auto convert = [&, out = tile.storage.data()]<class T>(std::int64_t i, T value) {
-        out[i] = static_cast<float>(value);
-        if constexpr (std::integral<T> && sizeof(T) >= 4) {
-            rounded |= std::abs(out[i]) >= 0x1p24f && static_cast<long double>(value) != out[i];
-        } else if constexpr (sizeof(T) > 4) {
-            if (std::isinf(out[i]) && !std::isinf(value))
-                input_.fail("element ", first + i, " is ", static_cast<double>(value),
-                            ", which is too large for float32; rescale the array");
-            tiny |= value != 0 && std::abs(out[i]) < std::numeric_limits<float>::min();
+    const auto whole_limit = static_cast<Real>(precision_.whole_limit());
+    const auto convert = [&, out = numbers.storage.data()]<class T>(std::int64_t i, T value) {
+        out[i] = static_cast<Real>(value);
+        if constexpr (std::integral<T> && sizeof(T) >= sizeof(Real)) {
+            rounded |= std::abs(out[i]) >= whole_limit && static_cast<long double>(value) != out[i];
+        } else if constexpr (sizeof(T) > sizeof(Real)) {
+            if (std::isinf(out[i]) && !std::isinf(value)) {
+                const auto near = static_cast<double>(value);
+                input_.fail("element ", first + i, " is ", std::isinf(near) ? "" : concat(near, ", which is "),
+                            "too large for ", precision_.dtype(), precision_.advice_or(!std::isinf(near)),
+                            "rescale the array");
+            }
+            tiny |= value != 0 && std::abs(out[i]) < std::numeric_limits<Real>::min();
         }
     };
     if (markers_.empty()) {
@@ -234,9 +254,9 @@ void ArrayFile::read_floats(std::int64_t first, std::int64_t count, Tile& tile) 
                  [&](std::int64_t i, auto value) { is_marker(value) ? convert(i, NAN) : convert(i, value); });
     }
     if (rounded && !std::exchange(noted_rounded_, true))
-        header_.notes.push_back(input_.about("large integers are rounded to float32, which keeps about 7 digits"));
+        header_.notes.push_back(input_.about("large integers are ", precision_.rounded(), precision_.advice()));
     if (tiny && !std::exchange(noted_tiny_, true))
-        header_.notes.push_back(input_.about("some values are too small for float32; those below 1.2e-38 count as 0"));
+        header_.notes.push_back(input_.about("some values are ", precision_.too_small(), precision_.advice()));
 }
 
 void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vector<std::int64_t>& out) const {
@@ -244,13 +264,33 @@ void ArrayFile::read_integers(std::int64_t first, std::int64_t count, std::vecto
     for_each(first, count, [&]<class T>(std::int64_t i, T value) {
         if constexpr (std::integral<T>) out[i] = +value;
         if (std::same_as<T, std::uint64_t> && out[i] < 0)
-            input_.fail("element ", first + i, " is too large for int64; give --float to work in float32");
+            input_.fail("element ", first + i, " is too large for int64; give --float to work in ", precision_.dtype(),
+                        precision_.doubles() ? "" : ", and --dtype float64 for more digits");
     });
 }
 
-std::vector<float> ArrayFile::read_whole() {
-    if (shape_.size() > host_memory_bytes() / 4)
+void ArrayFile::check_memory(int item) const {
+    if (shape_.size() > host_memory_bytes() / item)
         throw LimitError(input_.about("an array of shape ", shape_, " does not fit in memory"));
+}
+
+HostBytes ArrayFile::read_stored(const Input& input) {
+    const std::unique_ptr<ArrayFile> array = open_any(input, {});
+    if (!array) input.fail("this is not a .npy file");
+    const std::string code = concat(array->kind_, array->item_);
+    const auto copied = [&](DType dtype, const void* data) {
+        const auto* const first = static_cast<const std::byte*>(data);
+        return HostBytes{dtype, array->shape_, {first, first + array->shape_.size() * traits(dtype).bytes}};
+    };
+    if (code == "f2") return copied(DType::float32, array->read_whole().data());
+    const TypeTraits* const type = std::ranges::find(type_table, code, npy_code);
+    if (type == std::end(type_table)) input.fail("no array can hold long doubles; save them as float64");
+    array->check_memory(array->item_);
+    return copied(type->dtype, array->shape_.size() > 0 ? array->bytes(0, array->shape_.size()).get() : nullptr);
+}
+
+std::vector<float> ArrayFile::read_whole() {
+    check_memory(sizeof(float));
     checks_.reset();
     Tile tile;
     read_floats(0, shape_.size(), tile);

@@ -106,7 +106,7 @@ const char* totals_in(std::span<const double> row, std::span<const ColumnSummary
     int sums = 0, means = 0, misses = 0, loose = 0;
     double evidence = 0; // In powers of ten.
     for (std::size_t i = 0; i < row.size(); ++i) {
-        if (!std::isfinite(row[i]) || columns[i].all.count < 2) continue;
+        if (!std::isfinite(row[i]) || columns[i].all.count < 2 || std::isinf(columns[i].all.squares)) continue;
         const TotalMatch match = match_total(row[i], columns[i]);
         // A row of totals may have a ratio or a count among them.
         misses += match.with == TotalMatch::With::nothing;
@@ -124,7 +124,7 @@ const char* totals_in(std::span<const double> row, std::span<const ColumnSummary
 } // namespace
 
 ColumnChecks::ColumnChecks(const ReadOptions& options)
-    : ids_(options.columns.empty()), totals_(options.skip_footer != 0),
+    : precision_(options), ids_(options.columns.empty()), totals_(options.skip_footer != 0),
       skipped_footer_(options.skip_footer.value_or(0)) {}
 
 std::span<double> ColumnChecks::held(std::int64_t row) {
@@ -150,7 +150,7 @@ void ColumnChecks::add(std::span<const double> row) {
 void ColumnChecks::summarise_next() {
     const std::span<const double> row = held(summarised_);
     for (std::size_t i = 0; i < row.size(); ++i) columns_[i].all.add(row[i]);
-    flattened_rows_ += row_loses_digits(row);
+    flattened_rows_ += !precision_.doubles() && row_loses_digits(row);
     if (summarised_++ >= head_rows_) return;
     for (std::size_t i = 0; i < row.size(); ++i)
         if (std::isfinite(row[i])) columns_[i].head.push_back(row[i]);
@@ -186,7 +186,7 @@ void ColumnChecks::finish(const Input& input, Table& header, bool footer) {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         const std::string name = header.names.empty() ? concat(i + 1) : header.names[i];
         if (ids_ && holds_ids(name, columns_[i])) ids.push_back(name);
-        if (!columns_[i].all.loses_digits()) continue;
+        if (precision_.doubles() || !columns_[i].all.loses_digits()) continue;
         if (rounded.empty()) first_rounded = columns_[i].all;
         rounded.push_back(name);
     }
@@ -198,11 +198,11 @@ void ColumnChecks::finish(const Input& input, Table& header, bool footer) {
         note("digits are lost in ", rounded.size() > 1 ? "columns " : "column ", name_list(rounded),
              ": rounding to float32 moves ", rounded.size() > 1 ? "the first's" : "its", " values by about ",
              two_digits(first_rounded.rounding()), ", and their standard deviation is only ",
-             two_digits(std::sqrt(first_rounded.variance())), "; subtract an offset such as ", first_rounded.origin,
-             " from them first");
+             two_digits(std::sqrt(first_rounded.variance())), precision_.advice_or(), "subtract an offset such as ",
+             first_rounded.origin, " from them first");
     } else if (flattened_rows_ > 0 && 2 * flattened_rows_ >= summarised_) {
-        note("digits are lost along the rows: rounding to float32 is large beside the differences within a row; ",
-             "subtract an offset from each row first");
+        note("digits are lost along the rows: rounding to float32 is large beside the differences within a row",
+             precision_.advice_or(), "subtract an offset from each row first");
     }
 }
 

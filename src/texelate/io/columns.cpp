@@ -23,7 +23,7 @@ Column* find_loosely(std::vector<Column>& columns, const std::string& name) {
 } // namespace
 
 Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& options, const Input& input) {
-    Table header{.named = named};
+    Table header{.named = named, .dtype = Precision(options).dtype()};
     std::unordered_map<std::string, Column*> exact;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         std::string& name = columns[i].name;
@@ -106,41 +106,48 @@ void FileSource::choose_columns(ReadOptions options) {
 
 bool FileSource::read(std::int64_t count, Tile& tile) {
     if (roles_.empty()) return read_all(count, tile);
+    precision_.doubles() ? read_chosen<double>(count, tile) : read_chosen<float>(count, tile);
+    return tile.rows > 0;
+}
+
+template <class Real> void FileSource::read_chosen(std::int64_t count, Tile& tile) {
     clear_tile(tile, header_.text.size());
+    TileNumbers<Real>& numbers = tile.numbers<Real>();
     // Few columns may be chosen from many, so the full rows come a few at a time.
     const std::int64_t width = all_.columns(), step = std::max<std::int64_t>(1, (1 << 18) / width);
     const std::int64_t first_row = row_, chosen = columns();
     while (tile.rows < count && read_all(std::min(step, count - tile.rows), full_)) {
-        tile.storage.resize((tile.rows + full_.rows) * chosen);
+        numbers.storage.resize((tile.rows + full_.rows) * chosen);
         for (std::int64_t row = 0; row < full_.rows; ++row, ++tile.rows) {
             if (weighted_ && !chose_weights_) tile.weights.push_back(full_.weights[row]);
             for (std::int64_t i = 0; i < std::ssize(roles_); ++i) {
                 const Column& column = roles_[i];
                 if (column.role == Role::skip) continue;
-                const float value = i < width ? full_.values[row * width + i] : 0;
+                const Real value = i < width ? full_.numbers<Real>().values[row * width + i] : 0;
                 if (column.role == Role::number) {
-                    tile.storage[tile.rows * chosen + column.slot] = value;
+                    numbers.storage[tile.rows * chosen + column.slot] = value;
                 } else if (column.role == Role::text) {
                     tile.text[column.slot].push_back(i >= width          ? full_.text[i - width][row]
                                                      : std::isnan(value) ? ""
                                                                          : to_text(value));
                 } else {
-                    if (!valid_weight(value))
+                    tile.weights.push_back(static_cast<float>(value));
+                    if (!valid_weight(tile.weights.back()))
                         input_.fail("row ", first_row + tile.rows + 1, ", column ", i + 1, ": ", weight_rule);
-                    tile.weights.push_back(value);
                 }
             }
         }
     }
-    tile.values = tile.storage;
-    return tile.rows > 0;
+    numbers.values = numbers.storage;
 }
 
 void clear_tile(Tile& tile, std::size_t text_columns) {
     tile.rows = 0;
     tile.values = {};
+    tile.doubles.values = {};
     tile.owner.reset();
     tile.storage.clear();
+    tile.doubles.storage.clear();
     tile.weights.clear();
     tile.text.resize(text_columns);
     for (std::vector<std::string>& cells : tile.text) cells.clear();

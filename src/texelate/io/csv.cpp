@@ -20,7 +20,7 @@ public:
             const bool as_data = key.role == Column::Role::number || key.role == Column::Role::weight;
             if (key.kind == Kind::index && !as_data) header_.key = key.name;
         }
-        plain_.emplace(layout_, header_, markers_, weighted_);
+        plain_.emplace(layout_, header_, precision_, markers_, weighted_);
     }
 
 private:

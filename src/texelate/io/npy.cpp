@@ -11,11 +11,7 @@ namespace {
 template <class T> void write_elements(const std::string& path, std::span<const T> values, const Shape& shape) {
     if (std::ssize(values) != shape.size())
         throw ShapeError(concat("write_npy: ", values.size(), " values do not fill the shape ", shape));
-    const char order = std::endian::native == std::endian::big ? '>' : '<';
-    FileWriter file(path);
-    file.write(npy_header(concat(order, std::floating_point<T> ? 'f' : 'i', sizeof(T)), shape));
-    file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
-    file.commit();
+    write_npy_bytes(path, dtype_of<T>, std::as_bytes(values), shape);
 }
 
 } // namespace
@@ -25,6 +21,20 @@ HostArray read_npy(const std::string& path) {
     const auto array = detail::ArrayFile::open(input);
     if (!array) input.fail("this is not a .npy file");
     return {array->shape(), array->read_whole()};
+}
+
+HostBytes read_npy_bytes(const std::string& path) { return detail::ArrayFile::read_stored(detail::Input::open(path)); }
+
+void write_npy_bytes(const std::string& path, DType dtype, std::span<const std::byte> bytes, const Shape& shape) {
+    const int item = traits(dtype).bytes;
+    if (std::ssize(bytes) % item != 0 || std::ssize(bytes) / item != shape.size())
+        throw ShapeError(
+            concat("write_npy_bytes: ", bytes.size(), " bytes do not fill the shape ", shape, " of ", dtype));
+    const char order = item == 1 ? '|' : std::endian::native == std::endian::big ? '>' : '<';
+    FileWriter file(path);
+    file.write(npy_header(order + detail::npy_code(traits(dtype)), shape));
+    file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    file.commit();
 }
 
 std::string npy_header(std::string_view type, const Shape& shape) {

@@ -58,6 +58,9 @@ struct ReadOptions {
     std::string encoding{};
     /// Whether a row of empty cells is a row of missing values, of weight 0, instead of being left out with a note.
     bool keep_empty_rows = false;
+    /// The type of the numbers: float32, as by default, or float64. Once it is given, a message about what float32
+    /// cannot hold names the other choice.
+    std::optional<DType> dtype{};
 };
 
 /// Reads a whole file, gzipped or not; "-" is standard input. An array of more than two axes has one row for each

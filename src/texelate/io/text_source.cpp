@@ -1,9 +1,19 @@
 #include <texelate/io/detail/text_source.hpp>
 
-#include <limits>
+#include <charconv>
 #include <utility>
 
 namespace tx::io::detail {
+namespace {
+
+/// Whether plain digits spell exactly this whole number.
+bool spells(std::string_view digits, double whole) {
+    char text[320];
+    const char* const end = std::to_chars(text, text + sizeof text, whole, std::chars_format::fixed, 0).ptr;
+    return digits.substr(digits.find_first_not_of("-0")) == std::string_view(text, end);
+}
+
+} // namespace
 
 TextSource::TextSource(Lines lines, const ReadOptions& options, std::optional<NumberStyle> style)
     : FileSource(lines.input(), options), lines_(std::move(lines)), start_(lines_.mark()),
@@ -16,20 +26,21 @@ std::optional<double> TextSource::try_number(std::string_view cell, std::int64_t
     double exact = 0;
     if (!parse_plain(plain, exact)) return std::nullopt;
     if (std::find(markers_.begin(), markers_.end(), exact) != markers_.end()) return NAN;
-    exact = toward_nearest_float(exact, plain);
-    const float size = std::abs(static_cast<float>(exact));
+    if (!precision_.doubles()) exact = toward_nearest_float(exact, plain);
+    const double size = precision_.size_of(exact);
 
-    const auto about = [&](const char* what) {
-        return lines_.at(lines_.number(), ", column ", column + 1, ": ", shown(cell), what);
+    const auto about = [&](const auto&... what) {
+        return lines_.at(lines_.number(), ", column ", column + 1, ": ", shown(cell), " is ", what...);
     };
     const auto has_digits = [&] { return plain.find_first_of("123456789") < plain.find_first_of("eE"); };
     const auto is_whole = [&] { return plain.find_first_not_of("-0123456789") == std::string::npos; };
     if (std::isinf(size) && has_digits())
-        throw FileError(about(" is too large for float32, which ends at 3.4e38; rescale the column"));
-    if (size < std::numeric_limits<float>::min() && has_digits() && !std::exchange(noted_tiny_, true))
-        header_.notes.push_back(about(" is too small for float32; values below 1.2e-38 count as 0"));
-    if (!noted_rounded_ && size >= 0x1p24f && std::abs(exact) != size && is_whole()) {
-        header_.notes.push_back(about(" is rounded to float32, which keeps about 7 digits"));
+        throw FileError(
+            about(precision_.too_large(), precision_.advice_or(std::isfinite(exact)), "rescale the column"));
+    if (size < precision_.least_normal() && has_digits() && !std::exchange(noted_tiny_, true))
+        header_.notes.push_back(about(precision_.too_small(), precision_.advice(std::isnormal(exact))));
+    if (!noted_rounded_ && size >= precision_.whole_limit() && is_whole() && !spells(plain, size)) {
+        header_.notes.push_back(about(precision_.rounded(), precision_.advice()));
         noted_rounded_ = true;
     }
     return exact;
@@ -42,7 +53,13 @@ double TextSource::number(std::string_view cell, std::int64_t column) {
 }
 
 bool TextSource::read_all(std::int64_t count, Tile& tile) {
+    precision_.doubles() ? read_rows<double>(count, tile) : read_rows<float>(count, tile);
+    return tile.rows > 0;
+}
+
+template <class Real> void TextSource::read_rows(std::int64_t count, Tile& tile) {
     clear_tile(tile, all().text.size());
+    TileNumbers<Real>& numbers = tile.numbers<Real>();
     const std::int64_t width = all().columns();
     for (; tile.rows < count; ++tile.rows, ++row_) {
         values_.assign(width, 0);
@@ -52,14 +69,13 @@ bool TextSource::read_all(std::int64_t count, Tile& tile) {
             rows_ = row_;
             break;
         }
-        tile.storage.insert(tile.storage.end(), values_.begin(), values_.end());
+        numbers.storage.insert(numbers.storage.end(), values_.begin(), values_.end());
         if (row_ < checked_rows_ || !checks_) continue;
         checks_->add(values_);
         ++checked_rows_;
     }
     if (rows_ == checked_rows_ && checks_) std::exchange(checks_, std::nullopt)->finish(input_, header_, true);
-    tile.values = tile.storage;
-    return tile.rows > 0;
+    numbers.values = numbers.storage;
 }
 
 void TextSource::skip(std::int64_t count) {

@@ -6,11 +6,12 @@
 namespace tx::io {
 namespace {
 
-class MemorySource final : public TileSource {
+template <class Real> class MemorySource final : public TileSource {
 public:
     /// `table` supplies the weights and the text, if there is one.
-    MemorySource(Table header, std::span<const float> values, const Table* table)
+    MemorySource(Table header, std::span<const Real> values, const Table* table)
         : header_(std::move(header)), values_(values), table_(table) {
+        header_.dtype = dtype_of<Real>;
         if (columns() == 0 || std::ssize(values) % columns() != 0)
             throw ShapeError(concat("tiles: ", values.size(), " values do not make rows of ", columns()));
     }
@@ -23,7 +24,7 @@ public:
     bool read(std::int64_t count, Tile& tile) override {
         detail::clear_tile(tile, header_.text.size());
         tile.rows = std::min(count, rows() - row_);
-        tile.values = values_.subspan(row_ * columns(), tile.rows * columns());
+        tile.numbers<Real>().values = values_.subspan(row_ * columns(), tile.rows * columns());
         const auto take = [&](auto& to, const auto& from) {
             if (std::ssize(from) != rows()) throw ShapeError("tiles: the table's columns differ in length");
             to.assign(from.begin() + row_, from.begin() + row_ + tile.rows);
@@ -36,7 +37,7 @@ public:
 
 private:
     Table header_;
-    std::span<const float> values_;
+    std::span<const Real> values_;
     const Table* table_;
     std::int64_t row_ = 0;
 };
@@ -78,14 +79,19 @@ std::unique_ptr<TileSource> table_tiles(const Table& table) {
     Table header{.names = table.names, .named = table.named, .notes = table.notes, .first_index = table.first_index};
     header.key = table.key;
     for (const TextColumn& column : table.text) header.text.push_back({column.name, {}});
-    return std::make_unique<MemorySource>(std::move(header), table.values, &table);
+    if (table.dtype == DType::float64)
+        return std::make_unique<MemorySource<double>>(std::move(header), table.doubles, &table);
+    return std::make_unique<MemorySource<float>>(std::move(header), table.values, &table);
 }
 
-std::unique_ptr<TileSource> memory_tiles(std::span<const float> values, std::int64_t columns) {
+template <std::floating_point Real>
+std::unique_ptr<TileSource> memory_tiles(std::span<const std::type_identity_t<Real>> values, std::int64_t columns) {
     if (columns < 1 || columns > max_columns)
         throw ShapeError(concat("memory_tiles: a table has 1 to ", max_columns, " columns, not ", columns));
-    return std::make_unique<MemorySource>(Table{.names = numbered_names(columns)}, values, nullptr);
+    return std::make_unique<MemorySource<Real>>(Table{.names = numbered_names(columns)}, values, nullptr);
 }
+template std::unique_ptr<TileSource> memory_tiles<float>(std::span<const float>, std::int64_t);
+template std::unique_ptr<TileSource> memory_tiles<double>(std::span<const double>, std::int64_t);
 
 Range share_of(std::int64_t rows, int part, int parts) {
     if (part < 0 || part >= parts) throw ArgumentError(concat("share_of: there is no part ", part, " of ", parts));
@@ -101,19 +107,20 @@ std::int64_t host_memory_bytes() { return tx::detail::host_memory_bytes(); }
 Table read_table(TileSource& source) {
     const std::int64_t columns = source.columns(), memory = host_memory_bytes();
     if (columns < 1) throw ShapeError("read_table: the source has no columns");
-    const std::int64_t most_rows = memory / columns / 4;
+    const std::int64_t row_bytes = columns * traits(source.header().dtype).bytes, most_rows = memory / row_bytes;
     std::int64_t rows = source.estimated_rows();
     if (rows > most_rows) rows = source.rows();
     if (rows > most_rows)
-        throw LimitError(concat("a table of ", rows, " x ", columns, " takes ", bytes_text(4.0 * rows * columns),
+        throw LimitError(concat("a table of ", rows, " x ", columns, " takes ", bytes_text(1.0 * rows * row_bytes),
                                 ", but there is only ", bytes_text(memory), " of memory; read it in tiles"));
     Table table = source.header();
-    table.values.reserve(rows * columns);
+    table.dtype == DType::float64 ? table.doubles.reserve(rows * columns) : table.values.reserve(rows * columns);
     for (TextColumn& column : table.text) column.values.reserve(rows);
     source.rewind();
     const std::int64_t step = std::max<std::int64_t>(1, (1 << 17) / columns);
     for (Tile tile; source.read(step, tile); table.rows += tile.rows) {
         table.values.insert(table.values.end(), tile.values.begin(), tile.values.end());
+        table.doubles.insert(table.doubles.end(), tile.doubles.values.begin(), tile.doubles.values.end());
         table.weights.insert(table.weights.end(), tile.weights.begin(), tile.weights.end());
         for (std::size_t i = 0; i < std::min(tile.text.size(), table.text.size()); ++i)
             std::move(tile.text[i].begin(), tile.text[i].end(), std::back_inserter(table.text[i].values));

@@ -9,22 +9,40 @@
 
 namespace tx::io {
 
+/// The numbers of a tile.
+template <std::floating_point Real> struct TileNumbers {
+    /// rows x columns in row-major order. It points into `storage`, or into memory that the tile's `owner` or the
+    /// source holds.
+    std::span<const Real> values{};
+    std::vector<Real> storage{};
+};
+
 /// Consecutive rows of a table. A tile stays valid while other tiles are read, but not beyond its source.
-struct Tile {
+struct Tile : TileNumbers<float> {
     std::int64_t rows = 0;
-    /// rows x columns in row-major order. It points into `storage`, or into memory that `owner` or the source holds.
-    std::span<const float> values{};
+    /// What a source fills in place of `values` and `storage` if the dtype of its header is float64.
+    TileNumbers<double> doubles{};
     /// One weight for each row, or none.
     std::vector<float> weights{};
     /// The cells of each text column of the source's header.
     std::vector<std::vector<std::string>> text{};
-
-    std::vector<float> storage{};
     std::shared_ptr<const void> owner{};
 
     Tile() = default;
     Tile(Tile&&) = default;
     Tile& operator=(Tile&&) = default;
+
+    /// The floats or the doubles, for code that serves both.
+    template <std::floating_point Real> TileNumbers<Real>& numbers() {
+        if constexpr (std::same_as<Real, double>) {
+            return doubles;
+        } else {
+            return *this;
+        }
+    }
+    template <std::floating_point Real> const TileNumbers<Real>& numbers() const {
+        return const_cast<Tile&>(*this).numbers<Real>();
+    }
 };
 
 /// Rows that can be read in order, any number of times. Derive from it to feed your own data to tx::stream or a SOM.
@@ -32,7 +50,7 @@ class TileSource {
 public:
     virtual ~TileSource() = default;
 
-    /// The names, the text columns and the notes, with no rows. Reading may add notes.
+    /// The names, the type, the text columns and the notes, with no rows. Reading may add notes.
     virtual const Table& header() const = 0;
     /// The number of rows. The first call may read the whole file; it does not move the position.
     virtual std::int64_t rows() = 0;
@@ -52,15 +70,16 @@ public:
     void rewind() { seek(0); }
 };
 
-/// Opens any file that read_table can read, in memory that does not grow with its rows. A float32 .npy is mapped, and
-/// its tiles are never copied.
+/// Opens any file that read_table can read, in memory that does not grow with its rows. A .npy of the type that is
+/// asked for is mapped, and its tiles are never copied.
 std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options = {});
 
 /// The rows of a table, which must outlive the source.
 std::unique_ptr<TileSource> table_tiles(const Table& table);
 
-/// Rows in row-major order, which must outlive the source.
-std::unique_ptr<TileSource> memory_tiles(std::span<const float> values, std::int64_t columns);
+/// Rows in row-major order, which must outlive the source. Doubles need memory_tiles<double>.
+template <std::floating_point Real = float>
+std::unique_ptr<TileSource> memory_tiles(std::span<const std::type_identity_t<Real>> values, std::int64_t columns);
 
 /// The consecutive rows that fall to one of `parts` workers; it may be none.
 Range share_of(std::int64_t rows, int part, int parts);

@@ -7,6 +7,7 @@
 #include <texelate/stream/detail/partial.hpp>
 #include <texelate/stream/tiles.hpp>
 
+#include <array>
 #include <cmath>
 
 namespace tx::stream {
@@ -15,7 +16,7 @@ namespace {
 using detail::Elements;
 
 // A tile of 16 MiB keeps the GPU busy far longer than its passes take to start.
-constexpr std::int64_t most_tile_elements = 1 << 22;
+constexpr std::int64_t most_tile_bytes = 16 << 20;
 
 /// A tile's size, and where it starts along the reduced and the inner axis.
 struct Block {
@@ -32,20 +33,23 @@ struct BlockData {
     detail::Chunk chunks[2];
 };
 
-class Job {
+/// A reduction whose floating-point arithmetic is in Real.
+template <class Real> class Job {
 public:
     Job(const Context& gpu, Reduction reduction, std::span<Elements> inputs, const Options& options)
         : gpu_(gpu), inputs_(inputs), reducer_{reduction, options, !options.as_float} {
+        reducer_.options.dtype = dtype_of<Real>;
         if (std::isnan(options.ord)) throw ArgumentError("norm: the order cannot be NaN");
         if (reduction == Reduction::norm && options.ord == 0) reducer_.reduction = Reduction::count_nonzero;
         for (const Elements& input : inputs_) reducer_.integral &= input.integral;
         for (Elements& input : inputs_) input.integral = reducer_.integral;
         result_.integral = reducer_.gives_integers();
+        result_.dtype = result_.integral ? DType::int64 : dtype_of<Real>;
         view(to_text(reduction));
         // Beside two tiles, there must be room for padding and for the stages of several reductions.
-        const std::int64_t budget = memory_budget(gpu);
-        elements_ = std::clamp<std::int64_t>(budget / 32 / std::ssize(inputs_), 1, most_tile_elements);
-        outputs_ = std::clamp<std::int64_t>(budget / 1024, 1, std::min<std::int64_t>(elements_, 1 << 20));
+        const std::int64_t item = sizeof(Real), room = memory_budget(gpu) / item;
+        elements_ = std::clamp<std::int64_t>(room / 8 / std::ssize(inputs_), 1, most_tile_bytes / item);
+        outputs_ = std::clamp<std::int64_t>(room / 256, 1, std::min<std::int64_t>(elements_, 1 << 20));
         // Whole rows of a table need no copying.
         const std::vector<std::int64_t>& lengths = inputs_[0].lengths;
         if (lengths.size() == 2 && lengths[1] > 0 && lengths[1] <= elements_) elements_ -= elements_ % lengths[1];
@@ -69,7 +73,7 @@ public:
             }
         }
         if (!kept_.empty() && kept_[0] == Elements::unknown)
-            kept_[0] = std::ssize(result_.floats) + std::ssize(result_.integers);
+            kept_[0] = std::ssize(result_.floats) + std::ssize(result_.doubles) + std::ssize(result_.integers);
         result_.shape = kept_;
         if (inputs_[0].header().named) result_.names = inputs_[0].header().names;
         for (const Elements& input : inputs_)
@@ -126,12 +130,11 @@ private:
     void launch(const BlockData& data) {
         const Block& block = data.block;
         const Shape shape{block.outer, block.length, block.inner};
-        std::vector<detail::Operand> operands(inputs_.size());
-        for (std::size_t i = 0; i < inputs_.size(); ++i) {
-            const detail::Chunk& chunk = data.chunks[i];
-            if (!reducer_.integral) operands[i].floats = gpu_.upload(chunk.tile.values, shape);
-            if (reducer_.integral) operands[i].low = gpu_.upload(chunk.low, shape);
-            if (!chunk.high.empty()) operands[i].high = gpu_.upload(chunk.high, shape);
+        std::vector<AnyArray> operands;
+        for (const detail::Chunk& chunk : std::span(data.chunks, inputs_.size())) {
+            dynamic::expect_size("tile", shape, chunk.count);
+            const AnyArray x = dynamic::upload(gpu_, chunk.dtype, chunk.data, shape);
+            operands.push_back(reducer_.integral ? x : dynamic::astype(x, dtype_of<Real>));
         }
         // Waiting for the tile before only now lets this upload overlap its passes.
         collect();
@@ -168,11 +171,21 @@ private:
 
     std::int64_t start_ = 0, inner_start_ = 0; // The reading thread's place.
 
-    std::optional<detail::Partial> pending_;
+    std::optional<detail::Partial<Real>> pending_;
     Block pending_block_;
     std::vector<detail::State> states_;
     Result result_;
 };
+
+Result run_job(const Context& gpu, Reduction reduction, std::span<Elements> inputs, const Options& options) {
+    if (options.dtype != DType::float32 && options.dtype != DType::float64)
+        throw ArgumentError(concat(reduction, ": the arithmetic is in float32 or float64, not in ", options.dtype));
+    const auto has_doubles = [](const Elements& input) { return input.header().dtype == DType::float64; };
+    if (options.dtype == DType::float32 && std::ranges::none_of(inputs, has_doubles))
+        return Job<float>(gpu, reduction, inputs, options).run();
+    gpu.upload_as<double>(std::array{0.0}, {1}); // A driver without doubles is refused now, whatever the data.
+    return Job<double>(gpu, reduction, inputs, options).run();
+}
 
 void expect_inputs(Reduction reduction, std::size_t count) {
     if (count != (reduction == Reduction::dot ? 2 : 1))
@@ -191,13 +204,13 @@ std::string to_text(Reduction reduction) {
 Result reduce(const Context& gpu, Reduction reduction, io::TileSource& source, const Options& options) {
     expect_inputs(reduction, 1);
     Elements inputs[] = {{source, "the source"}};
-    return Job(gpu, reduction, inputs, options).run();
+    return run_job(gpu, reduction, inputs, options);
 }
 
 Result dot(const Context& gpu, io::TileSource& a, io::TileSource& b, const Options& options) {
     if (&a == &b) throw ArgumentError("dot: one source cannot be read as both operands; open it twice");
     Elements inputs[] = {{a, "the first source"}, {b, "the second"}};
-    return Job(gpu, Reduction::dot, inputs, options).run();
+    return run_job(gpu, Reduction::dot, inputs, options);
 }
 
 Result reduce_files(const Context& gpu, Reduction reduction, const std::vector<std::string>& paths,
@@ -206,10 +219,11 @@ Result reduce_files(const Context& gpu, Reduction reduction, const std::vector<s
     if (paths == std::vector<std::string>{"-", "-"}) throw ArgumentError("dot: only one input can be standard input");
     io::ReadOptions numbers_only = read;
     numbers_only.other_text = false;
+    if (options.dtype == DType::float64) numbers_only.dtype = DType::float64;
     std::vector<Elements> inputs;
     inputs.reserve(paths.size());
     for (const std::string& path : paths) inputs.emplace_back(path, numbers_only);
-    return Job(gpu, reduction, inputs, options).run();
+    return run_job(gpu, reduction, inputs, options);
 }
 
 } // namespace tx::stream

@@ -22,8 +22,10 @@ struct Options {
     /// The divisor of a variance is the count less this.
     double ddof = 0;
     bool skip_nan = false;
-    /// Rounds the elements of an integer file to float32, instead of keeping them exact.
+    /// Rounds the elements of an integer file to `dtype`, instead of keeping them exact.
     bool as_float = false;
+    /// The type of the arithmetic and of its results: float32, or float64, which a source of doubles gets in any case.
+    DType dtype = DType::float32;
 };
 
 struct Result {
@@ -39,6 +41,9 @@ struct Result {
     std::int64_t tiles = 0;
     /// What the readers decided or left out.
     std::vector<std::string> notes{};
+    /// Which holds the elements: `floats` for float32, `doubles` for float64 or `integers` for int64.
+    DType dtype = DType::float32;
+    std::vector<double> doubles{};
 };
 
 /// Reduces the rows x columns of a source in one reading. Results mean what numpy's do.
@@ -48,7 +53,8 @@ Result reduce(const Context& gpu, Reduction reduction, io::TileSource& source, c
 Result dot(const Context& gpu, io::TileSource& a, io::TileSource& b, const Options& options = {});
 
 /// Reduces one file, or two for a dot product. A .npy or IDX file keeps its shape and its integers, unless `read`
-/// chooses among its columns.
+/// chooses among its columns. If either `options` or `read` asks for float64, both the reading and the arithmetic use
+/// it.
 Result reduce_files(const Context& gpu, Reduction reduction, const std::vector<std::string>& paths,
                     const Options& options = {}, const io::ReadOptions& read = {});
 

@@ -21,31 +21,49 @@ std::int64_t tile_rows(const Context& gpu, std::int64_t row_bytes) {
     return std::max<std::int64_t>(1, std::min<std::int64_t>(memory_budget(gpu) / 2, 512 << 20) / row_bytes);
 }
 
+template <std::floating_point Real>
 void read_ahead(io::TileSource& source, std::int64_t rows_per_tile,
                 const std::function<void(const io::Tile&, std::int64_t)>& visit) {
     if (rows_per_tile < 1) throw ArgumentError(concat("a tile cannot have ", rows_per_tile, " rows"));
+    if (source.header().dtype != dtype_of<Real>)
+        throw TypeError(
+            concat("the source's numbers are ", source.header().dtype, ", where ", dtype_of<Real>, " is needed"));
     source.rewind();
     const std::int64_t columns = source.columns();
     std::int64_t first_row = 0;
-    detail::overlap<io::Tile>([&](io::Tile& tile) { return source.read(rows_per_tile, tile); },
-                              [&](const io::Tile& tile) {
-                                  dynamic::expect_size("tile", {tile.rows, columns}, std::ssize(tile.values));
-                                  visit(tile, first_row);
-                                  first_row += tile.rows;
-                              });
+    detail::overlap<io::Tile>(
+        [&](io::Tile& tile) { return source.read(rows_per_tile, tile); },
+        [&](const io::Tile& tile) {
+            dynamic::expect_size("tile", {tile.rows, columns}, std::ssize(tile.numbers<Real>().values));
+            visit(tile, first_row);
+            first_row += tile.rows;
+        });
 }
 
-Array<float> upload_during(const Context& gpu, std::span<const float> values, const Shape& shape,
-                           const std::function<void()>& work) {
-    return {gpu.engine(), gpu.upload_bytes(DType::float32, values.data(), std::ssize(values), shape, work)};
+template <std::floating_point Real>
+Array<Real> upload_during(const Context& gpu, std::span<const std::type_identity_t<Real>> values, const Shape& shape,
+                          const std::function<void()>& work) {
+    return {gpu.engine(), gpu.upload_bytes(dtype_of<Real>, values.data(), std::ssize(values), shape, work)};
 }
 
+template <std::floating_point Real>
 void for_each_tile(const Context& gpu, io::TileSource& source, std::int64_t rows_per_tile,
-                   const std::function<void(const Array<float>&, const io::Tile&, std::int64_t)>& visit) {
+                   const std::type_identity_t<TileVisitor<Real>>& visit) {
     const std::int64_t columns = source.columns();
-    read_ahead(source, rows_per_tile, [&](const io::Tile& tile, std::int64_t first_row) {
-        visit(upload_during(gpu, tile.values, {tile.rows, columns}, [] {}), tile, first_row);
+    read_ahead<Real>(source, rows_per_tile, [&](const io::Tile& tile, std::int64_t first_row) {
+        visit(upload_during<Real>(gpu, tile.numbers<Real>().values, {tile.rows, columns}, [] {}), tile, first_row);
     });
 }
+
+template void read_ahead<float>(io::TileSource&, std::int64_t,
+                                const std::function<void(const io::Tile&, std::int64_t)>&);
+template void read_ahead<double>(io::TileSource&, std::int64_t,
+                                 const std::function<void(const io::Tile&, std::int64_t)>&);
+template Array<float> upload_during<float>(const Context&, std::span<const float>, const Shape&,
+                                           const std::function<void()>&);
+template Array<double> upload_during<double>(const Context&, std::span<const double>, const Shape&,
+                                             const std::function<void()>&);
+template void for_each_tile<float>(const Context&, io::TileSource&, std::int64_t, const TileVisitor<float>&);
+template void for_each_tile<double>(const Context&, io::TileSource&, std::int64_t, const TileVisitor<double>&);
 
 } // namespace tx::stream

@@ -2,14 +2,21 @@
 #pragma once
 
 #include <texelate/io/detail/columns.hpp>
+#include <texelate/io/npy.hpp>
 
 namespace tx::io::detail {
 
+/// numpy's code for a type, without the byte order: its initial and its size, such as "u2".
+std::string npy_code(const TypeTraits& type);
+
 class ArrayFile final : public FileSource {
 public:
-    /// The array in an input, or null if the input is meant as text. Throws if the header promises too much. Numbers
-    /// among the options' missing words are read as NaN, and the first read of floats adds notes on the columns.
+    /// The array in an input, or null if the input is meant as text. Throws if the header promises too much, or
+    /// complex numbers. Numbers among the options' missing words are read as NaN, and the first read of floats adds
+    /// notes on the columns.
     static std::unique_ptr<ArrayFile> open(const Input& input, const ReadOptions& options = {});
+    /// The whole array in an input, complex or not, in its own type.
+    static HostBytes read_stored(const Input& input);
 
     const Shape& shape() const { return shape_; }
     /// Whether the elements are integers or bools.
@@ -24,14 +31,18 @@ public:
 
     /// All the elements, without the notes. Throws a LimitError if they cannot fit in memory.
     std::vector<float> read_whole();
-    /// Points the tile's values at `count` elements. Throws if one is too large for float32.
+    /// Points the tile's numbers at `count` elements, of the header's type. Throws if one is too large for it.
     void read_floats(std::int64_t first, std::int64_t count, Tile& tile);
     /// The same for an integral array, exactly.
     void read_integers(std::int64_t first, std::int64_t count, std::vector<std::int64_t>& out) const;
 
 private:
     ArrayFile(const Input& input, const ReadOptions& options) : FileSource(input, options) {}
+    static std::unique_ptr<ArrayFile> open_any(const Input& input, const ReadOptions& options);
     bool read_all(std::int64_t count, Tile& tile) override;
+    template <class Real> void read_reals(std::int64_t first, std::int64_t count, Tile& tile);
+    /// Throws a LimitError unless memory holds so many bytes for each element.
+    void check_memory(int item) const;
     void read_npy_header();
     void read_idx_header();
     void check_size(const std::vector<std::int64_t>& lengths);
@@ -42,7 +53,7 @@ private:
     void check_columns(ColumnChecks checks);
 
     Shape shape_;
-    char kind_ = 'f'; // numpy's letter: b, i, u or f.
+    char kind_ = 'f'; // numpy's letter: b, i, u, f or c.
     int item_ = 4;
     bool big_endian_ = false;
     bool fortran_ = false;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <texelate/io/detail/input.hpp>
-#include <texelate/io/read.hpp>
+#include <texelate/io/detail/precision.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -75,6 +75,7 @@ private:
     /// Summarises the held rows that are not totals, and returns a note on the others.
     std::string check_totals(bool footer);
 
+    Precision precision_;
     bool ids_;
     bool totals_;
     std::int64_t skipped_footer_;

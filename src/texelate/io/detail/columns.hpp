@@ -33,7 +33,10 @@ public:
     bool read(std::int64_t count, Tile& tile) final;
 
 protected:
-    FileSource(Input input, const ReadOptions& options) : input_(std::move(input)), checks_(options) {}
+    FileSource(Input input, const ReadOptions& options)
+        : input_(std::move(input)), precision_(options), checks_(options) {
+        header_.dtype = precision_.dtype();
+    }
 
     /// Applies the options' choice of columns to a format that reads all of them, once its header is complete.
     void choose_columns(ReadOptions options);
@@ -43,12 +46,15 @@ protected:
     virtual bool read_all(std::int64_t count, Tile& tile) = 0;
 
     Input input_;
+    Precision precision_;
     Table header_;
     bool weighted_ = false; // Whether read_all() gives weights.
     std::int64_t row_ = 0;
     std::optional<ColumnChecks> checks_; // Until they have been made.
 
 private:
+    template <class Real> void read_chosen(std::int64_t count, Tile& tile);
+
     Table all_;
     std::vector<Column> roles_;
     bool chose_weights_ = false;

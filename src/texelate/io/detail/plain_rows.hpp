@@ -7,7 +7,6 @@
 #include <fast_float/fast_float.h>
 
 #include <future>
-#include <limits>
 #include <thread>
 
 namespace tx::io::detail {
@@ -45,9 +44,10 @@ inline bool short_number(Fields& fields, char decimal, double& value) {
 class PlainRows {
 public:
     /// The layout's columns have their roles, and it must outlive this.
-    PlainRows(const Layout& layout, const Table& header, std::vector<double> markers, bool weighted)
-        : layout_(layout), markers_(std::move(markers)), weighted_(weighted), numbers_(header.names.size() + weighted_),
-          texts_(header.text.size()) {}
+    PlainRows(const Layout& layout, const Table& header, Precision precision, std::vector<double> markers,
+              bool weighted)
+        : layout_(layout), precision_(precision), markers_(std::move(markers)), weighted_(weighted),
+          numbers_(header.names.size() + weighted_), texts_(header.text.size()) {}
 
     /// Does what TextSource::read_row does for the line that `lines` has just given, or returns false if the line is
     /// not plain.
@@ -139,14 +139,16 @@ private:
         }
         fields.at = stop;
         if (between_floats(value)) return false;
-        // What float32 may not hold deserves an error or a note.
-        const float size = std::abs(static_cast<float>(value));
-        if (size >= std::numeric_limits<float>::min() && size < 0x1p24f) return true;
-        if (std::isnormal(size)) return std::any_of(start + 1, stop, [](char c) { return c < '0' || c > '9'; });
+        // What the table's type may not hold deserves an error or a note.
+        const double size = precision_.size_of(value);
+        if (size >= precision_.least_normal() && size < precision_.whole_limit()) return true;
+        if (size >= precision_.least_normal() && std::isfinite(size))
+            return std::any_of(start + 1, stop, [](char c) { return c < '0' || c > '9'; });
         return std::none_of(start, stop, [](char c) { return c > '0' && c <= '9'; });
     }
 
     const Layout& layout_;
+    Precision precision_;
     std::vector<double> markers_; // Numbers that mean a missing value.
     bool weighted_;
     std::size_t numbers_; // In a row, with the weight last.

@@ -20,8 +20,9 @@ protected:
 
     /// Fills `values`, which starts as zeros, and appends the row's weight and text to the tile; false at the end.
     virtual bool read_row(double* values, Tile& tile) = 0;
-    /// The value of a cell of the current line, which rounds to the float nearest its text: NaN if it is missing, and
-    /// nothing if it is a word. Throws if float32 cannot hold it, and adds a note if more than its last digits change.
+    /// The value of a cell of the current line, which rounds to the number of the table's type that is nearest its
+    /// text: NaN if it is missing, and nothing if it is a word. Throws if that type cannot hold it, and adds a note if
+    /// more than its last digits change.
     std::optional<double> try_number(std::string_view cell, std::int64_t column);
     /// The same for a cell that cannot be a word.
     double number(std::string_view cell, std::int64_t column);
@@ -39,6 +40,7 @@ protected:
 
 private:
     bool read_all(std::int64_t count, Tile& tile) override;
+    template <class Real> void read_rows(std::int64_t count, Tile& tile);
     void skip(std::int64_t count);
     /// Reads the remaining rows and comes back.
     void read_through();

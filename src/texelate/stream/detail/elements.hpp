@@ -6,13 +6,16 @@
 
 namespace tx::stream::detail {
 
-/// Consecutive elements: floats in the tile, or integers as 32-bit words.
+/// Consecutive elements: the numbers of the tile, or integers.
 struct Chunk {
     std::int64_t count = 0;
+    DType dtype = DType::float32;
+    const void* data = nullptr;
+
+    // One of these holds the data. Integers take 32 bits if they all fit.
     io::Tile tile;
-    std::vector<std::int32_t> low;
-    /// Empty when every integer fits its low word.
-    std::vector<std::int32_t> high;
+    std::vector<std::int32_t> narrow;
+    std::vector<std::int64_t> wide;
 };
 
 class Elements {
@@ -39,26 +42,13 @@ public:
 
     /// Reads the next `count` elements, or fewer at the end.
     void read(std::int64_t count, Chunk& chunk) {
-        io::Tile& tile = chunk.tile;
-        if (array_) {
-            chunk.count = std::min(count, array_->shape().size() - position_);
-            integral ? read_integers(chunk) : array_->read_floats(position_, chunk.count, tile);
-            position_ += chunk.count;
-            return;
-        }
-        if (rest_.values.empty() && count % lengths[1] == 0) {
-            read_rows(count / lengths[1], tile);
+        if (array_) count = std::min(count, array_->shape().size() - position_);
+        if (integral) {
+            read_integers(count, chunk);
         } else {
-            tile.storage.clear();
-            for (std::int64_t wanted = count; wanted > 0; wanted = count - std::ssize(tile.storage)) {
-                if (rest_.values.empty() && !read_rows(ceil_div(wanted, lengths[1]), rest_)) break;
-                const auto part = rest_.values.first(std::min<std::size_t>(wanted, rest_.values.size()));
-                tile.storage.insert(tile.storage.end(), part.begin(), part.end());
-                rest_.values = rest_.values.subspan(part.size());
-            }
-            tile.values = tile.storage;
+            header().dtype == DType::float64 ? read_reals<double>(count, chunk) : read_reals<float>(count, chunk);
         }
-        chunk.count = std::ssize(tile.values);
+        position_ += chunk.count;
     }
 
     const Table& header() const { return source_->header(); }
@@ -69,22 +59,47 @@ public:
     bool integral = false;
 
 private:
-    void read_integers(Chunk& chunk) {
-        array_->read_integers(position_, chunk.count, integers_);
-        chunk.low.assign(integers_.begin(), integers_.end());
-        chunk.high.clear();
-        if (std::equal(integers_.begin(), integers_.end(), chunk.low.begin())) return;
-        for (const std::int64_t value : integers_) chunk.high.push_back(static_cast<std::int32_t>(value >> 32));
+    template <class Values> static void point(Chunk& chunk, const Values& values) {
+        chunk.count = std::ssize(values);
+        chunk.dtype = dtype_of<typename Values::value_type>;
+        chunk.data = values.data();
     }
 
-    bool read_rows(std::int64_t rows, io::Tile& tile) {
+    void read_integers(std::int64_t count, Chunk& chunk) {
+        array_->read_integers(position_, count, chunk.wide);
+        chunk.narrow.assign(chunk.wide.begin(), chunk.wide.end());
+        std::ranges::equal(chunk.wide, chunk.narrow) ? point(chunk, chunk.narrow) : point(chunk, chunk.wide);
+    }
+
+    template <class Real> void read_reals(std::int64_t count, Chunk& chunk) {
+        auto& [values, storage] = chunk.tile.numbers<Real>();
+        std::span<const Real>& rest = rest_.numbers<Real>().values;
+        if (array_) {
+            array_->read_floats(position_, count, chunk.tile);
+        } else if (rest.empty() && count % lengths[1] == 0) {
+            read_rows<Real>(count / lengths[1], chunk.tile);
+        } else {
+            storage.clear();
+            for (std::int64_t wanted = count; wanted > 0; wanted = count - std::ssize(storage)) {
+                if (rest.empty() && !read_rows<Real>(ceil_div(wanted, lengths[1]), rest_)) break;
+                const auto part = rest.first(std::min<std::size_t>(wanted, rest.size()));
+                storage.insert(storage.end(), part.begin(), part.end());
+                rest = rest.subspan(part.size());
+            }
+            values = storage;
+        }
+        point(chunk, values);
+    }
+
+    template <class Real> bool read_rows(std::int64_t rows, io::Tile& tile) {
+        std::span<const Real>& values = tile.numbers<Real>().values;
         if (!source_->read(rows, tile)) {
-            tile.values = {};
+            values = {};
             return false;
         }
-        if (tile.rows < 1 || tile.rows > rows || std::ssize(tile.values) != tile.rows * lengths[1])
-            throw ShapeError(concat(name, " gave ", tile.values.size(), " values as ", tile.rows, " rows of ",
-                                    lengths[1], " when asked for ", rows));
+        if (tile.rows < 1 || tile.rows > rows || std::ssize(values) != tile.rows * lengths[1])
+            throw ShapeError(concat(name, " gave ", values.size(), " values of ", dtype_of<Real>, " as ", tile.rows,
+                                    " rows of ", lengths[1], " when asked for ", rows));
         return true;
     }
 
@@ -92,8 +107,7 @@ private:
     std::unique_ptr<io::detail::ArrayFile> array_;
     std::unique_ptr<io::TileSource> table_;
     io::TileSource* source_ = nullptr;
-    std::int64_t position_ = 0; // In the array.
-    std::vector<std::int64_t> integers_;
+    std::int64_t position_ = 0;
     io::Tile rest_; // Rows that were cut; its values shrink as they are taken.
 };
 

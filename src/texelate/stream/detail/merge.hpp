@@ -16,9 +16,10 @@ struct State {
     std::int64_t count = 0;
     std::int64_t position = 0;
     Int128 exact = 0;
-    /// A float result; for a mean the sum, and for a variance the sum of squared deviations from `mean`.
+    /// A float result; for a mean the sum, and for a variance the sum of squared deviations from the mean.
     long double value = 0;
-    long double mean = 0;
+    /// That mean is origin + offset. Far from zero, one number would not hold the digits in which two means differ.
+    long double origin = 0, offset = 0;
     /// A float product is `value` times 2 to this power.
     std::int64_t power = 0;
     /// An integer product has left 64 bits; a later zero can still save it.
@@ -63,9 +64,10 @@ struct Reducer {
             const bool wrapped = __builtin_mul_overflow(state.exact, later.exact, &state.exact);
             state.overflowed = !zero && (wrapped || state.overflowed || later.overflowed);
         } else if (is_spread()) { // Chan, Golub and LeVeque's update.
-            const long double step = later.mean - state.mean, share = static_cast<long double>(later.count) / count;
+            const long double step = (later.origin - state.origin) + (later.offset - state.offset);
+            const long double share = static_cast<long double>(later.count) / count;
             state.value += later.value + step * step * share * state.count;
-            state.mean += step * share;
+            state.offset += step * share;
         } else if (is_extreme()) {
             // The earlier one wins a tie, and the first NaN wins outright.
             const State &low = is_least() ? later : state, &high = is_least() ? state : later;
@@ -94,15 +96,19 @@ struct Reducer {
         }
         if (gives_integers()) {
             if (state.overflowed || state.exact > INT64_MAX || state.exact < INT64_MIN)
-                throw LimitError(to_text(reduction) +
-                                 ": the result does not fit 64 bits; give --float to work in float32");
+                throw LimitError(
+                    concat(reduction, ": the result does not fit 64 bits; give --float to work in ", options.dtype,
+                           options.dtype == DType::float64 ? "" : ", and --dtype float64 for more digits"));
             return result.integers.push_back(static_cast<std::int64_t>(state.exact));
         }
         const auto count = static_cast<long double>(state.count);
-        long double value = std::ldexp(state.value, static_cast<int>(std::clamp<std::int64_t>(state.power, -999, 999)));
+        const auto power = static_cast<int>(std::clamp<std::int64_t>(state.power, -9999, 9999));
+        long double value = std::ldexp(state.value, power);
         if (reduction == Reduction::mean) value /= count;
         if (is_spread()) value /= std::max(count - options.ddof, 0.0L);
-        result.floats.push_back(static_cast<float>(reduction == Reduction::stddev ? std::sqrt(value) : value));
+        if (reduction == Reduction::stddev) value = std::sqrt(value);
+        if (options.dtype == DType::float64) return result.doubles.push_back(static_cast<double>(value));
+        result.floats.push_back(static_cast<float>(value));
     }
 };
 

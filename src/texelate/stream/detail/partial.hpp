@@ -1,4 +1,4 @@
-// The GPU's share of a streamed reduction. GLSL has no 64-bit integers, so wide ones are worked on in pieces.
+// The GPU's share of a streamed reduction. Exact sums and dot products can pass 64 bits, so they are taken in pieces.
 #pragma once
 
 #include <texelate/array/creation.hpp>
@@ -6,63 +6,62 @@
 #include <texelate/ops/reduce/reductions.hpp>
 #include <texelate/stream/detail/merge.hpp>
 
+#include <limits>
 #include <list>
 
 namespace tx::stream::detail {
 
 using Words = Array<std::int32_t>;
 
-/// A tile on the GPU, shaped outer x length x inner and reduced along the middle axis.
-struct Operand {
-    Array<float> floats{};
-    Words low{};
-    /// It has no value when the low words are the whole integers.
-    Words high{};
+/// Bits 32 to 63 of int64 elements.
+inline Words high_words(const AnyArray& x) { return (Array<std::int64_t>(x) >> 32).astype<std::int32_t>(); }
 
-    /// The integers as digits in base 65,536, lowest first. Only the last has a sign.
-    std::vector<Words> digits() const {
-        if (!high.has_value()) return {low & 0xFFFF, low >> 16};
-        return {low & 0xFFFF, (low >> 16) & 0xFFFF, high & 0xFFFF, high >> 16};
-    }
-};
+/// int32 or int64 elements as digits in base 65,536, lowest first. Only the last has a sign.
+inline std::vector<Words> digits_of(const AnyArray& x) {
+    const Words low(dynamic::astype(x, DType::int32));
+    if (x.dtype() == DType::int32) return {low & 0xFFFF, low >> 16};
+    const Words high = high_words(x);
+    return {low & 0xFFFF, (low >> 16) & 0xFFFF, high & 0xFFFF, high >> 16};
+}
 
 inline ReduceOptions along(bool skip_nan = false) { return {.axis = 1, .keepdims = true, .skip_nan = skip_nan}; }
 
 /// Digits as a float. Starting from the top, large digits that nearly cancel do so exactly.
-inline Array<float> from_digits(const std::vector<Words>& digits) {
-    Array<float> value = digits.back().astype<float>();
+template <class Real> Array<Real> from_digits(const std::vector<Words>& digits) {
+    Array<Real> value = digits.back().astype<Real>();
     for (auto digit = digits.rbegin() + 1; digit != digits.rend(); ++digit)
-        value = value * 65536.0f + digit->astype<float>();
+        value = value * Real{65536} + digit->astype<Real>();
     return value;
 }
 
 /// Scales factors exactly so that each product of them lies near 1, and returns the power of 2 taken out of each.
-inline Words balance_factors(Array<float>& x) {
+template <class Real> Int64Array balance_factors(Array<Real>& x) {
     // First each factor is brought between 1/2 and 2.
     Words powers = full(x.context(), {}, 0);
-    for (int step = 64; step > 0; step /= 2) {
-        const float large = std::ldexp(1.0f, step);
+    const Array<Real> one(dynamic::full(x.context(), {}, 1, x.dtype()));
+    for (int step = std::numeric_limits<Real>::max_exponent / 2; step > 0; step /= 2) {
+        const Real large = std::ldexp(Real{1}, step);
         const Array<bool> above = abs(x) >= large, below = abs(x) <= 1 / large;
-        x = x * where(above, 1 / large, where(below, large, 1.0f));
+        x = x * where(above, 1 / large, where(below, large, one));
         powers = powers + where(above, step, where(below, -step, 0));
     }
     // Then as many of them are halved or doubled as it takes to cancel what is left.
-    const Array<float> logs = log2(abs(x));
+    const Array<float> logs = log2(abs(x.template astype<float>()));
     const Words rest = sum(where(abs(logs) <= 1.5f, logs, 0.0f), along()).astype<std::int32_t>().evaluate();
     const std::int64_t length = x.shape()[1];
     const Array<bool> chosen = reshape(arange(x.context(), length), {length, 1}) < abs(rest);
     x = x * where(chosen, where(rest > 0, 0.5f, 2.0f), 1.0f);
-    return sum(powers + where(chosen, where(rest > 0, 1, -1), 0), along());
+    return dynamic::sum64(powers + where(chosen, where(rest > 0, 1, -1), 0), along());
 }
 
 /// The part of a reduction that one tile contributes. It stays on the GPU until fetch().
-class Partial : private Reducer {
+template <class Real> class Partial : private Reducer {
 public:
-    /// Starts the passes and does not wait for them.
-    Partial(const Reducer& reducer, std::vector<Operand> operands)
-        : Reducer(reducer), operands_(std::move(operands)),
-          length_((integral ? operands_[0].low.shape() : operands_[0].floats.shape())[1]) {
-        integral ? reduce_integers(operands_[0]) : reduce_floats(operands_[0].floats, options.skip_nan);
+    /// Starts the passes and does not wait for them. An operand holds Real, int32 or int64, is shaped
+    /// outer x length x inner, and is reduced along the middle axis.
+    Partial(const Reducer& reducer, std::vector<AnyArray> operands)
+        : Reducer(reducer), operands_(std::move(operands)), length_(operands_[0].shape()[1]) {
+        integral ? reduce_integers(operands_[0]) : reduce_floats(Reals(operands_[0]), options.skip_nan);
         dynamic::evaluate(std::exchange(wanted_, {}));
     }
     Partial(const Partial&) = delete;
@@ -72,7 +71,7 @@ public:
         for (const auto& download : std::exchange(downloads_, {})) download();
     }
 
-    /// One of the outer x inner results. If a float one has left float32's range, the tile is reduced again at another
+    /// One of the outer x inner results. If a float one has left Real's range, the tile is reduced again at another
     /// scale, since the tiles together may be within it.
     State state(std::int64_t i) {
         State found = fetched(i);
@@ -82,87 +81,77 @@ public:
         if (reduction == Reduction::prod) {
             found.power = powers_[i];
         } else {
-            found.value = std::ldexp(found.value, is_spread() ? 2 * powers_[i] : powers_[i]);
-            found.mean = std::ldexp(found.mean, powers_[i]);
+            found.value = std::ldexp(found.value, is_spread() || reduction == Reduction::dot ? 2 * shrink : shrink);
+            found.origin = std::ldexp(found.origin, shrink);
+            found.offset = std::ldexp(found.offset, shrink);
         }
         return found;
     }
 
 private:
+    using Reals = Array<Real>;
+    /// Divided by 2 to this power, the elements of a tile have a finite sum of squares.
+    static constexpr int shrink = std::numeric_limits<Real>::max_exponent / 2 + 16;
+
     /// Has fetch() fill `values` from an array.
     void want(auto& values, const auto& source) {
         tx::detail::collect(wanted_, source);
         downloads_.emplace_back([&values, source] { values = source.to_vector(); });
     }
 
-    void add_term(const Int64Array& term, int shift = 0) { want(terms_.emplace_back(Term{shift}).values, term); }
+    void add_term(const auto& term, int shift = 0) { want(terms_.emplace_back(Term{shift}).values, term); }
 
-    Array<float> spread_of(const Array<float>& x, bool skip_nan) const {
+    Reals spread_of(const Reals& x, bool skip_nan) const {
         const VarianceOptions how{.axis = 1, .skip_nan = skip_nan};
-        return reduction == Reduction::var ? var(x, how) : stddev(x, how);
+        return Reals(reduction == Reduction::var ? dynamic::var(x, how) : dynamic::stddev(x, how));
     }
 
-    template <Element T> Array<T> extreme_of(const Array<T>& x, bool skip_nan = false) const {
-        return is_least() ? min(x, along(skip_nan)) : max(x, along(skip_nan));
-    }
-
-    void reduce_floats(const Array<float>& x, bool skip) {
-        if (reduction == Reduction::dot) return want(values_, tx::dot(x, operands_[1].floats, along(skip)));
-        if (skip) want(counts_, dynamic::count_nonzero(!isnan(x), along()));
+    /// Returns the extreme, and asks for its position if that is the result.
+    AnyArray find_extreme(const AnyArray& x, bool skip) {
         if (gives_positions())
             want(positions_, is_least() ? dynamic::argmin(x, along(skip)) : dynamic::argmax(x, along(skip)));
-        if (is_extreme()) return want(values_, extreme_of(x, skip));
+        return is_least() ? dynamic::min(x, along(skip)) : dynamic::max(x, along(skip));
+    }
+
+    void reduce_floats(const Reals& x, bool skip) {
+        const auto result = [&](const AnyArray& values) { want(values_, Reals(values)); };
+        if (reduction == Reduction::dot) return result(dynamic::dot(x, operands_[1], along(skip)));
+        if (skip) want(counts_, dynamic::count_nonzero(!isnan(x), along()));
+        if (is_extreme()) return result(find_extreme(x, skip));
         switch (reduction) {
-        case Reduction::sum: return want(values_, sum(x, along(skip)));
-        case Reduction::prod: return want(values_, prod(x, along(skip)));
-        case Reduction::mean: return want(values_, mean(x, along(skip)));
-        case Reduction::norm: return want(values_, norm(x, {.ord = options.ord, .axis = 1, .skip_nan = skip}));
+        case Reduction::sum: return result(dynamic::sum(x, along(skip)));
+        case Reduction::prod: return result(dynamic::prod(x, along(skip)));
+        case Reduction::mean: return result(dynamic::mean(x, along(skip)));
+        case Reduction::norm: return result(dynamic::norm(x, {.ord = options.ord, .axis = 1, .skip_nan = skip}));
         case Reduction::count_nonzero: return add_term(dynamic::count_nonzero(x, along(skip)));
         default: break;
         }
-        // Merging needs the tile's mean to more digits than a float has, so it comes as a pivot and what is left over.
-        const Array<float> pivot = mean(x, along(skip)).evaluate();
-        want(values_, spread_of(x, skip));
+        // Merging needs the tile's mean to more digits than Real has, so it comes as a pivot and what is left over.
+        const Reals pivot = Reals(dynamic::mean(x, along(skip))).evaluate();
+        result(spread_of(x, skip));
         want(pivots_, pivot);
-        want(residues_, mean(x - pivot, along(skip)));
+        want(residues_, Reals(dynamic::mean(x - pivot, along(skip))));
     }
 
-    void reduce_integers(const Operand& x) {
-        const bool wide = x.high.has_value();
-        std::vector<Words> digits = x.digits();
-        if (is_extreme()) return find_extreme(x);
-        if (reduction == Reduction::dot) return dot_digits(digits, operands_[1].digits());
-        if (reduction == Reduction::norm || reduction == Reduction::count_nonzero)
-            return reduce_floats(from_digits(digits), false);
+    void reduce_integers(const AnyArray& x) {
+        if (is_extreme()) return add_term(Array<std::int64_t>(dynamic::astype(find_extreme(x, false), DType::int64)));
+        if (reduction == Reduction::count_nonzero) return add_term(dynamic::count_nonzero(x, along()));
         if (reduction == Reduction::prod) {
-            if (wide) throw LimitError("prod: an exact product needs 32-bit factors; give --float to work in float32");
             // The exact product wraps round, so a float one tells whether it did. That is NaN where infinity meets 0.
-            want(values_, prod(x.low.astype<float>(), along()));
-            return add_term(dynamic::prod64(x.low, along()));
+            want(values_, Reals(dynamic::prod(dynamic::astype(x, dtype_of<Real>), along())));
+            return add_term(dynamic::prod64(x, along()));
         }
+        std::vector<Words> digits = digits_of(x);
+        if (reduction == Reduction::dot) return dot_digits(digits, digits_of(operands_[1]));
+        if (reduction == Reduction::norm) return reduce_floats(from_digits<Real>(digits), false);
         if (is_spread()) {
             // Taking the first element away before rounding keeps the spread of large integers.
             for (Words& digit : digits) digit = digit - slice(digit, {{}, {0, 1}});
-            want(values_, spread_of(from_digits(digits), false));
+            want(values_, spread_of(from_digits<Real>(digits), false));
         }
-        if (!wide) return add_term(dynamic::sum64(x.low, along()));
-        add_term(dynamic::sum64(x.low.astype<std::uint32_t>(), along()));
-        add_term(dynamic::sum64(x.high, along()), 32);
-    }
-
-    void find_extreme(const Operand& x) {
-        const Words& top = x.high.has_value() ? x.high : x.low;
-        const Words best = extreme_of(top).evaluate();
-        Array<bool> found = top == best;
-        if (x.high.has_value()) {
-            const auto low = x.low.astype<std::uint32_t>();
-            const auto best_low = extreme_of(where(found, low, is_least() ? UINT32_MAX : 0u)).evaluate();
-            found = found && low == best_low;
-            add_term({best_low, best.astype<std::uint32_t>()});
-        } else {
-            add_term({best.astype<std::uint32_t>(), (best >> 31).astype<std::uint32_t>()});
-        }
-        if (gives_positions()) want(positions_, dynamic::argmax(found.astype<std::int32_t>(), along()));
+        if (x.dtype() == DType::int32) return add_term(dynamic::sum64(x, along()));
+        add_term(dynamic::sum64(dynamic::astype(x, DType::uint32), along()));
+        add_term(dynamic::sum64(high_words(x), along()), 32);
     }
 
     void dot_digits(const std::vector<Words>& left, const std::vector<Words>& right) {
@@ -190,7 +179,8 @@ private:
         if (reduction == Reduction::stddev) state.value *= state.value;
         if (is_spread()) {
             state.value *= count;
-            state.mean = integral ? exact / count : static_cast<long double>(pivots_[i]) + residues_[i];
+            state.origin = integral ? static_cast<long double>(state.exact / length_) : pivots_[i];
+            state.offset = integral ? static_cast<long double>(state.exact % length_) / count : residues_[i];
         }
         if (reduction == Reduction::prod && integral)
             state.overflowed = std::isinf(state.value) || std::abs(state.value - exact) > std::abs(state.value) / 4;
@@ -198,20 +188,20 @@ private:
     }
 
     bool out_of_range(const State& state) const {
-        if (reduction == Reduction::prod) return !std::isnormal(static_cast<float>(state.value));
+        if (reduction == Reduction::prod) return !std::isnormal(static_cast<Real>(state.value));
         const bool adds = is_spread() || reduction == Reduction::sum || reduction == Reduction::dot;
-        return adds && !(std::isfinite(state.value) && std::isfinite(state.mean));
+        return adds && !(std::isfinite(state.value) && std::isfinite(state.origin + state.offset));
     }
 
     void rescale() {
         if (reduction == Reduction::prod) {
-            Array<float>& x = operands_[0].floats;
-            if (options.skip_nan) x = where(isnan(x), 1.0f, x);
+            Reals x(operands_[0]);
+            if (options.skip_nan) x = where(isnan(x), Real{1}, x);
             powers_ = balance_factors(x).to_vector();
+            operands_[0] = x;
         } else {
             // What this flushes to zero is far below the last digit of a sum that overflowed.
-            for (Operand& operand : operands_) operand.floats = operand.floats * 0x1p-80f;
-            powers_.assign(values_.size(), 80 * static_cast<int>(operands_.size()));
+            for (AnyArray& operand : operands_) operand = Reals(operand) * std::ldexp(Real{1}, -shrink);
         }
         rescaled_ = std::make_unique<Partial>(static_cast<const Reducer&>(*this), operands_);
         rescaled_->fetch();
@@ -223,16 +213,16 @@ private:
         std::vector<std::int64_t> values{};
     };
 
-    std::vector<Operand> operands_;
+    std::vector<AnyArray> operands_;
     std::int64_t length_;
     std::vector<AnyArray> wanted_;
     std::vector<std::function<void()>> downloads_;
-    std::vector<float> values_, pivots_, residues_;
+    std::vector<Real> values_, pivots_, residues_;
     std::vector<std::int64_t> counts_, positions_;
     std::list<Term> terms_;
-    /// The same reduction of the tile, scaled by powers of 2 that lower each result by its entry in `powers_`.
+    /// The same reduction of the tile, scaled down by `shrink`, or for each product by its entry in `powers_`.
     std::unique_ptr<Partial> rescaled_;
-    std::vector<std::int32_t> powers_;
+    std::vector<std::int64_t> powers_;
 };
 
 } // namespace tx::stream::detail
