@@ -27,13 +27,15 @@ AnyArray reduce_named(std::string_view name, const AnyArray& x, const AxisList& 
     throw ArgumentError(concat("there is no reduction named ", name));
 }
 
-AnyArray reduce_wide(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims) {
+/// The result, and its low 32 bits alone.
+auto reduce_wide(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims) {
     const ReduceOptions options = reducing(axes, keepdims);
-    if (name == "sum") return dynamic::sum64(x, options).whole();
-    if (name == "prod") return dynamic::prod64(x, options).whole();
-    if (name == "argmin") return dynamic::argmin(x, options).whole();
-    if (name == "argmax") return dynamic::argmax(x, options).whole();
-    if (name == "count_nonzero") return dynamic::count_nonzero(x, options).whole();
+    const auto both = [](const Int64Array& total) { return std::pair(total.whole(), AnyArray(total.low())); };
+    if (name == "sum") return both(dynamic::sum64(x, options));
+    if (name == "prod") return both(dynamic::prod64(x, options));
+    if (name == "argmin") return both(dynamic::argmin(x, options));
+    if (name == "argmax") return both(dynamic::argmax(x, options));
+    if (name == "count_nonzero") return both(dynamic::count_nonzero(x, options));
     throw ArgumentError(concat("there is no 64-bit reduction named ", name));
 }
 

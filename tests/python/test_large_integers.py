@@ -24,6 +24,18 @@ def wide():
     return tx.sum(TERMS, axis=0)
 
 
+@pytest.mark.parametrize("name", ["argmin", "argmax", "count_nonzero", "sum"])
+def test_a_count_is_read_like_a_float(name):
+    values = np.arange(99) % 3 == 1
+    mask = tx.asarray(values)
+
+    def spent(total):
+        before = mask.device.counters()["passes"]
+        return total.item(), mask.device.counters()["passes"] - before
+
+    assert spent(getattr(tx, name)(mask)) == (getattr(np, name)(values), spent(tx.sum(mask * 1.0))[1])
+
+
 def test_a_percentage_of_thirty_million():
     mask = tx.ones(30_000_000, dtype=tx.bool)
     assert float(100 * tx.sum(mask) / mask.size) == pytest.approx(100, rel=1e-6)

@@ -25,12 +25,15 @@ __all__ = [
 Type = DTypeLike | None
 
 
-def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Array:
+def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Total:
     """A count, a position, or a sum or product of integers, in 64 bits."""
     axes = None if axis is None else integers(axis)
     if name in ("sum", "prod") and x.dtype in WIDE:
-        return Array(_core.reduce(name, x._handle, axes, bool(keepdims), False, 0), x.device)
-    return Array(_core.reduce_wide(name, x._handle, axes, bool(keepdims)), x.device)
+        return Total(_core.reduce(name, x._handle, axes, bool(keepdims), False, 0), x.device, frozen=True)
+    whole, low = (Array(handle, x.device) for handle in _core.reduce_wide(name, x._handle, axes, bool(keepdims)))
+    fits = x.size < 2**31 and (name not in ("sum", "prod") or x.dtype == bool_)
+    handle = (whole if name == "prod" else whole.astype(int64))._handle
+    return Total(handle, x.device, frozen=True, fits=fits, low=low if fits else None)
 
 
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:
@@ -44,11 +47,7 @@ def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = F
     counts = name in ("argmin", "argmax", "count_nonzero")
     if (counts and axis is None) or (name in ("sum", "prod") and x.dtype.kind in "biu"):
         total = exact(name, x, axis, keepdims)
-        if not counts and x.dtype in WIDE and not isinstance(x, Total):
-            return total
-        fits = x.size < 2**31 and (counts or x.dtype == bool_)
-        signed = name != "prod" and x.dtype not in WIDE
-        return Total((total.astype(int64) if signed else total)._handle, x.device, frozen=True, fits=fits)
+        return total if counts or x.dtype not in WIDE or isinstance(x, Total) else total.astype(total.dtype)
     axes = None if axis is None else integers(axis)
     return x._new(_core.reduce(name, x._handle, axes, bool(keepdims), skip_nan, float(number)))
 

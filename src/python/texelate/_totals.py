@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._array import Array, Operand, apply, asarray
 from ._context import Context
-from ._dtypes import NUMBERS, Number, NumpyType, common, complex64, complex128, float32, float64, int32, int64, uint64
+from ._dtypes import NUMBERS, Number, NumpyType, common, complex64, float32, int32, int64, requested, uint64
 from ._errors import DTypeError
 
 
@@ -22,10 +22,13 @@ class Total(Array):
     Its floating results are float32, so a program of 32-bit arrays never needs the driver's doubles.
     """
 
-    def __init__(self, handle: _core.Handle, device: Context, frozen: bool = False, fits: bool = False) -> None:
+    def __init__(
+        self, handle: _core.Handle, device: Context, frozen: bool = False, fits: bool = False, low: Array | None = None
+    ) -> None:
         super().__init__(handle, device)
         self._frozen = frozen
         self._fits = fits  # Whether the elements are known to fit in int32, which spares a check.
+        self._low = low  # A count's elements as uint32, which are read without the pass that widens them.
 
     def _precedence(self) -> int:
         return 2
@@ -55,11 +58,19 @@ class Total(Array):
         return self.astype(dtype) if self._fits and dtype == int32 else super()._fitted(dtype)
 
     def _apply(self, name: str, operands: Sequence[Array | Number]) -> Array:
-        if common([self._common(operands)], name) in (float32, float64, complex64, complex128):
+        if common([self._common(operands)], name).kind in "fc":
             return _in_float32(name, operands)
         if not _core.compares(name):
             operands = [x._fitted(int64) if isinstance(x, Total) else x for x in operands]
         return super()._apply(name, operands)
+
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
+        if self._low is None or requested(dtype) == self.dtype:
+            return super().astype(dtype, copy=copy)
+        return self._low.astype(dtype)
+
+    def to_numpy(self) -> NDArray[Any]:
+        return super().to_numpy() if self._low is None else self._low.to_numpy().astype(self.dtype)
 
     def __setitem__(self, key: Any, values: Operand) -> None:
         if self._frozen:

@@ -69,7 +69,7 @@ def _running(
 
 
 def _count(name: str, x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    return _reductions.exact(name, asarray(x), axis, keepdims)
+    return _reductions.exact(name, asarray(x), axis, keepdims).astype(int64)
 
 
 sum = variant(_total, "sum", "The sum along axes; by default that of integers has 64 bits.")
