@@ -59,8 +59,8 @@ void print_info(const Context& gpu, const std::vector<DeviceInfo>& all, bool flo
                      device.memory_bytes > 0 ? ", " + bytes_text(static_cast<double>(device.memory_bytes)) : "",
                      device.compute ? ", fragment and compute" : ", fragment only"));
     }
-    print(concat("\nBack end: ", gpu.backend(), "\nfloat64: ",
-                 float64 ? "available" : "unavailable; 'texelate check' says why", "\n\nLimits:"));
+    print(concat("\nBack end: ", gpu.backend(),
+                 "\nfloat64: ", float64 ? "available" : "unavailable; 'texelate check' says why", "\n\nLimits:"));
     for (const NamedLimit& limit : named_limits(gpu)) {
         const std::string name = limit.name, value = std::to_string(limit.value);
         print(concat("  ", name, std::string(36 - name.size() - value.size(), ' '), value, "  ", limit.meaning));

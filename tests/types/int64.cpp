@@ -42,7 +42,7 @@ template <class T> std::vector<T> test_integers() {
 }
 
 /// An operation, and its result before wrapping.
-struct Case {
+struct IntegerCase {
     const char* name;
     std::function<Wide(Wide, Wide)> reference;
 };
@@ -68,11 +68,11 @@ template <class T> struct Operands {
     }
 
     /// Checks operations whose results are Rs. They are joined, so that they share a program.
-    template <class R = T> void check(const std::vector<Case>& cases) const {
+    template <class R = T> void check(const std::vector<IntegerCase>& cases) const {
         const tx::AnyArray a = gpu().upload_as<T>(as), b = gpu().upload_as<T>(bs);
         std::vector<tx::AnyArray> parts;
         parts.reserve(cases.size());
-        for (const Case& c : cases)
+        for (const IntegerCase& c : cases)
             parts.push_back(tx::dynamic::apply(c.name, tx::graph::operation(c.name).arity == 2 ? std::vector{a, b}
                                                                                                : std::vector{a}));
         const auto results = tx::Array<R>(tx::dynamic::concatenate(parts)).to_vector();
