@@ -131,7 +131,7 @@ def test_ordinary_use_stops_on_a_faulty_driver(fault, words, backend):
     "fault",
     [
         misread("precise double result = a + b;", "no doubles here"),
-        misread("double tx_divide(double a, double b) {", "double tx_divide(double a, double b) { a = float(a / b) * b;"),
+        misread("tx_divide(double a, double b) {", "tx_divide(double a, double b) { a = float(a / b) * b;"),
     ],
 )
 def test_missing_or_wrong_doubles_are_reported_and_the_rest_works(fault):
