@@ -107,8 +107,10 @@ TEST_CASE(".npy files of all 13 types keep their bytes, in either byte order and
         {DType::uint16, "<u2"},     {DType::int32, "<i4"},   {DType::uint32, "<u4"},  {DType::int64, "<i8"},
         {DType::uint64, "<u8"},     {DType::float32, "<f4"}, {DType::float64, "<f8"}, {DType::complex64, "<c8"},
         {DType::complex128, "<c16"}};
-    for (const auto& [dtype, code] : types) {
-        INFO(std::string(code));
+    for (const auto& type : types) {
+        const DType dtype = type.first;
+        const std::string code = type.second;
+        INFO(code);
         const int item = std::stoi(code.substr(2));
         std::string rows(6 * item, 0), columns;
         std::iota(rows.begin(), rows.end(), 'x');

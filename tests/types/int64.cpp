@@ -88,7 +88,8 @@ template <class T> struct Operands {
 };
 
 Wide product(Wide a, Wide b) {
-    return static_cast<Wide>(static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b));
+    const std::uint64_t wrapped = static_cast<std::uint64_t>(a) * static_cast<std::uint64_t>(b);
+    return wrapped;
 }
 
 Wide floor_quotient(Wide a, Wide b) { return b == 0 ? 0 : a / b - (a % b != 0 && (a < 0) != (b < 0)); }

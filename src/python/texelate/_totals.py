@@ -36,7 +36,7 @@ class Total(Array):
     def _is_basic(self) -> bool:
         return True
 
-    def _traits(self) -> tuple[bool, ...]:
+    def _traits(self) -> tuple[bool, bool]:
         return self._frozen, self._fits
 
     def _new(self, handle: _core.Handle) -> Array:

@@ -45,11 +45,11 @@ void Writer::need(DType dtype) {
 
 std::string Writer::paste(const kernel::Snippet& snippet, std::string_view prefix,
                           const std::vector<std::string>& others) {
-#define TEXELATE_ROW(name, arity, rule, file) "tx_" #name,
+#define TEXELATE_ROW(name, arity, rule, file) #name,
     static constexpr std::string_view names[] = {TEXELATE_OPERATIONS(TEXELATE_ROW)};
 #undef TEXELATE_ROW
     for (const std::string_view name : names)
-        if (snippet.words.contains(name)) called_.push_back(&graph::operation(name.substr(3)));
+        if (snippet.words.contains(std::string("tx_").append(name))) called_.push_back(&graph::operation(name));
     for (const TypeTraits& row : type_table)
         if (snippet.words.contains(row.glsl)) need(row.dtype);
     std::string text = concat("#line ", snippet.name, '\n', snippet.prefixed(prefix, others), "\n#line\n");

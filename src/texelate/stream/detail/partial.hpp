@@ -179,7 +179,8 @@ private:
         if (reduction == Reduction::stddev) state.value *= state.value;
         if (is_spread()) {
             state.value *= count;
-            state.origin = integral ? static_cast<long double>(state.exact / length_) : pivots_[i];
+            const auto whole = integral ? state.exact / length_ : 0;
+            state.origin = integral ? static_cast<long double>(whole) : pivots_[i];
             state.offset = integral ? static_cast<long double>(state.exact % length_) / count : residues_[i];
         }
         if (reduction == Reduction::prod && integral)
