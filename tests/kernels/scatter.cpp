@@ -37,6 +37,19 @@ TEST_CASE("scatter_add broadcasts its values and checks its indices") {
                                 "cannot add float32");
 }
 
+TEST_CASE("rows of a stack of one matrix are assigned in place") {
+    std::vector<int> wanted = tx::arange(gpu(), 170 * 200).to_vector();
+    tx::Array<int> x = gpu().upload(wanted, {1, 170, 200});
+    const std::int64_t written = gpu().counters().bytes_written;
+    x.assign({{}, {80, 82}}, tx::full(gpu(), {}, -1));
+    x.assign({{}, {3, 4}, {5, 7}}, tx::full(gpu(), {}, -2));
+    x.assign({{1}, {9, 10}}, tx::full(gpu(), {}, -3)); // This selects nothing.
+    if (!test::paged()) CHECK(gpu().counters().bytes_written - written < 170 * 200);
+    std::fill_n(wanted.begin() + 80 * 200, 400, -1);
+    std::fill_n(wanted.begin() + 3 * 200 + 5, 2, -2);
+    CHECK(x.to_vector() == wanted);
+}
+
 TEST_CASE("a few rows are assigned in place") {
     for (const int cols : {200, 203}) {
         const int rows = 170;

@@ -116,9 +116,12 @@ AnyArray replace(const AnyArray& x, const std::vector<Slice>& slices, const AnyA
 
 bool replace_in_place(const AnyArray& x, const std::vector<Slice>& slices, const AnyArray& values) {
     if (!x.evaluated() || slices.empty() || x.rank() == 0) return false;
-    const Range rows = resolve(slices[0], x.shape()[0]);
+    int axis = 0; // The rows of a stack of one matrix are those of the matrix.
+    const auto sliced = std::min<std::int64_t>(std::ssize(slices), x.rank());
+    while (axis + 1 < sliced && x.shape()[axis] == 1 && resolve(slices[axis], 1).count == 1) ++axis;
+    const Range rows = resolve(slices[axis], x.shape()[axis]);
     const std::int64_t last_row = rows.first + (rows.count - 1) * rows.step;
-    const std::int64_t row_size = x.size() / std::max<std::int64_t>(x.shape()[0], 1);
+    const std::int64_t row_size = x.size() / std::max<std::int64_t>(x.shape()[axis], 1);
     const std::int64_t first = std::min(rows.first, last_row) * row_size / 4 * 4;
     const std::int64_t end = std::min(round_up((std::max(rows.first, last_row) + 1) * row_size, 4), x.size());
     // In a small array, one pass that copies it all is quicker than the two that this may take.
@@ -133,9 +136,9 @@ bool replace_in_place(const AnyArray& x, const std::vector<Slice>& slices, const
 
     const AnyArray replaced = replace(x, slices, values);
     if (replaced.node() == x.node()) return true; // The slices select nothing.
-    const bool whole_texels = slices.size() == 1 && rows.step == 1 && end - first == rows.count * row_size;
+    const bool whole_texels = sliced == axis + 1 && rows.step == 1 && end - first == rows.count * row_size;
     const AnyArray source =
-        whole_texels ? broadcast_to(astype({x.engine(), values.node()}, x.dtype()), x.shape().with(0, rows.count))
+        whole_texels ? broadcast_to(astype({x.engine(), values.node()}, x.dtype()), x.shape().with(axis, rows.count))
                      : replaced;
     const std::int64_t page = engine.target().page();
     std::vector<AnyArray> patches;
