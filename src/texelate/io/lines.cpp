@@ -83,15 +83,17 @@ bool Lines::next_words(std::vector<std::string_view>& words) {
     return false;
 }
 
-float Lines::real(std::string_view word) const {
+template <std::floating_point T> T Lines::real(std::string_view word) const {
     const std::string plain = plain_number(word, {});
     double exact = 0;
     if (!parse_plain(plain, exact)) fail(shown(word), " is not a number");
-    const auto value = static_cast<float>(toward_nearest_float(exact, plain));
+    const auto value = static_cast<T>(std::same_as<T, float> ? toward_nearest_float(exact, plain) : exact);
     if (std::isinf(value) && word.find_first_of("iI") == std::string_view::npos)
-        fail(shown(word), " is too large for float32");
+        fail(shown(word), " is too large for float", 8 * sizeof(T));
     return value;
 }
+template float Lines::real(std::string_view word) const;
+template double Lines::real(std::string_view word) const;
 
 bool is_empty_row(std::string_view line, char delimiter) {
     const char filler[] = {delimiter, ' ', '\t', '\0', '\x1A', '"'};

@@ -1,15 +1,18 @@
 #include <texelate/io/detail/lines.hpp>
 #include <texelate/io/matrix_market.hpp>
 
+#include <complex>
+
 namespace tx::io {
 namespace {
 
 /// Reads a Matrix Market file, a line of words at a time.
 class MarketReader : private detail::Lines {
 public:
-    explicit MarketReader(const std::string& path) : Lines(detail::Input::open(path).as_text()) {}
+    MarketReader(const std::string& path, std::optional<DType> dtype)
+        : Lines(detail::Input::open(path).as_text()), dtype_(dtype) {}
 
-    Triplets read() {
+    AnyTriplets read() {
         read_banner();
         if (!advance()) fail("the file ends before the size of the matrix");
         expect_words(coordinate_ ? 3 : 2, coordinate_ ? "rows, columns and entries" : "rows and columns");
@@ -59,17 +62,31 @@ private:
         expect_words(5, "%%MatrixMarket matrix FORMAT FIELD SYMMETRY");
         choice(1, {"matrix"});
         coordinate_ = choice(2, {"coordinate", "array"}) == "coordinate";
-        pattern_ = choice(3, {"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern";
+        const std::string field = choice(3, {"real", "double", "integer", "unsigned-integer", "complex", "pattern"});
+        pattern_ = field == "pattern";
+        matrix_.is_complex = field == "complex";
+        if (matrix_.is_complex && dtype_ && !tx::detail::is_complex(*dtype_))
+            fail("'complex' is not supported in ", *dtype_, "; read the file in a complex type");
         const std::string symmetry = choice(4, {"general", "symmetric", "skew-symmetric", "hermitian"});
-        mirror_ = symmetry == "general" ? 0.0f : symmetry == "skew-symmetric" ? -1.0f : 1.0f;
+        mirror_ = symmetry == "general" ? 0 : symmetry == "skew-symmetric" ? -1 : 1;
+        hermitian_ = symmetry == "hermitian";
         if (pattern_ && !coordinate_) fail("a pattern needs the coordinate format");
     }
 
-    void add(std::int64_t row, std::int64_t column, float value, float mirror) {
+    /// The value that the line ends with, after so many other words.
+    std::complex<double> value_after(std::size_t first) const {
+        const bool doubles = dtype_ && tx::detail::has_doubles(*dtype_);
+        const auto part = [&](std::size_t i) { return doubles ? real<double>(words_[i]) : real(words_[i]); };
+        return {part(first), matrix_.is_complex ? part(first + 1) : 0};
+    }
+
+    void add(std::int64_t row, std::int64_t column, std::complex<double> value, double mirror) {
+        if (hermitian_ && row == column && value.imag() != 0) fail("a Hermitian matrix has a real diagonal");
         matrix_.row_indices.push_back(static_cast<std::int32_t>(row));
         matrix_.column_indices.push_back(static_cast<std::int32_t>(column));
-        matrix_.values.push_back(value);
-        if (mirror != 0 && row != column) add(column, row, mirror * value, 0);
+        matrix_.parts.push_back(value.real());
+        if (matrix_.is_complex) matrix_.parts.push_back(value.imag());
+        if (mirror != 0 && row != column) add(column, row, mirror * (hermitian_ ? std::conj(value) : value), 0);
     }
 
     void read_coordinates() {
@@ -78,15 +95,19 @@ private:
         bool below = false;
         for (std::int64_t k = 0; k < count; ++k) {
             if (!advance()) fail("the file ends after ", k, " of its ", count, " entries");
-            expect_words(pattern_ ? 2 : 3, pattern_ ? "a row and a column" : "a row, a column and a value");
+            if (matrix_.is_complex) {
+                expect_words(4, "a row, a column, a real part and an imaginary part");
+            } else {
+                expect_words(pattern_ ? 2 : 3, pattern_ ? "a row and a column" : "a row, a column and a value");
+            }
             const std::int64_t row = integer(0, "the row", 1, matrix_.rows) - 1;
             const std::int64_t column = integer(1, "the column", 1, matrix_.columns) - 1;
-            const float value = pattern_ ? 1 : real(words_[2]);
+            const std::complex<double> value = pattern_ ? 1 : value_after(2);
             above |= row < column;
             below |= row > column;
             // Mirroring both halves would silently double the matrix.
             if (mirror_ != 0 && above && below) fail("a symmetric file must list only one side of the diagonal");
-            if (mirror_ < 0 && row == column && value != 0) fail("a skew-symmetric matrix has a zero diagonal");
+            if (mirror_ < 0 && row == column && value != 0.0) fail("a skew-symmetric matrix has a zero diagonal");
             add(row, column, value, mirror_);
         }
     }
@@ -96,8 +117,9 @@ private:
             const std::int64_t first = mirror_ == 0 ? 0 : column + (mirror_ < 0 ? 1 : 0);
             for (std::int64_t row = first; row < matrix_.rows; ++row) {
                 if (!advance()) fail("the file ends before row ", row + 1, " of column ", column + 1);
-                expect_words(1, "one value");
-                if (const float value = real(words_[0]); value != 0) add(row, column, value, mirror_);
+                expect_words(matrix_.is_complex ? 2 : 1,
+                             matrix_.is_complex ? "a real and an imaginary part" : "one value");
+                if (const std::complex<double> value = value_after(0); value != 0.0) add(row, column, value, mirror_);
             }
         }
     }
@@ -106,12 +128,26 @@ private:
     bool coordinate_ = false;
     bool pattern_ = false;
     /// What an entry is multiplied by across the diagonal, or 0 if the file lists both halves.
-    float mirror_ = 0;
-    Triplets matrix_;
+    double mirror_ = 0;
+    /// Whether it is also conjugated.
+    bool hermitian_ = false;
+    std::optional<DType> dtype_;
+    AnyTriplets matrix_;
 };
 
 } // namespace
 
-Triplets read_matrix_market(const std::string& path) { return MarketReader(path).read(); }
+AnyTriplets read_any_matrix_market(const std::string& path, std::optional<DType> dtype) {
+    return MarketReader(path, dtype).read();
+}
+
+Triplets read_matrix_market(const std::string& path) {
+    AnyTriplets file = read_any_matrix_market(path, DType::float32);
+    return {file.rows,
+            file.columns,
+            std::move(file.row_indices),
+            std::move(file.column_indices),
+            {file.parts.begin(), file.parts.end()}};
+}
 
 } // namespace tx::io

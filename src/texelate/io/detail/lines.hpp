@@ -22,7 +22,7 @@ public:
     /// Gives the words of the next line that is neither blank nor a # comment.
     bool next_words(std::vector<std::string_view>& words);
     /// The float nearest to a word of the current line. Throws if it is no number, or too large.
-    float real(std::string_view word) const;
+    template <std::floating_point T = float> T real(std::string_view word) const;
     /// Appends up to `most` of the lines that come next and are already in the buffer, and does not move on.
     void peek(std::size_t most, std::vector<std::string_view>& lines);
     /// The number of the line last given, from 1.
