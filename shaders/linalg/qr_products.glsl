@@ -1,8 +1,8 @@
-// The products of column k's tail, which is below the diagonal, with every column, summed over each `group` rows.
+// The inner products of column k's tail, which is below the diagonal, with every column, summed over each `group` rows.
 // Its product with itself gives its length, so one sum serves the whole step.
-vec4 kernel(int part, int quad) {
-    precise vec4 total = vec4(0.0);
-    for (int i = max(part * group, k + 1); i < min((part + 1) * group, panel_shape.x); ++i)
-        total += AT(panel, i, k) * panel_vec4(i, quad);
+Strip kernel(int m, int part, int strip) {
+    precise Strip total = Strip(0);
+    for (int i = max(part * group, k + 1); i < min((part + 1) * group, panel_shape.y); ++i)
+        total += multiple(conjugate(AT(panel, m, i, k)), panel_strip(m, i, strip));
     return total;
 }

@@ -1,6 +1,5 @@
-// x times 2^exponent, in two halves so that neither factor leaves the range of float32.
-float scaled(float x, float exponent) {
-    int whole = int(clamp(exponent, -252.0, 252.0));
-    vec2 factors = intBitsToFloat((ivec2(whole >> 1, whole - (whole >> 1)) + 127) << 23);
-    return tx_multiply(tx_multiply(x, factors.x), factors.y);
+// x times 2^exponent, in two halves so that neither factor leaves the range of the type.
+Real scaled(Real x, float exponent) {
+    int whole = int(clamp(exponent, float(2 - 2 * BIAS), float(2 * BIAS - 2)));
+    return tx_multiply(tx_multiply(x, power_of_two(whole >> 1)), power_of_two(whole - (whole >> 1)));
 }

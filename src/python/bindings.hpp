@@ -141,7 +141,6 @@ template <> struct type_caster<Slice> : made_from<Slice, SliceFields> {};
 template <> struct type_caster<Factors> : made_from<Factors, bool> {};
 
 using tx::Nearest;
-using tx::linalg::Eigh, tx::linalg::Lstsq, tx::linalg::Lu, tx::linalg::Qr, tx::linalg::Slogdet, tx::linalg::Svd;
 using Device = tx::DeviceInfo;
 using Ranked = tx::Ranked<tx::AnyArray>;
 template <>
@@ -149,13 +148,5 @@ struct type_caster<Device> : as_tuple<Device, &Device::index, &Device::vendor, &
                                       &Device::compute, &Device::software, &Device::memory_bytes> {};
 template <> struct type_caster<Ranked> : as_tuple<Ranked, &Ranked::values, &Ranked::indices> {};
 template <> struct type_caster<Nearest> : as_tuple<Nearest, &Nearest::index, &Nearest::distance> {};
-template <> struct type_caster<Lu> : as_tuple<Lu, &Lu::permutation, &Lu::l, &Lu::u> {};
-template <> struct type_caster<Qr> : as_tuple<Qr, &Qr::q, &Qr::r> {};
-template <> struct type_caster<Svd> : as_tuple<Svd, &Svd::u, &Svd::s, &Svd::vh> {};
-template <> struct type_caster<Eigh> : as_tuple<Eigh, &Eigh::eigenvalues, &Eigh::eigenvectors> {};
-template <> struct type_caster<Slogdet> : as_tuple<Slogdet, &Slogdet::sign, &Slogdet::logabsdet> {};
-template <>
-struct type_caster<Lstsq> : as_tuple<Lstsq, &Lstsq::x, &Lstsq::residual_norms, &Lstsq::rank, &Lstsq::singular_values> {
-};
 
 } // namespace nanobind::detail

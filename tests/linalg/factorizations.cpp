@@ -205,7 +205,7 @@ TEST_CASE("factorizations name bad input, and accept empty matrices" * once_a_ba
         {"solve_triangular", [](const Floats& a) { la::solve_triangular(a, a); }}};
     for (const auto& call : calls) {
         INFO(call.first);
-        check_throws<tx::ShapeError>([&] { call.second(tx::ones(gpu(), {2, 2, 2})); }, call.first + ": needs one");
+        check_throws<tx::ShapeError>([&] { call.second(tx::ones(gpu(), {2})); }, call.first + ": needs");
         for (const float bad : {nan, inf})
             check_throws<tx::ArgumentError>(
                 [&] {

@@ -5,6 +5,9 @@ import scipy.stats
 import sklearn
 import texelate.array_api as xp
 from numpy.testing import assert_allclose
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import Ridge
 from sklearn.metrics import euclidean_distances, r2_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
@@ -27,3 +30,22 @@ for work in (
 with sklearn.config_context(array_api_dispatch=True):
     score = r2_score(xp.asarray(X[:, 0]), xp.asarray(X[:, 0] + X[:, 1] - 5))
 assert_allclose(score, r2_score(X[:, 0], X[:, 0] + X[:, 1] - 5), rtol=1e-12)
+
+TARGET = X @ [1, -2, 0.1] + np.sin(np.arange(37))
+CLASSES = np.arange(37) % 3
+
+# A principal axis and a discriminant have two signs, of which scikit-learn fixes only the first.
+for work in (
+    lambda x, y, classes: PCA(2, svd_solver="full").fit_transform(x),
+    lambda x, y, classes: PCA(2, svd_solver="covariance_eigh").fit_transform(x),
+    lambda x, y, classes: PCA(
+        2, svd_solver="randomized", power_iteration_normalizer="QR", random_state=0
+    ).fit_transform(x),
+    lambda x, y, classes: Ridge(solver="svd").fit(x, y).predict(x),
+    lambda x, y, classes: LinearDiscriminantAnalysis(solver="svd").fit(x, classes).predict_proba(x),
+    lambda x, y, classes: abs(LinearDiscriminantAnalysis(solver="svd").fit_transform(x, classes)),
+):
+    with sklearn.config_context(array_api_dispatch=True):
+        found = work(*map(xp.asarray, (X, TARGET, CLASSES)))
+    assert isinstance(found, tx.Array) and found.dtype == xp.float64
+    assert_allclose(found.to_numpy(), work(X, TARGET, CLASSES), rtol=1e-8, atol=1e-9)

@@ -82,6 +82,14 @@ def test_factorizations_give_arrays():
     assert_allclose([float(x) for x in found], [5, 1, np.log(5), 2], rtol=1e-6)
 
 
+def test_factorizations_pass_nan_on():
+    a = xp.asarray([[[np.nan, 1], [1, 3]], [[2, 1], [1, 3]]], dtype=xp.float32)
+    assert_allclose(xp.linalg.det(a), [np.nan, 5], rtol=1e-6)
+    assert_allclose(xp.linalg.qr(a).R[0], [[np.nan, np.nan], [0, np.nan]])
+    assert_allclose(xp.linalg.inv(a)[:, 0], [[np.nan, np.nan], [0.6, -0.2]], rtol=1e-6)
+    assert xp.linalg.svdvals(xp.full((2, 2), 3e38, dtype=xp.float32))[0] == xp.inf
+
+
 def test_dlpack_goes_through_the_host():
     values = np.array([[0.1 + 1j, 2], [3, 4]]).T
     x = xp.from_dlpack(values)

@@ -115,12 +115,11 @@ def test_products_keep_every_type_but_the_first_releases():
 
 
 @pytest.mark.parametrize("name", ["float64", "complex64", "int64"])
-def test_factorizations_and_solvers_do_not_round_quietly(name):
+def test_distances_do_not_round_quietly(name):
     a = tx.eye(2, dtype=name)
-    sparse = tx.linalg.CsrMatrix.from_triplets([0], [0], [1], shape=(2, 2))
-    for work in tx.linalg.inv, tx.linalg.det, lambda a: tx.linalg.cg(a, [1, 2]), lambda a: sparse @ a:
+    for work in tx.linalg.pairwise_distances, tx.linalg.nearest:
         with pytest.raises(tx.DTypeError, match=f"{name}.*astype"):
-            work(a)
+            work(a, a)
 
 
 def test_narrow_integers_index_and_add_up_beyond_their_range():

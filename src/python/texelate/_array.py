@@ -437,17 +437,17 @@ def together(*operands: Operand) -> list[Array]:
     return list(map(leader(*operands)._operand, operands))
 
 
-def single(x: Operand, device: Context) -> Array:
+def _single(x: Operand, device: Context) -> Array:
     """An operand as float32, for the methods that have no other type. They do not round a wider array unasked."""
     if isinstance(x, Array) and not x._is_basic() and (x.dtype in WIDE or x.dtype.kind == "c"):
         advice = "x.real.astype" if x.dtype.kind == "c" else "x.astype"
-        raise DTypeError(f"linalg works in float32 here, and does not round {x.dtype}; pass {advice}(tx.float32)")
+        raise DTypeError(f"distances are in float32, which does not hold {x.dtype}; pass {advice}(tx.float32)")
     return placed(x, device, float32)
 
 
 def floats(*operands: Operand) -> list[Array]:
     device = device_of(*operands)
-    return [single(x, device) for x in operands]
+    return [_single(x, device) for x in operands]
 
 
 def promoted(lead: Array, operands: Sequence[Operand]) -> list[_core.Handle]:

@@ -22,7 +22,7 @@ from ._errors import ArgumentError, ShapeError
 from ._estimator import Estimator, NotFittedError
 from ._reductions import all as all_of
 from ._reductions import reduce
-from .linalg._dense import Metric, pairwise_distances, vector_norm
+from .linalg._products import Metric, pairwise_distances, vector_norm
 
 Path = str | os.PathLike[str]
 

@@ -1,40 +1,42 @@
 #include <texelate/linalg/kernels.hpp>
+#include <texelate/linalg/matrices.hpp>
 
 namespace tx::linalg {
 namespace {
 
-Floats finish_column(const Floats& panel, const Ints& k) {
-    static const Kernel<float> step = linalg_kernel("cholesky_step");
+AnyArray finish_column(const AnyArray& panel, const AnyArray& k) {
+    static const TypedKernel step("cholesky_step");
     return over_rows(step, panel, {{"k", k}});
 }
 
 } // namespace
 
-Floats cholesky(const Floats& a) {
-    const auto scope = scope_for_square("cholesky", a);
-    const std::int64_t n = a.shape()[0];
-    const Floats lower = finite_input("cholesky", tril(a));
+AnyArray cholesky(const AnyArray& a, const Control& control) {
+    expect_squares("cholesky", a.shape());
+    Job job("cholesky", a, control);
+    const std::int64_t n = a.shape()[-1];
+    const AnyArray lower = job.finite(hermitian_triangle(job.matrices(a)));
     // Scaling both sides brings the diagonal near 1 and keeps the symmetry.
-    const Floats across = floor(exponent_of(diagonal(lower)) * 0.5f).evaluate();
-    const Floats down = expand_dims(across, 1);
+    const AnyArray roots = floor(own_exponents(diagonal(lower)) * 0.5);
+    const AnyArray down = expand_dims(roots, 2);
 
-    Floats rest = scaled(scaled(lower, -down), -across).evaluate();
-    Floats l = rest;
+    AnyArray rest = stored(scaled(scaled(lower, -down), -expand_dims(roots, 1)));
+    AnyArray l = rest;
     for (std::int64_t start = 0; start < n; start += panel_width) {
         const std::int64_t width = std::min(panel_width, n - start);
-        const Floats panel = step_through(slice(rest, {{}, {0, width}}), width, finish_column);
-        l.assign({{start}, {start, start + width}}, panel);
+        const AnyArray panel = step_through(job, block(rest, {}, {0, width}), width, finish_column);
+        assign(l, {{}, {start}, {start, start + width}}, panel);
         if (start + width == n) break;
-        const Floats below = slice(panel, {{width}}).evaluate();
-        rest = (slice(rest, {{width}, {width}}) - pairwise(below, below)).evaluate();
+        const AnyArray below = block(panel, {width});
+        rest = stored(block(rest, {width}, {width}) - times_adjoint(below, below));
+        job.poll(rest);
     }
 
     // A bad pivot spoils only later columns, so one look at the end finds the first.
-    const Array<bool> failed = !(diagonal(l) > 0);
-    if (any(failed).item())
+    if (const auto failed = job.first_set(!(real(diagonal(l)) > 0)))
         throw NotPositiveDefiniteError(concat("cholesky: the matrix is not positive definite, as its leading minor of ",
-                                              "order ", argmax(failed).item() + 1, " is not positive"));
-    return scaled(tril(l), down).evaluate();
+                                              "order ", failed->place + 1, " is not positive", failed->matrix));
+    return job.shaped(tril(job.marked(scaled(l, down))));
 }
 
 } // namespace tx::linalg

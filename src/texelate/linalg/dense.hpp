@@ -1,6 +1,6 @@
-// Dense linear algebra in float32, with numpy's names and meanings.
-// Products, distances and norms take stacks of matrices and pass NaN on. Factorizations and solvers take one matrix,
-// check their input and their result, and so wait for the GPU.
+// Dense linear algebra in float32, with numpy's names and meanings. linalg.hpp adds the other types.
+// The matrices are the last two axes, and any others make a stack. Products, distances and norms pass NaN on.
+// Factorizations and solvers check their input and their result, and so wait for the GPU.
 #pragma once
 
 #include <texelate/array/promotion.hpp>
@@ -36,10 +36,10 @@ Array<float> pairwise_distances(const Array<float>& a, const Array<float>& b, Me
 /// numpy's orders "fro", "nuc", 1, -1, 2, -2, inf and -inf.
 enum class MatrixNorm { frobenius, nuclear, one, minus_one, two, minus_two, inf, minus_inf };
 
-/// A norm over the last two axes. Those that need singular values (nuclear, two, minus_two) take one matrix only.
+/// A norm over the last two axes.
 Array<float> matrix_norm(const Array<float>& a, MatrixNorm ord = MatrixNorm::frobenius);
 
-/// A square matrix, or a stack of them, to a whole power. A negative power inverts, and takes one matrix only.
+/// A square matrix, or a stack of them, to a whole power. A negative power inverts.
 Array<float> matrix_power(const Array<float>& a, Index power);
 
 struct TriangularOptions {
@@ -51,7 +51,7 @@ struct TriangularOptions {
     bool unit_diagonal = false;
 };
 
-/// Solves a x = b for b of shape (N) or (N, K); throws a SingularMatrixError for a zero on the diagonal.
+/// Solves a x = b, with b as in solve(); throws a SingularMatrixError for a zero on the diagonal.
 Array<float> solve_triangular(const Array<float>& a, const Array<float>& b, const TriangularOptions& options = {});
 
 /// Row i of l u is row permutation[i] of the (M, N) matrix. With K = min(M, N), l is (M, K) and u is (K, N).
@@ -84,8 +84,8 @@ enum class Factors { reduced, complete };
 /// Householder QR of any matrix.
 Qr qr(const Array<float>& a, Factors factors = Factors::reduced);
 
-/// Solves a x = b for b of shape (N) or (N, K), and checks the residual; throws a SingularMatrixError if a is singular
-/// to float32's precision.
+/// Solves a x = b for b of shape (N) or (..., N, K), and checks the residual; throws a SingularMatrixError if a is
+/// singular to float32's precision.
 Array<float> solve(const Array<float>& a, const Array<float>& b);
 /// The inverse; throws as solve() does.
 Array<float> inv(const Array<float>& a);
@@ -96,7 +96,7 @@ struct Slogdet {
     double logabsdet = 0;
 };
 
-/// The sign and logarithm of the determinant, which never overflow.
+/// The sign and logarithm of the determinant of one matrix, which never overflow.
 Slogdet slogdet(const Array<float>& a);
 /// The determinant, as a double because it soon leaves the range of a float.
 double det(const Array<float>& a);
@@ -133,13 +133,13 @@ struct Lstsq {
     Array<float> singular_values;
 };
 
-/// Least squares for b of shape (M) or (M, K). Singular values up to rtol times the largest count as zero; the
+/// Least squares for one matrix, and b as in solve(). Singular values up to rtol times the largest count as zero; the
 /// default, 4 sqrt(min(M, N)) times float32's epsilon, is just above their rounding error. With the default, a
 /// matrix that looks rank-deficient only through the units of its columns is solved with those scaled.
 Lstsq lstsq(const Array<float>& a, const Array<float>& b, std::optional<double> rtol = {});
 /// The pseudo-inverse, with rtol as in lstsq().
 Array<float> pinv(const Array<float>& a, std::optional<double> rtol = {});
-/// The number of singular values that lstsq() would keep.
+/// The number of singular values of one matrix that lstsq() would keep.
 std::int64_t matrix_rank(const Array<float>& a, std::optional<double> rtol = {});
 
 } // namespace tx::linalg

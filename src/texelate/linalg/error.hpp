@@ -5,12 +5,12 @@
 
 namespace tx::linalg {
 
-/// A result cannot be computed. Thrown as itself when the result is too large for float32.
+/// A result cannot be computed. Thrown as itself when the result is too large for its type.
 struct LinAlgError : Error {
     using Error::Error;
 };
 
-/// A matrix is singular, or so nearly that float32 cannot tell.
+/// A matrix is singular, or so nearly that its precision cannot tell.
 struct SingularMatrixError : LinAlgError {
     using LinAlgError::LinAlgError;
 };

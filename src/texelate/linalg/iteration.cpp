@@ -3,7 +3,7 @@
 namespace tx::linalg {
 namespace {
 
-void check_problem(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options) {
+void check_problem(const Method& method, const AnyOperator& a, const AnyArray& b, const AnySolverOptions& options) {
     const std::string_view name = method.name;
     const std::int64_t n = a.shape()[1];
     const auto& m = options.preconditioner;
@@ -17,49 +17,59 @@ void check_problem(const Method& method, const Operator& a, const Floats& b, con
     expect_fit("b", b.shape(), {a.shape()[0]});
     if (options.x0) expect_fit("x0", options.x0->shape(), {n});
     if (m) expect_fit("a preconditioner", m->shape(), {n, n});
-    if (method.needs_transpose && (!a.has_transposed() || (m && !m->has_transposed())))
+    if (method.needs_adjoint && (!a.has_adjoint() || (m && !m->has_adjoint())))
         throw ArgumentError(
-            concat(name, ": needs the transpose of the ", a.has_transposed() ? "preconditioner" : "operator"));
+            concat(name, ": needs the transpose of the ", a.has_adjoint() ? "preconditioner" : "operator"));
     if (!(options.rtol >= 0 && options.atol >= 0) || options.max_iterations.value_or(0) < 0)
         throw ArgumentError(concat(name, ": rtol, atol and max_iterations must be 0 or more"));
-    finite_input(name, b, "b");
-    if (options.x0) finite_input(name, *options.x0, "x0");
+    if (!is_finite(b)) throw ArgumentError(concat(name, ": b holds NaN or an infinity"));
+    if (options.x0 && !is_finite(*options.x0)) throw ArgumentError(concat(name, ": x0 holds NaN or an infinity"));
 }
 
-double length_of(const Floats& x) { return norm(x.evaluate()).item(); }
+DType working_type(const AnyOperator& a, const AnyArray& b, const AnySolverOptions& options) {
+    DType dtype = promote(a.dtype(), b.dtype());
+    if (options.x0) dtype = promote(dtype, options.x0->dtype());
+    if (options.preconditioner) dtype = promote(dtype, options.preconditioner->dtype());
+    return tx::detail::floating_type(dtype);
+}
 
-Floats shifted(const Floats& x, int exponent) { return (exponent == 0 ? x : scaled(x, exponent)).evaluate(); }
+double length_of(const AnyArray& x) { return to_double(lengths(stored(x), {})); }
+
+AnyArray shifted(const AnyArray& x, int exponent) {
+    return exponent == 0 ? x : scaled(x, dynamic::scalar(exponent, DType::float32));
+}
 
 /// A map applied to the result of another.
-Operator after(const Operator& a, const Operator& first) {
-    return {a.shape(), [=](const Floats& x) { return a(first(x)).evaluate(); },
-            [=](const Floats& x) { return first.transposed(a.transposed(x)).evaluate(); }};
+AnyOperator after(const AnyOperator& a, const AnyOperator& first) {
+    return {a.shape(), [=](const AnyArray& x) { return a(first(x)); },
+            [=](const AnyArray& x) { return first.adjoint(a.adjoint(x)); }};
 }
 
 /// A map times 2^exponent. Half of a large factor goes first, to keep the product itself within range.
-Operator times(const Operator& a, int exponent) {
+AnyOperator rescaled(const AnyOperator& a, int exponent) {
     const int early = std::abs(exponent) > 32 ? exponent / 2 : 0;
-    return {a.shape(), [=](const Floats& x) { return shifted(a(shifted(x, early)).evaluate(), exponent - early); },
-            [=](const Floats& x) { return shifted(a.transposed(shifted(x, early)).evaluate(), exponent - early); }};
+    return {a.shape(), [=](const AnyArray& x) { return shifted(stored(a(shifted(x, early))), exponent - early); },
+            [=](const AnyArray& x) { return shifted(stored(a.adjoint(shifted(x, early))), exponent - early); }};
 }
 
 /// The problem rescaled by powers of two, so that no inner product overflows or vanishes.
 class Problem {
 public:
-    Problem(const Method& method, const Operator& matrix, const Floats& b,
-            const std::optional<Operator>& preconditioner)
-        : method_(method), probe_((random_uniform(b.context(), {matrix.shape()[1]}, 1) - 0.5f).evaluate()), a_(matrix) {
-        const int b_shift = -static_cast<int>(largest_exponent(b).item());
+    Problem(const Method& method, const AnyOperator& matrix, const AnyArray& b,
+            const std::optional<AnyOperator>& preconditioner)
+        : method_(method), precision_(b),
+          probe_(astype(random_uniform(b.context(), {matrix.shape()[1]}, 1) - 0.5f, b.dtype())), a_(matrix) {
+        const int b_shift = -static_cast<int>(to_double(largest_exponent(b, 0)));
         b_ = shifted(b, b_shift);
-        b_ = where(abs(b_) < least_normal, 0, b_).evaluate(); // Some drivers keep subnormals, and others do not.
+        b_ = where(abs(b_) < precision_.least_normal, 0, b_); // Some drivers keep subnormals, and others do not.
         unit_ = std::ldexp(1.0, -b_shift);
         const int a_shift = measure(matrix, "the matrix");
-        a_ = times(matrix, a_shift);
+        a_ = rescaled(matrix, a_shift);
         x_shift_ = b_shift - a_shift;
-        Operator iterated = a_;
+        AnyOperator iterated = a_;
         if (preconditioner) {
-            Operator m = times(*preconditioner, measure(*preconditioner, "the preconditioner"));
-            m = times(m, measure(after(a_, m), "the preconditioner"));
+            AnyOperator m = rescaled(*preconditioner, measure(*preconditioner, "the preconditioner"));
+            m = rescaled(m, measure(after(a_, m), "the preconditioner"));
             if (method.preconditions_itself) {
                 system_.preconditioner = m;
             } else {
@@ -68,45 +78,49 @@ public:
             }
         }
         system_.a = iterated;
-        system_.a_transposed = [iterated](const Floats& x) { return iterated.transposed(x); };
+        system_.a_adjoint = [iterated](const AnyArray& x) { return iterated.adjoint(x); };
     }
 
     /// A guess in the caller's units, with its true residual in the problem's.
     struct Guess {
-        Floats x;
-        Floats r;
+        AnyArray x;
+        AnyArray r;
         double residual;
     };
     /// What a residual of 1 is in the caller's units.
     double unit() const { return unit_; }
     /// The length of the part of b that is too small for the problem's units, in those units.
-    double lost_from(const Floats& b) const { return length_of(where(abs(b_) < least_normal, b, 0)) / unit_; }
-    Guess zero() const { return {zeros(b_.context(), probe_.shape()).evaluate(), b_, length_of(b_)}; }
-    Guess judge(const Floats& x) const {
-        const Floats r = (b_ - a_(shifted(x, x_shift_))).evaluate();
+    double lost_from(const AnyArray& b) const { return length_of(where(b_ == 0, b, 0)) / unit_; }
+    Guess zero() const { return {filled(b_, probe_.shape(), 0), b_, length_of(b_)}; }
+    Guess judge(const AnyArray& x) const {
+        const AnyArray r = b_ - a_(shifted(x, x_shift_));
         return {x, r, is_finite(x) ? length_of(r) : std::numeric_limits<double>::quiet_NaN()};
     }
 
     /// The system for the correction that a guess needs.
     System correction_system(const Guess& guess) const {
         System system = system_;
-        system.b = (guess.r / guess.residual).evaluate();
+        system.b = stored(guess.r / guess.residual);
         return system;
     }
-    Guess corrected(const Guess& guess, const Floats& correction) const {
-        const Floats change = to_x_ ? to_x_(correction) : correction.evaluate();
-        return judge((guess.x + shifted((change * guess.residual).evaluate(), -x_shift_)).evaluate());
+    Guess corrected(const Guess& guess, const AnyArray& correction) const {
+        const AnyArray change = to_x_ ? to_x_(correction) : correction;
+        return judge(stored(guess.x + shifted(change * guess.residual, -x_shift_)));
     }
-    /// |a^T r| / (|a| |r|), which is 0 at a least-squares solution.
+    /// |a^H r| / (|a| |r|), which is 0 at a least-squares solution.
     double slope(const Guess& guess) const {
-        const double length = length_of(system_.a_transposed(correction_system(guess).b));
+        const double length = length_of(system_.a_adjoint(correction_system(guess).b));
         return length == 0 ? 0 : length / system_.gain;
     }
 
 private:
     /// Finds how much a map stretches a random vector, and returns the power of two that would undo that.
-    int measure(const Operator& map, std::string_view what) {
-        const double length = length_of(map(probe_));
+    int measure(const AnyOperator& map, std::string_view what) {
+        const AnyArray image = map(probe_);
+        if (image.dtype() != probe_.dtype())
+            throw TypeError(concat(method_.name, ": a product with ", what, " gives ", image.dtype(),
+                                   ", so b needs that type too, and not ", probe_.dtype()));
+        const double length = length_of(image);
         if (!std::isfinite(length))
             throw ArgumentError(concat(method_.name, ": a product with ", what, " gives NaN or an infinity"));
         const double gain = length == 0 ? 1 : length / length_of(probe_);
@@ -118,44 +132,45 @@ private:
     }
 
     const Method& method_;
-    Floats probe_;
-    Floats b_;
+    Precision precision_;
+    AnyArray probe_;
+    AnyArray b_;
     double unit_ = 1;
     int x_shift_ = 0;
-    Operator a_;
-    Operator::Function to_x_;
+    AnyOperator a_;
+    AnyOperator::Function to_x_;
     System system_;
 };
 
 struct Run {
-    Floats x;
+    AnyArray x;
     std::int64_t iterations = 0;
     Stop stop = Stop::max_iterations;
 };
 
 /// Steps until the method's own residual reaches the target. Waiting for the GPU costs more than an iteration, so a
 /// batch of them runs blind. Arrays are values, so the iterate at which it should have stopped is still there.
-Run run_method(const Method& method, const System& system, const Floats& zero, double target, std::int64_t limit) {
-    const Context gpu = system.b.context();
+Run run_method(const Method& method, const System& system, const AnyArray& zero, double target, std::int64_t limit) {
     constexpr std::int64_t kept_elements = std::int64_t{1} << 26;
     const auto batch = std::clamp<std::int64_t>(kept_elements / (zero.size() + 1), 1, method.batch);
     const Stepper step = method.start(system, zero, system.b);
     Run run{zero};
-    Floats history = zeros(gpu, {method.batch}).evaluate();
+    AnyArray history = filled(real(zero), {method.batch}, 0);
     while (run.iterations < limit) {
-        std::vector<Floats> iterates;
+        std::vector<AnyArray> iterates;
         for (std::int64_t k = 0; k < std::min(batch, limit - run.iterations); ++k) {
             const Step next = step();
             iterates.push_back(next.x);
-            history = where(arange(gpu, method.batch) == k, next.progress, history).evaluate();
+            history = stored(where(numbers(zero, method.batch) == k, next.progress, history));
         }
-        const std::vector<float> progress = history.to_vector();
+        const std::vector<std::complex<double>> reports = to_host(history);
         for (std::size_t k = 0; k < iterates.size(); ++k) {
-            if (!std::isfinite(progress[k])) return {run.x, run.iterations, Stop::breakdown};
-            const Stop stop = progress[k] < 0 ? static_cast<Stop>(static_cast<int>(-1 - progress[k])) : Stop::converged;
+            const double progress = reports[k].real();
+            if (!std::isfinite(progress)) return {run.x, run.iterations, Stop::breakdown};
+            const Stop stop = progress < 0 ? static_cast<Stop>(static_cast<int>(-1 - progress)) : Stop::converged;
             if (stop != Stop::converged && stop != Stop::least_squares) return {run.x, run.iterations, stop};
             run = {iterates[k], run.iterations + 1};
-            if (progress[k] <= target * target) return {run.x, run.iterations, stop};
+            if (progress <= target * target) return {run.x, run.iterations, stop};
         }
     }
     return run;
@@ -170,22 +185,25 @@ std::string to_text(Stop stop) {
     return number < std::size(names) ? names[number] : "unknown";
 }
 
-Solution detail::iterate(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options) {
-    const auto scope = b.context().scope();
-    check_problem(method, a, b, options);
+SolutionOf<AnyArray> detail::iterate(const Method& method, const AnyOperator& a, const AnyArray& given,
+                                     const AnySolverOptions& options) {
+    const auto scope = given.context().scope();
+    check_problem(method, a, given, options);
+    const AnyArray b = astype(given, working_type(a, given, options));
+    const Precision precision(b);
     const Problem problem(method, a, b, options.preconditioner);
     Problem::Guess best = problem.zero();
-    const Floats zero = best.x;
+    const AnyArray zero = best.x;
     const double b_length = best.residual;
     if (b_length == 0) return {zero};
-    if (options.x0) best = problem.judge(*options.x0);
+    if (options.x0) best = problem.judge(astype(*options.x0, b.dtype()));
     if (!std::isfinite(best.residual)) throw ArgumentError(concat(method.name, ": the residual of x0 overflows"));
 
     const double goal = std::max(options.rtol * b_length, options.atol / problem.unit());
     const std::int64_t limit = options.max_iterations.value_or(10 * std::max<std::int64_t>(a.shape()[1], 1));
     std::int64_t iterations = 0;
     const auto finish = [&](Stop stop) {
-        return Solution{best.x, best.residual * problem.unit(), best.residual / b_length, iterations, stop};
+        return SolutionOf<AnyArray>{best.x, best.residual * problem.unit(), best.residual / b_length, iterations, stop};
     };
 
     // A recurrence's residual drifts from the true one, so each run is judged, and the next solves for what is left.
@@ -194,7 +212,7 @@ Solution detail::iterate(const Method& method, const Operator& a, const Floats& 
         const double before = best.residual;
         const bool second_try = detour.has_value();
         const Problem::Guess start = std::exchange(detour, {}).value_or(best);
-        const double target = std::max(margin * goal / start.residual, 0.1 * epsilon);
+        const double target = std::max(margin * goal / start.residual, 0.1 * precision.epsilon);
         const Run run = run_method(method, problem.correction_system(start), zero, target, limit - iterations);
         iterations += run.iterations;
         const Problem::Guess next = problem.corrected(start, run.x);
@@ -204,7 +222,8 @@ Solution detail::iterate(const Method& method, const Operator& a, const Floats& 
         if (best.residual <= goal) break;
 
         if (method.least_squares) {
-            const double rounding = run.stop == Stop::least_squares ? 16 * epsilon * b_length / best.residual : 0;
+            const double rounding =
+                run.stop == Stop::least_squares ? 16 * precision.epsilon * b_length / best.residual : 0;
             if (problem.slope(best) <= options.rtol + rounding) return finish(Stop::least_squares);
         }
         if (!std::isfinite(next.residual)) return finish(Stop::breakdown);
@@ -216,8 +235,8 @@ Solution detail::iterate(const Method& method, const Operator& a, const Floats& 
             return finish(run.stop == Stop::breakdown ? run.stop : Stop::stagnated);
         detour = next;
     }
-    // A goal beyond float32's range may seem met only because the smallest elements of b vanished in scaling.
-    const double unseen = goal < 0x1p-100 ? problem.lost_from(b) : 0;
+    // A goal beyond the range of the type may seem met only because the smallest elements of b vanished in scaling.
+    const double unseen = goal < 0x1p26 * precision.least_normal ? problem.lost_from(b) : 0;
     if (unseen <= goal) return finish(Stop::converged);
     best.residual = std::hypot(best.residual, unseen);
     return finish(Stop::stagnated);

@@ -3,28 +3,29 @@
 // decides when to stop, checks the true residual, and starts the method again if rounding has misled it.
 #pragma once
 
-#include <texelate/linalg/common.hpp>
-#include <texelate/linalg/solvers.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/linalg/any_solvers.hpp>
+#include <texelate/linalg/scaling.hpp>
 
 namespace tx::linalg::detail {
 
 /// What a method solves, from x = 0. The length of b is 1, and a stretches a typical vector by `gain`, not far from 1.
 struct System {
-    Operator::Function a;
-    Operator::Function a_transposed;
+    AnyOperator::Function a;
+    AnyOperator::Function a_adjoint;
     /// Empty unless the method preconditions for itself.
-    Operator::Function preconditioner;
+    AnyOperator::Function preconditioner;
     double gain = 1;
-    Floats b;
+    AnyArray b;
 };
 
 /// Where an iteration has got to.
 struct Step {
-    Floats x;
+    AnyArray x;
     /// |b - a x|^2 by the method's own reckoning, or a signal(). NaN and infinity mean a breakdown.
-    Floats progress;
+    AnyArray progress;
     /// b - a x, from the methods that smoothed() is used on.
-    Floats r{};
+    AnyArray r{};
 };
 
 /// Each call makes one iteration.
@@ -32,9 +33,9 @@ using Stepper = std::function<Step()>;
 
 struct Method {
     std::string_view name;
-    /// Begins at x, a stored vector of zeros, whose residual r is b.
-    std::function<Stepper(const System&, Floats x, Floats r)> start;
-    bool needs_transpose = false;
+    /// Begins at x, a vector of zeros, whose residual r is b.
+    std::function<Stepper(const System&, AnyArray x, AnyArray r)> start;
+    bool needs_adjoint = false;
     /// Otherwise the driver folds the preconditioner into a, on the right, which leaves residuals as they are.
     bool preconditions_itself = false;
     /// It takes any shape, and may stop at a minimum of the residual.
@@ -49,12 +50,14 @@ struct Method {
 constexpr float signal(Stop stop) { return -1.0f - static_cast<float>(stop); }
 
 /// Checks the arguments and runs a method to its end.
-Solution iterate(const Method& method, const Operator& a, const Floats& b, const SolverOptions& options);
+SolutionOf<AnyArray> iterate(const Method& method, const AnyOperator& a, const AnyArray& b,
+                             const AnySolverOptions& options);
 
 // Recurrences are written in these few stored steps, so that all the methods share a handful of shaders.
-inline Floats inner(const Floats& x, const Floats& y) { return dot(x, y).evaluate(); }
-inline Floats ratio(const Floats& a, const Floats& b) { return (a / b).evaluate(); }
-inline Floats plus_times(const Floats& x, const Floats& a, const Floats& y) { return (x + a * y).evaluate(); }
-inline Floats minus_times(const Floats& x, const Floats& a, const Floats& y) { return (x - a * y).evaluate(); }
+inline AnyArray inner(const AnyArray& x, const AnyArray& y) { return stored(dot(conj(x), y)); }
+inline AnyArray squared_length(const AnyArray& x) { return real(inner(x, x)); }
+inline AnyArray ratio(const AnyArray& a, const AnyArray& b) { return stored(a / b); }
+inline AnyArray plus_times(const AnyArray& x, const AnyArray& a, const AnyArray& y) { return stored(x + a * y); }
+inline AnyArray minus_times(const AnyArray& x, const AnyArray& a, const AnyArray& y) { return stored(x - a * y); }
 
 } // namespace tx::linalg::detail

@@ -1,4 +1,5 @@
 // Eigenvalues and singular values by Jacobi's method. Each round pairs off all the rows and turns every pair at once.
+#include <texelate/linalg/common.hpp>
 #include <texelate/linalg/kernels.hpp>
 #include <texelate/ops/sort/sort.hpp>
 
@@ -8,109 +9,118 @@ namespace {
 constexpr int most_sweeps = 60;
 
 /// Whether the rotations turn the rows of a matrix until they are orthogonal, or both the rows and the columns of a
-/// symmetric one until it is diagonal.
+/// Hermitian one until it is diagonal.
 enum class Sides { rows, both };
 
-/// The tolerance for an element off the diagonal goes by the product of these for its row and column. That keeps small
-/// eigenvalues accurate; the floor stops the chase after those that are zero.
-Floats tolerance_scale(const Floats& diagonal) { return maximum(sqrt(abs(diagonal)), 1e-9f); }
+/// The tolerance for an element off the diagonal goes by the roots of the diagonal in its row and column. That keeps
+/// small eigenvalues accurate; this floor for the roots stops the chase after those that are zero.
+double least_scale(const AnyArray& a) { return std::pow(Precision(a).epsilon, 1.3); }
 
-/// Waits for the GPU.
-bool is_diagonal(const Floats& a) {
-    const Floats sizes = tolerance_scale(diagonal(a.evaluate())).evaluate();
-    const Array<bool> small = abs(a) <= 4 * epsilon * (expand_dims(sizes, 1) * sizes);
-    return all(small || row_numbers(a) == column_numbers(a)).item();
+/// Which elements off the diagonal are still too large.
+AnyArray off_diagonal(const AnyArray& a) {
+    const AnyArray sizes = maximum(sqrt(abs(real(diagonal(a)))), least_scale(a));
+    const AnyArray small = abs(a) <= 4 * Precision(a).epsilon * (expand_dims(sizes, 2) * expand_dims(sizes, 1));
+    return !small && row_numbers(a) != column_numbers(a);
 }
 
-/// One round. It gives each row's next partner, the matrix and the turns.
-std::tuple<Ints, Floats, Floats> rotate(Sides sides, const Ints& partner, const Floats& a, const Floats& turns) {
-    static const auto kernel = linalg_kernel<float, std::int32_t>("rotations");
-    const Floats own = sides == Sides::both ? diagonal(a) : sum(a * a, {.axis = 1});
-    const Floats coupling = sides == Sides::both
-                                ? reshape(take_along_axis(a, expand_dims(partner, 1), 1, Bounds::clip), {-1})
-                                : sum(a * pick(a, partner), {.axis = 1});
-    Floats sine;
-    Floats half_tangent;
-    Ints next_partner;
-    std::tie(sine, half_tangent, next_partner) = kernel(
-        partner.shape(), {{"partner", partner}, {"diagonal", own}, {"coupling", coupling}, {"epsilon", epsilon}});
+/// Round k, on the matrices and their turns.
+State rotate(Sides sides, const AnyArray& a, const AnyArray& turns, const AnyArray& k) {
+    static const TypedKernel kernel("rotations");
+    const std::int64_t n = a.shape()[1];
+    const AnyArray row = numbers(a, n);
+    const AnyArray partner = where(row <= k, k - row, k - row + n);
+    const auto partners = [&](const AnyArray& x, int axis) { return take(x, partner, {axis, Bounds::clip}); };
+    const AnyArray own = sides == Sides::both ? real(diagonal(a)) : sum(real(a * conj(a)), {.axis = 2});
+    const AnyArray coupling = sides == Sides::both
+                                  ? at(take_along_axis(a, reshape(partner, {1, n, 1}), 2, Bounds::clip), 0, 2)
+                                  : sum(a * conj(partners(a, 1)), {.axis = 2});
+    const std::vector<AnyArray> angles = kernel(
+        a.dtype(), own.shape(), {{"k", k}, {"diagonal", own}, {"coupling", coupling}, {"least_scale", least_scale(a)}});
     // cos * x - sin * y, as a correction to x. The cosine of a small angle would round to 1 and stretch the rows.
     // As an expression it is one pass over a matrix of any number of pages.
-    const auto turn = [&](const Floats& x, int axis) {
-        return x - expand_dims(sine, 1 - axis) * (pick(x, partner, axis) + expand_dims(half_tangent, 1 - axis) * x);
+    const auto turn = [&](const AnyArray& x, int axis) {
+        const auto spread = [&](const AnyArray& angle) {
+            return expand_dims(axis == 1 ? angle : conj(angle), 3 - axis);
+        };
+        return x - spread(angles[0]) * (partners(x, axis) + spread(angles[1]) * x);
     };
-    return {next_partner, sides == Sides::both ? turn(turn(a, 0).evaluate(), 1) : turn(a, 0), turn(turns, 0)};
+    return {sides == Sides::both ? turn(turn(a, 1), 2) : turn(a, 1), turn(turns, 1)};
 }
 
-/// Sweeps over a square matrix whose elements are near 1 or less. It gives that matrix, and the identity after the same
-/// rotations of its rows, which has no columns unless it is asked for. The host looks once in each sweep.
-std::pair<Floats, Floats> rotate_until_diagonal(std::string_view operation, Floats a, Sides sides, bool with_turns) {
-    a.evaluate();
-    const std::int64_t n = a.shape()[0];
-    const auto round = compile([&](const auto&... state) { return rotate(sides, state...); });
-    Ints partner = (n - arange(a.context(), n)) % n;
-    Floats turns = eye(a.context(), n, with_turns ? n : 0);
+/// Sweeps over square matrices whose elements are near 1 or less. It gives those matrices, and the identity after the
+/// same rotations of its rows, which has no columns unless it is asked for. The host looks once in each sweep.
+State rotate_until_diagonal(const Job& job, const AnyArray& a, Sides sides, bool with_turns) {
+    const std::int64_t n = a.shape()[1];
+    const auto step = [&](const State& state, const AnyArray& k) { return rotate(sides, state[0], state[1], k); };
+    State state{stored(a), identities(a, n, with_turns ? n : 0)};
     for (int sweep = 0;; ++sweep) {
         // Rounding makes the two triangles drift apart, and no rotation can remove their difference.
-        if (sides == Sides::both) a = 0.5f * (a + transpose(a));
-        if (is_diagonal(sides == Sides::both ? a : pairwise(a, a))) return {a, turns};
-        if (sweep == most_sweeps)
-            throw ConvergenceError(concat(operation, ": no convergence after ", most_sweeps, " sweeps"));
-        for (std::int64_t r = 0; r < n; ++r) std::tie(partner, a, turns) = round(partner, a, turns);
+        if (sides == Sides::both) state[0] = stored(0.5 * (state[0] + adjoint(state[0])));
+        const AnyArray left = off_diagonal(sides == Sides::both ? state[0] : times_adjoint(state[0], state[0]));
+        if (!holds_any(left)) return state;
+        if (sweep == most_sweeps) job.refuse<ConvergenceError>(left, "no convergence after ", most_sweeps, " sweeps");
+        state = repeat(job, state, n, step);
     }
 }
 
-Eigh diagonalise(std::string_view operation, const Floats& matrix, bool with_vectors) {
-    const auto scope = scope_for_square(operation, matrix);
-    const Floats lower = finite_input(operation, tril(matrix));
-    const Floats exponent = reshape(largest_exponent(lower), {});
-    const Floats a = scaled(lower + transpose(tril(lower, -1)), -exponent);
-    const auto [rotated, turns] = rotate_until_diagonal(operation, a, Sides::both, with_vectors);
-    const Floats values = diagonal(rotated).evaluate();
-    const Ints order = argsort(values).evaluate();
-    return {finite_result(operation, scaled(pick(values, order), exponent)), transpose(pick(turns, order)).evaluate()};
+EigOf<AnyArray> diagonalise(std::string_view operation, const AnyArray& matrices, bool with_vectors,
+                            const Control& control) {
+    expect_squares(operation, matrices.shape());
+    Job job(operation, matrices, control);
+    const AnyArray lower = job.finite(hermitian_triangle(job.matrices(matrices)));
+    const AnyArray exponent = largest_exponent(lower);
+    const AnyArray a = scaled(lower + adjoint(tril(lower, -1)), -exponent);
+    const State rotated = rotate_until_diagonal(job, a, Sides::both, with_vectors);
+    const auto [values, order] = dynamic::sort(real(diagonal(rotated[0])));
+    return {job.result(job.checked(scaled(values, at(exponent, 0, 1)))), job.result(adjoint(pick(rotated[1], order)))};
 }
 
-/// QR takes a matrix that is not wide down to a square, whose rows are then turned. With no columns wanted in u, it
-/// gives only s.
-Svd tall_svd(std::string_view operation, const Floats& a, std::int64_t u_columns) {
-    const Context gpu = a.context();
-    const std::int64_t n = a.shape()[1];
-    const bool with_vectors = u_columns > 0;
-    if (n == 0) return {eye(gpu, a.shape()[0], u_columns), zeros(gpu, {0}), zeros(gpu, {0, 0})};
-    const Floats exponent = reshape(largest_exponent(finite_input(operation, a)), {});
-    const Qr reduced = householder_qr(scaled(a, -exponent), u_columns);
-
-    // Then r = turns^T rows.
-    const auto [rows, turns] = rotate_until_diagonal(operation, slice(reduced.r, {{0, n}}), Sides::rows, with_vectors);
-    const Floats lengths = norm(rows, {.axis = 1}).evaluate();
-    const Ints order = argsort((-lengths).evaluate()).evaluate();
-    const Floats s = finite_result(operation, scaled(pick(lengths, order), exponent));
-    if (!with_vectors) return {{}, s, {}};
+/// QR takes a matrix that is not wide down to a square, whose rows are then turned.
+SvdOf<AnyArray> tall_svd(const Job& job, const AnyArray& a, std::optional<Factors> factors) {
+    const std::int64_t n = a.shape()[2];
+    auto [u, r] = householder_qr(job, a, !factors ? 0 : a.shape()[factors == Factors::complete ? 1 : 2]);
+    // Then r = turns^H rows.
+    const State rotated = rotate_until_diagonal(job, block(r, {0, n}), Sides::rows, factors.has_value());
+    const AnyArray &rows = rotated[0], &turns = rotated[1];
+    const auto [s, order] = dynamic::sort(at(lengths(rows, 2), 0, 2), {}, {.descending = true});
+    if (!factors) return {{}, s, {}};
 
     // QR normalises the rows, and also puts orthogonal directions in place of those that are zero.
-    const Floats v = householder_qr(transpose(pick(rows, order)), n).q;
-    Floats u = reduced.q;
-    u.assign({{}, {0, n}}, pairwise(slice(u, {{}, {0, n}}), pick(turns, order)));
-    return {u, s, transpose(v).evaluate()};
+    const AnyArray v = householder_qr(job, adjoint(pick(rows, order)), n).q;
+    assign(u, {{}, {}, {0, n}}, times_adjoint(block(u, {}, {0, n}), pick(turns, order)));
+    return {u, s, adjoint(v)};
+}
+
+SvdOf<AnyArray> checked_svd(std::string_view operation, const AnyArray& matrices, std::optional<Factors> factors,
+                            const Control& control) {
+    Job job(operation, matrices, control);
+    const AnyArray a = job.finite(job.matrices(matrices));
+    const AnyArray exponent = largest_exponent(a);
+    const auto [u, s, vh] = jacobi_svd(job, scaled(a, -exponent), factors);
+    const AnyArray values = job.result(job.checked(scaled(s, at(exponent, 0, 1))));
+    if (!factors) return {{}, values, {}};
+    return {job.result(u), values, job.result(vh)};
 }
 
 } // namespace
 
-Eigh eigh(const Floats& a) { return diagonalise("eigh", a, true); }
-Floats eigvalsh(const Floats& a) { return diagonalise("eigvalsh", a, false).eigenvalues; }
-
-Svd svd(const Floats& a, Factors factors) {
-    const auto scope = scope_for_matrix("svd", a);
-    const bool wide = a.shape()[0] < a.shape()[1];
-    const Floats tall = wide ? transpose(a) : a;
-    const Svd result = tall_svd("svd", tall, tall.shape()[factors == Factors::complete ? 0 : 1]);
-    return wide ? Svd{transpose(result.vh).evaluate(), result.s, transpose(result.u).evaluate()} : result;
+SvdOf<AnyArray> detail::jacobi_svd(const Job& job, const AnyArray& a, std::optional<Factors> factors) {
+    if (a.shape()[1] >= a.shape()[2]) return tall_svd(job, a, factors);
+    const auto [u, s, vh] = tall_svd(job, adjoint(a), factors);
+    if (!factors) return {{}, s, {}};
+    return {adjoint(vh), s, adjoint(u)};
 }
 
-Floats svdvals(const Floats& a) {
-    const auto scope = scope_for_matrix("svdvals", a);
-    return tall_svd("svdvals", a.shape()[0] < a.shape()[1] ? transpose(a) : a, 0).s;
+EigOf<AnyArray> eigh(const AnyArray& a, const Control& control) { return diagonalise("eigh", a, true, control); }
+
+AnyArray eigvalsh(const AnyArray& a, const Control& control) {
+    return diagonalise("eigvalsh", a, false, control).eigenvalues;
 }
+
+SvdOf<AnyArray> svd(const AnyArray& a, Factors factors, const Control& control) {
+    return checked_svd("svd", a, factors, control);
+}
+
+AnyArray svdvals(const AnyArray& a, const Control& control) { return checked_svd("svdvals", a, {}, control).s; }
 
 } // namespace tx::linalg

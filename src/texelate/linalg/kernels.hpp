@@ -1,9 +1,10 @@
-// Running the kernels of shaders/linalg on panels of any height. Not part of the public API.
+// Running the kernels of shaders/linalg in any floating type, on panels of any height. Not part of the public API.
 #pragma once
 
-#include <texelate/array/compile.hpp>
 #include <texelate/array/kernel.hpp>
-#include <texelate/linalg/common.hpp>
+#include <texelate/linalg/job.hpp>
+
+#include <map>
 
 namespace tx::linalg::detail {
 
@@ -12,43 +13,38 @@ inline constexpr std::int64_t panel_width = 32;
 /// A kernel that searches or sums down a panel takes this many rows in each call, as a GPU runs a long loop slowly.
 inline constexpr std::int64_t group_rows = 16;
 
-/// The kernel in shaders/linalg/NAME.glsl, which may use what panel.glsl defines.
-template <Element... More> Kernel<float, More...> linalg_kernel(std::string_view name) {
-    return Kernel<float, More...>(concat(linalg_file("panel.glsl"), linalg_file(concat(name, ".glsl"))),
-                                  {.name = concat("linalg/", name)});
-}
+/// The text of a file in shaders/linalg/, which is compiled into the library.
+std::string_view linalg_file(std::string_view path);
 
-/// A matrix in shape (rows, quads, 4), padded with zeros.
-inline Floats to_quads(const Floats& a) {
-    const Shape padded = a.shape().with(1, round_up(a.shape()[1], 4));
-    return reshape(replace(zeros(a.context(), padded), {{}, {0, a.shape()[1]}}, a), {padded[0], padded[1] / 4, 4});
-}
+/// The files shaders/linalg/NAME.glsl after that of the type's precision, with the names of its types spelt out.
+std::string typed_source(DType dtype, const std::vector<std::string_view>& names);
 
-/// The matrix after quads = step(quads, k) for each k below `steps`. The step is compiled, so k is a uniform.
-template <class Step> Floats step_through(const Floats& a, std::int64_t steps, const Step& step) {
-    const auto compiled = compile(std::ref(step));
-    Floats quads = to_quads(a);
-    for (std::int64_t k = 0; k < steps; ++k) quads = compiled(quads, k);
-    return slice(reshape(quads, {a.shape()[0], 4 * quads.shape()[1]}), {{}, {0, a.shape()[1]}});
-}
+/// The kernel in shaders/linalg/NAME.glsl, which may use real.glsl or complex.glsl, and one file more.
+/// The first axis of its results, and of its inputs that have axes, counts the matrices.
+class TypedKernel {
+public:
+    explicit TypedKernel(std::string_view name, std::string_view shared = "panel", Edge edge = Edge::clamp);
+    std::vector<AnyArray> operator()(DType dtype, const Shape& shape, const std::vector<KernelInput>& inputs) const;
 
-/// Calls a kernel for each quad of each `group` rows of a panel. It gets `panel` and `group` besides the inputs.
-inline Floats over_rows(const Kernel<float>& kernel, const Floats& panel, std::vector<KernelInput> inputs,
-                        std::int64_t group = 1) {
-    const std::int64_t rows = panel.shape()[0];
-    const std::int64_t quads = panel.shape()[1];
-    const std::int64_t tile = round_up(panel.context().limits().page_elements() / (4 * quads) + 1, panel_width);
-    if (rows <= panel_width + tile) {
-        inputs.insert(inputs.end(), {{"panel", panel}, {"group", group}});
-        return kernel({ceil_div(rows, group), quads}, inputs);
-    }
-    // A kernel can read only a few pages. A row depends on no others but the leading ones, so each tile gets those too.
-    std::vector<Floats> parts;
-    for (std::int64_t first = panel_width; first < rows; first += tile) {
-        const Floats part = concatenate({slice(panel, {{0, panel_width}}), slice(panel, {{first, first + tile}})});
-        parts.push_back(slice(over_rows(kernel, part, inputs, group), {{parts.empty() ? 0 : panel_width / group}}));
-    }
-    return concatenate(parts);
-}
+private:
+    std::map<DType, dynamic::Kernel> kernels_;
+};
+
+using State = std::vector<AnyArray>;
+
+/// The state after state = step(state, k) for each k below `steps`. The step is compiled, so k is a uniform.
+State repeat(const Job& job, State state, std::int64_t steps,
+             const std::function<State(const State&, const AnyArray&)>& step);
+
+/// Matrices with their rows padded to whole texels, in the strips that real.glsl and complex.glsl describe.
+AnyArray to_strips(const AnyArray& a);
+
+/// The matrices after `repeat` of a step that takes them in strips.
+AnyArray step_through(const Job& job, const AnyArray& a, std::int64_t steps,
+                      const std::function<AnyArray(const AnyArray&, const AnyArray&)>& step);
+
+/// Calls a kernel for each strip of each `group` rows of a panel. It gets `panel` and `group` besides the inputs.
+AnyArray over_rows(const TypedKernel& kernel, const AnyArray& panel, std::vector<KernelInput> inputs,
+                   std::int64_t group = 1);
 
 } // namespace tx::linalg::detail

@@ -5,42 +5,42 @@ namespace tx::linalg {
 namespace {
 
 /// Scales a vector to length 1, unless it is zero, and returns the length that it had.
-Floats normalise(Floats& v) {
-    Floats length = sqrt(inner(v, v)).evaluate();
-    v = where(length == 0, 0, v / length).evaluate();
+AnyArray normalise(AnyArray& v) {
+    AnyArray length = sqrt(squared_length(v));
+    v = stored(where(length == 0, 0, v / length));
     return length;
 }
 
-Stepper start_lsqr(double rtol, const System& system, Floats x, Floats u) {
-    Floats v = system.a_transposed(u);
-    Floats alpha = normalise(v);
-    Floats w = v;
-    Floats rho_bar = alpha;
-    Floats residual = inner(u, u);
-    const double flat = 0.5 * std::max(rtol, epsilon) * system.gain;
+Stepper start_lsqr(double rtol, const System& system, AnyArray x, AnyArray u) {
+    AnyArray v = system.a_adjoint(u);
+    AnyArray alpha = normalise(v);
+    AnyArray w = v;
+    AnyArray rho_bar = alpha;
+    AnyArray residual = squared_length(u);
+    const double flat = 0.5 * std::max(rtol, Precision(u).epsilon) * system.gain;
     return [=]() mutable -> Step {
         u = minus_times(system.a(v), alpha, u);
-        const Floats beta = normalise(u);
-        v = minus_times(system.a_transposed(u), beta, v);
+        const AnyArray beta = normalise(u);
+        v = minus_times(system.a_adjoint(u), beta, v);
         alpha = normalise(v);
 
-        const Floats rho = hypot(rho_bar, beta).evaluate();
-        const Floats cosine = ratio(rho_bar, rho);
-        const Floats sine = ratio(beta, rho);
-        x = plus_times(x, (cosine * (residual / rho)).evaluate(), w);
-        w = minus_times(v, (sine * (alpha / rho)).evaluate(), w);
-        rho_bar = (-cosine * alpha).evaluate();
-        residual = (sine * residual).evaluate();
-        // |rho_bar| is |a^T r| / |r|.
+        const AnyArray rho = stored(hypot(rho_bar, beta));
+        const AnyArray cosine = ratio(rho_bar, rho);
+        const AnyArray sine = ratio(beta, rho);
+        x = plus_times(x, cosine * (residual / rho), w);
+        w = minus_times(v, sine * (alpha / rho), w);
+        rho_bar = stored(-cosine * alpha);
+        residual = stored(sine * residual);
+        // |rho_bar| is |a^H r| / |r|.
         return {x, where(abs(rho_bar) <= flat, signal(Stop::least_squares), residual * residual)};
     };
 }
 
 } // namespace
 
-Solution lsqr(const Operator& a, const Floats& b, const SolverOptions& options) {
+SolutionOf<AnyArray> lsqr(const AnyOperator& a, const AnyArray& b, const AnySolverOptions& options) {
     const auto start = std::bind_front(start_lsqr, options.rtol);
-    return iterate({.name = "lsqr", .start = start, .needs_transpose = true, .least_squares = true}, a, b, options);
+    return iterate({.name = "lsqr", .start = start, .needs_adjoint = true, .least_squares = true}, a, b, options);
 }
 
 } // namespace tx::linalg

@@ -4,181 +4,203 @@
 namespace tx::linalg {
 namespace {
 
-/// The share of the largest singular value up to which others count as zero, after checking the arguments.
-double rank_cutoff(std::string_view operation, const Floats& a, std::optional<double> rtol) {
-    if (rtol && !(*rtol >= 0)) throw ArgumentError(concat(operation, ": rtol must be 0 or more, but is ", *rtol));
-    finite_input(operation, a);
-    return rtol.value_or(4 * epsilon * std::sqrt(static_cast<double>(std::min(a.shape()[0], a.shape()[1]))));
+/// For each matrix, the share of the largest singular value up to which others count as zero.
+AnyArray rank_cutoffs(const Job& job, const AnyArray& a, const Tolerance& rtol) {
+    const Precision precision(a);
+    const auto side = static_cast<double>(std::min(a.shape()[1], a.shape()[2]));
+    const double number = rtol.number.value_or(4 * precision.epsilon * std::sqrt(side));
+    if (!(number >= 0)) throw ArgumentError(concat(job.name, ": rtol must be 0 or more, but is ", number));
+    if (!rtol.each.has_value()) return dynamic::scalar(std::min(number, 1.0), precision.dtype);
+    const AnyArray given = astype(job.flattened(rtol.each, 0), precision.dtype);
+    job.refuse<ArgumentError>(!(given >= 0), "rtol must be 0 or more");
+    return expand_dims(given, 1);
 }
 
-std::int64_t rank_of(const Floats& singular_values, double cutoff) {
-    const std::vector<float> s = singular_values.to_vector();
-    return std::count_if(s.begin(), s.end(), [&](float value) { return value > cutoff * s[0]; });
+/// The ranks, in a shape that broadcasts against the matrices.
+AnyArray ranks_of(const AnyArray& s, const AnyArray& cutoffs) {
+    return expand_dims(sum(s > cutoffs * slice(s, {{}, {0, 1}}), along(1)), 2);
 }
 
-/// A matrix, or its transpose, with each column scaled to peak near 1. A column in small units then counts for the rank
-/// as the others do. As in numpy, one that is within float64's rounding of the largest does not.
+/// Matrices, or their adjoints, with each column scaled to peak near 1. A column in small units then counts for the
+/// rank as the others do. As in numpy, one that is within float64's rounding of the largest does not.
 struct EvenColumns {
-    EvenColumns(const Floats& a, bool transposed) : turned(transposed) {
-        const Floats tall = (turned ? transpose(a) : a).evaluate();
-        const Floats own = largest_exponent(tall, 0);
-        const Array<bool> counts = own >= largest_exponent(tall) - 48 && any(tall, {.axis = 0, .keepdims = true});
-        exponents = where(counts, own, largest_exponent(tall)).evaluate();
-        matrix = scaled(tall, -exponents).evaluate();
+    EvenColumns(const AnyArray& a, bool adjoints) : turned(adjoints) {
+        const AnyArray tall = turned ? adjoint(a) : a;
+        const AnyArray own = max(exponents_of(tall), along(1));
+        const AnyArray largest = largest_exponent(tall);
+        exponents = where(own >= largest - 48, own, largest);
+        matrix = scaled(tall, -exponents);
     }
 
     bool turned;
-    Floats exponents;
-    Floats matrix;
-    std::int64_t rank = 0;
+    AnyArray exponents;
+    AnyArray matrix;
+    /// The matrices whose rank is highest this way.
+    AnyArray chosen;
 };
 
-/// The scaling of columns, or in a wide or square matrix of rows, that shows a higher rank than `rank`, if any does.
-std::optional<EvenColumns> revealing_scale(const Floats& a, std::int64_t rank, double cutoff) {
-    std::optional<EvenColumns> best;
+/// The scalings of columns, or in a wide or square matrix of rows, that show a higher rank. It raises the ranks.
+std::vector<EvenColumns> revealing_scales(const Job& job, const AnyArray& a, AnyArray& ranks, const AnyArray& cutoffs) {
+    const std::int64_t full = std::min(a.shape()[1], a.shape()[2]);
+    std::vector<EvenColumns> scales;
     for (const bool turned : {false, true}) {
-        const std::int64_t columns = a.shape()[turned ? 0 : 1];
-        if (rank == columns || columns > a.shape()[turned ? 1 : 0]) continue;
+        if (a.shape()[turned ? 1 : 2] > full || !holds_any(ranks < full)) continue;
         EvenColumns even(a, turned);
-        if ((max(even.exponents) - min(even.exponents)).item() < 4) continue; // That would only move the cutoff.
-        even.rank = rank_of(svdvals(even.matrix), cutoff);
-        if (even.rank <= rank) continue;
-        rank = even.rank;
-        best = even;
+        // Less than this would only move the cutoff.
+        const AnyArray uneven = max(even.exponents, along(2)) - min(even.exponents, along(2)) >= 4 && ranks < full;
+        if (!holds_any(uneven)) continue;
+        const AnyArray found = ranks_of(jacobi_svd(job, even.matrix, {}).s, cutoffs);
+        even.chosen = uneven && found > ranks;
+        if (!holds_any(even.chosen)) continue;
+        ranks = where(even.chosen, found, ranks);
+        for (EvenColumns& earlier : scales) earlier.chosen = earlier.chosen && !even.chosen;
+        scales.push_back(even);
     }
-    return best;
+    return scales;
 }
 
-/// b - a x, with about three more digits than float32 gives. The leading bits of a and x are so few
-/// that their product is exact.
-Floats accurate_residual(const Floats& a, const Floats& x, const Floats& b) {
-    const double bits = std::max(std::floor((22 - std::log2(static_cast<double>(a.shape()[1] + 1))) / 2), 0.0);
-    const auto leading = [&](const Floats& values, int axis) {
-        const Floats unit = (largest_exponent(values.evaluate(), axis) - bits).evaluate();
-        return scaled(round(scaled(values, -unit)).evaluate(), unit).evaluate();
+/// b - a x, with nearly half as many digits again as the type has. The leading bits of a and x are so few that their
+/// product is exact.
+AnyArray accurate_residual(const AnyArray& a, const AnyArray& x, const AnyArray& b) {
+    const auto terms = static_cast<double>(a.shape()[2] * (is_complex(a.dtype()) ? 2 : 1) + 1);
+    const double bits = std::max(std::floor((Precision(a).digits - 2 - std::log2(terms)) / 2), 0.0);
+    const auto leading = [&](const AnyArray& values, int axis) {
+        const AnyArray unit = largest_exponent(stored(values), axis) - bits;
+        return scaled(round(scaled(values, -unit)), unit);
     };
-    const Floats a_high = leading(a, 1);
-    const Floats x_high = leading(x, 0);
-    const auto product = [](const Floats& p, const Floats& q) { return matmul(p.evaluate(), q.evaluate()).evaluate(); };
-    return ((b - product(a_high, x_high)) - (product(a_high, x - x_high) + product(a - a_high, x))).evaluate();
+    const AnyArray a_high = leading(a, 2);
+    const AnyArray x_high = leading(x, 1);
+    return stored((b - times(a_high, x_high)) - (times(a_high, x - x_high) + times(a - a_high, x)));
 }
 
-/// The pseudo-inverse of a matrix, as left right^T times 2^-exponent.
-struct PseudoInverse {
-    PseudoInverse(std::string_view operation, const Floats& a, std::optional<double> rtol) {
-        const double cutoff = rank_cutoff(operation, a, rtol);
-        const Svd parts = svd(a);
-        singular_values = parts.s;
-        rank = rank_of(parts.s, cutoff);
-        exponent = reshape(largest_exponent(a), {});
-        if (const auto even = rtol ? std::nullopt : revealing_scale(a, rank, cutoff)) {
-            rank = even->rank;
-            invert_scaled(operation, *even);
-        } else {
-            invert({parts.u, scaled(parts.s, -exponent).evaluate(), parts.vh});
-        }
-    }
+/// A pseudo-inverse, as left right^H.
+struct Inverse {
+    Inverse(const SvdOf<AnyArray>& parts, const AnyArray& ranks)
+        : left(stored(where(column_numbers(parts.s) < ranks, adjoint(parts.vh) / expand_dims(parts.s, 1), 0))),
+          right(parts.u) {}
+    AnyArray operator()(const AnyArray& b) const { return times(left, adjoint_times(right, b)); }
 
-    Floats operator()(const Floats& b) const {
-        return matmul(left, matmul(right, b, {.transpose_a = true}).evaluate()).evaluate();
-    }
-
-    Floats singular_values;
-    std::int64_t rank;
-    Floats exponent;
-    Floats left;
-    Floats right;
-
-private:
-    void invert(const Svd& parts) {
-        left = (transpose(slice(parts.vh, {{0, rank}})) / slice(parts.s, {{0, rank}})).evaluate();
-        right = slice(parts.u, {{}, {0, rank}}).evaluate();
-    }
-
-    void invert_scaled(std::string_view operation, const EvenColumns& even) {
-        const Svd parts = svd(even.matrix);
-        invert(parts);
-        const Floats units = transpose(exponent - even.exponents).evaluate();
-        if (rank < even.matrix.shape()[1]) shorten(operation, even.matrix, transpose(slice(parts.vh, {{rank}})), units);
-        left = scaled(left, units).evaluate();
-        if (even.turned) std::swap(left, right);
-    }
-
-    /// Solutions are shortest in the scaled units. This moves them along the null space, to be so in the caller's.
-    void shorten(std::string_view operation, const Floats& a, Floats null, const Floats& units) {
-        const Floats zero = zeros(a.context(), {a.shape()[0], null.shape()[1]}).evaluate();
-        null = (null + (*this)(accurate_residual(a, null, zero))).evaluate();
-        // Noise in a column that is part of no dependency would be magnified by its units.
-        null = where(norm(null, {.axis = 1, .keepdims = true}) > 64 * epsilon, null, 0).evaluate();
-        const Floats basis = householder_qr(scaled(null, units), null.shape()[1]).q;
-        const Floats along = matmul(basis, scaled(left, units), {.transpose_a = true}).evaluate();
-        const Floats move = scaled(matmul(basis, along).evaluate(), -units).evaluate();
-        if (norm(matmul(a, move)).item() > 0.25)
-            throw LinAlgError(concat(operation, ": the matrix is rank-deficient, and its scales are too far apart to ",
-                                     "find the shortest solution in float32; centre and scale it, or give rtol"));
-        left = (left - move).evaluate();
-    }
+    AnyArray left;
+    AnyArray right;
 };
 
-/// Solves for each column of b, and then for the residual that is left.
-Lstsq fit(const Floats& a, const PseudoInverse& inverse, const Floats& b) {
-    const Floats size = largest_exponent(b, 0);
-    const Floats rhs = scaled(b, -size).evaluate();
-    // What would vanish beside the rest of its column is solved for apart.
-    const Floats small = where(abs(rhs) < 0x1p-80f && abs(b) >= least_normal, b, 0).evaluate();
-    const bool apart = any(small).item();
-    const Floats large = apart ? where(small == 0, rhs, 0).evaluate() : rhs;
+/// The pseudo-inverses of matrices times 2^-exponent, by way of their even columns.
+Inverse invert_scaled(const Job& job, const EvenColumns& even, const AnyArray& ranks, const AnyArray& exponent) {
+    const AnyArray& a = even.matrix;
+    const SvdOf<AnyArray> parts = jacobi_svd(job, a, Factors::reduced);
+    const AnyArray units = matrix_transpose(exponent - even.exponents);
+    Inverse inverse(parts, ranks);
+    // Solutions are shortest in the scaled units. This moves them along the null space, to be so in the caller's.
+    if (const AnyArray in_null = even.chosen && column_numbers(a) < a.shape()[2] - ranks; holds_any(in_null)) {
+        AnyArray null = where(in_null, adjoint(block(parts.vh, {.step = -1})), 0);
+        null = null + inverse(accurate_residual(a, null, filled(a, a.shape(), 0)));
+        // Noise in a column that is part of no dependency would be magnified by its units.
+        null = where(lengths(null, 2) > 64 * Precision(a).epsilon, null, 0);
+        const AnyArray basis = where(in_null, householder_qr(job, scaled(null, units), a.shape()[2]).q, 0);
+        const AnyArray move = scaled(times(basis, adjoint_times(basis, scaled(inverse.left, units))), -units);
+        job.refuse<LinAlgError>(lengths(times(a, move), {1, 2}) > 0.25,
+                                "the matrix is rank-deficient, and its scales are too far apart to find the shortest ",
+                                "solution in ", Precision(a).dtype, "; centre and scale it, or give rtol");
+        inverse.left = inverse.left - move;
+    }
+    inverse.left = scaled(inverse.left, units);
+    if (even.turned) std::swap(inverse.left, inverse.right);
+    return inverse;
+}
 
-    const Floats columns = largest_exponent(a, 0);
-    const Floats even = scaled(a, -columns).evaluate();
-    const Floats units = (transpose(columns) - inverse.exponent).evaluate();
-    const auto residual_of = [&](const Floats& y) {
-        return accurate_residual(even, scaled(y, units).evaluate(), large);
-    };
-    const auto lengths = [](const Floats& r) { return norm(r, {.axis = 0}).evaluate(); };
-    Floats y = inverse(large);
-    Floats residual = residual_of(y);
-    for (int round = 0; round < 2; ++round) {
-        const Floats next = (y + inverse(residual)).evaluate();
-        const Floats next_residual = residual_of(next);
-        // With an rtol that keeps singular values of mere rounding, refinement diverges.
-        const Array<bool> sound = (lengths(next_residual) <= 2 * lengths(residual)).evaluate();
-        y = where(sound, next, y).evaluate();
-        residual = where(sound, next_residual, residual).evaluate();
+/// The SVD of matrices times 2^-exponent, and their ranks.
+struct Spectrum {
+    Spectrum(const Job& job, const AnyArray& a, const Tolerance& rtol, std::optional<Factors> factors) {
+        const AnyArray cutoffs = rank_cutoffs(job, a, rtol);
+        exponent = largest_exponent(a);
+        parts = jacobi_svd(job, scaled(a, -exponent), factors);
+        ranks = ranks_of(parts.s, cutoffs);
+        if (!rtol.number && !rtol.each.has_value()) scales = revealing_scales(job, a, ranks, cutoffs);
     }
 
-    const Lstsq most{scaled(y, size - inverse.exponent).evaluate(),
-                     scaled(lengths(residual), reshape(size, {size.size()})).evaluate(), inverse.rank,
-                     inverse.singular_values};
-    if (!apart) return most;
-    const Lstsq rest = fit(a, inverse, small);
-    return {most.x + rest.x, hypot(most.residual_norms, rest.residual_norms).evaluate(), most.rank,
-            most.singular_values};
+    Inverse inverse(const Job& job) const {
+        Inverse found(parts, ranks);
+        for (const EvenColumns& even : scales) {
+            const Inverse other = invert_scaled(job, even, ranks, exponent);
+            found.left = where(even.chosen, other.left, found.left);
+            found.right = where(even.chosen, other.right, found.right);
+        }
+        return found;
+    }
+    Array<std::int32_t> shaped_ranks(const Job& job) const {
+        return Array<std::int32_t>(job.shaped(reshape(ranks, {ranks.size()})));
+    }
+
+    AnyArray exponent;
+    SvdOf<AnyArray> parts;
+    AnyArray ranks;
+    std::vector<EvenColumns> scales;
+};
+
+struct Fit {
+    AnyArray x;
+    AnyArray residual_norms;
+};
+
+/// Solves for each column of b, and then for the residual that is left. The inverse is that of a times 2^-exponent.
+Fit fit(const AnyArray& a, const Inverse& inverse, const AnyArray& exponent, const AnyArray& b) {
+    const Precision precision(a);
+    const AnyArray size = largest_exponent(b, 1);
+    // What would vanish beside the rest of its column is solved for apart.
+    const AnyArray own = exponents_of(b);
+    const AnyArray small = own - size < precision.least_exponent + 2 * precision.digits - 2;
+    const AnyArray large = stored(where(small, 0, scaled(b, -size)));
+
+    const AnyArray columns = largest_exponent(a, 1);
+    const AnyArray even = scaled(a, -columns);
+    const AnyArray units = matrix_transpose(columns) - exponent;
+    const auto residual_of = [&](const AnyArray& y) { return accurate_residual(even, scaled(y, units), large); };
+    AnyArray y = inverse(large);
+    AnyArray residual = residual_of(y);
+    for (int refinement = 0; refinement < 2; ++refinement) {
+        const AnyArray next = stored(y + inverse(residual));
+        const AnyArray next_residual = residual_of(next);
+        // With an rtol that keeps singular values of mere rounding, refinement diverges.
+        const AnyArray sound = lengths(next_residual, 1) <= 2 * lengths(residual, 1);
+        y = where(sound, next, y);
+        residual = stored(where(sound, next_residual, residual));
+    }
+
+    Fit most{scaled(y, size - exponent), scaled(lengths(residual, 1), size)};
+    const AnyArray apart = small && own >= precision.least_exponent;
+    if (!holds_any(apart)) return most;
+    const Fit rest = fit(a, inverse, exponent, stored(where(apart, b, 0)));
+    return {most.x + rest.x, hypot(most.residual_norms, rest.residual_norms)};
 }
 
 } // namespace
 
-Lstsq lstsq(const Floats& a, const Floats& b, std::optional<double> rtol) {
-    const auto scope = scope_for_matrix("lstsq", a);
-    const Floats columns = right_hand_side("lstsq", a, b);
-    const Lstsq found = fit(a, PseudoInverse("lstsq", a, rtol), columns);
-    const Floats x = finite_result("lstsq", found.x);
-    if (b.rank() == 2) return found;
-    return {reshape(x, {x.size()}), reshape(found.residual_norms, {}), found.rank, found.singular_values};
+LstsqOf<AnyArray> lstsq(const AnyArray& matrices, const AnyArray& b, const Tolerance& rtol, const Control& control) {
+    Job job("lstsq", matrices, control, b);
+    const AnyArray columns = job.columns();
+    const AnyArray a = job.finite(job.matrices(matrices));
+    const Spectrum spectrum(job, a, rtol, Factors::reduced);
+    const AnyArray singular_values = job.checked(scaled(spectrum.parts.s, at(spectrum.exponent, 0, 1)));
+    const Fit found = fit(a, spectrum.inverse(job), spectrum.exponent, columns);
+    return {job.solution(job.checked(found.x)), at(job.solution(found.residual_norms), 0, b.rank() == 1 ? -1 : -2),
+            spectrum.shaped_ranks(job), job.result(singular_values)};
 }
 
-Floats pinv(const Floats& a, std::optional<double> rtol) {
-    const auto scope = scope_for_matrix("pinv", a);
-    const PseudoInverse inverse("pinv", a, rtol);
-    return finite_result("pinv", scaled(pairwise(inverse.left, inverse.right), -inverse.exponent));
+AnyArray pinv(const AnyArray& a, const Tolerance& rtol, const Control& control) {
+    Job job("pinv", a, control);
+    const Spectrum spectrum(job, job.finite(job.matrices(a)), rtol, Factors::reduced);
+    const Inverse inverse = spectrum.inverse(job);
+    return job.result(job.checked(scaled(times_adjoint(inverse.left, inverse.right), -spectrum.exponent)));
 }
 
-std::int64_t matrix_rank(const Floats& a, std::optional<double> rtol) {
-    const auto scope = scope_for_matrix("matrix_rank", a);
-    const double cutoff = rank_cutoff("matrix_rank", a, rtol);
-    const std::int64_t rank = rank_of(svdvals(a), cutoff);
-    const auto even = rtol ? std::nullopt : revealing_scale(a, rank, cutoff);
-    return even ? even->rank : rank;
+Array<std::int32_t> matrix_ranks(const AnyArray& a, const Tolerance& rtol, const Control& control) {
+    Job job("matrix_rank", a, {.poll = control.poll}); // No integer can stand for NaN.
+    return Spectrum(job, job.finite(job.matrices(a)), rtol, {}).shaped_ranks(job);
+}
+
+std::int64_t matrix_rank(const AnyArray& a, const Tolerance& rtol, const Control& control) {
+    expect_one_matrix("matrix_rank", a.shape(), "matrix_ranks");
+    return matrix_ranks(a, rtol, control).item();
 }
 
 } // namespace tx::linalg

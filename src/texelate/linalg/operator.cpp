@@ -1,62 +1,73 @@
 // Linear operators and the Jacobi preconditioner.
-#include <texelate/linalg/common.hpp>
-#include <texelate/linalg/solvers.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/linalg/any_solvers.hpp>
+#include <texelate/linalg/notation.hpp>
 
 namespace tx::linalg {
 namespace {
 
-Floats checked_product(const Operator::Function& function, const Floats& x, std::int64_t rows, std::int64_t columns) {
+AnyArray checked_product(const AnyOperator::Function& function, const AnyArray& x, std::int64_t rows,
+                         std::int64_t columns) {
     if (x.shape() != Shape{columns})
         throw ShapeError(concat("Operator: needs a vector of length ", columns, ", but the shape is ", x.shape()));
-    Floats y = function(x.evaluate());
+    const AnyArray y = function(stored(x));
     if (y.shape() != Shape{rows})
         throw ShapeError(concat("Operator: the function returned shape ", y.shape(), " instead of ", Shape{rows}));
-    return y;
+    return astype(y, promote(x.dtype(), y.dtype()));
+}
+
+void expect_square(const Shape& shape) {
+    if (shape.rank() != 2 || shape[0] != shape[1])
+        throw ShapeError(concat("jacobi: needs one square matrix, but the shape is ", shape));
 }
 
 } // namespace
 
-Operator::Operator(Shape shape, Function apply, Function transposed)
-    : shape_(std::move(shape)), apply_(std::move(apply)), transposed_(std::move(transposed)) {
+AnyOperator::AnyOperator(Shape shape, Function apply, Function adjoint, DType dtype)
+    : shape_(std::move(shape)), apply_(std::move(apply)), adjoint_(std::move(adjoint)), dtype_(dtype) {
     if (shape_.rank() != 2 || shape_[0] < 0 || shape_[1] < 0)
         throw ShapeError(concat("Operator: needs the shape of a matrix, but got ", shape_));
     if (!apply_) throw ArgumentError("Operator: the function is empty");
 }
 
-Operator::Operator(const CsrMatrix& matrix)
-    : Operator(
-          matrix.shape(), [matrix](const Floats& x) { return matmul(matrix, x); },
-          [matrix, kept = std::make_shared<std::optional<CsrMatrix>>()](const Floats& x) {
+AnyOperator::AnyOperator(const AnyCsrMatrix& matrix)
+    : AnyOperator(
+          matrix.shape(), [matrix](const AnyArray& x) { return matrix.times(x); },
+          [matrix, kept = std::make_shared<std::optional<AnyCsrMatrix>>()](const AnyArray& x) {
               const auto scope = matrix.context().scope(); // Its lock also guards `kept`.
-              if (!*kept) *kept = matrix_transpose(matrix);
-              return matmul(**kept, x);
-          }) {}
+              if (!*kept) *kept = matrix.transposed(true);
+              return (*kept)->times(x);
+          },
+          matrix.dtype()) {}
 
-Operator::Operator(const Floats& matrix)
-    : Operator(
-          matrix.shape(), [matrix](const Floats& x) { return matmul(matrix.evaluate(), x); },
-          [matrix](const Floats& x) { return matmul(x, matrix.evaluate()); }) {}
-
-Floats Operator::operator()(const Floats& x) const { return checked_product(apply_, x, shape_[0], shape_[1]); }
-
-Floats Operator::transposed(const Floats& x) const {
-    if (!transposed_) throw ArgumentError("Operator: no function was given for the transpose");
-    return checked_product(transposed_, x, shape_[1], shape_[0]);
+AnyOperator AnyOperator::dense(const AnyArray& matrix) {
+    return {matrix.shape(), [matrix](const AnyArray& x) { return dynamic::matrix_product(stored(matrix), x); },
+            [matrix](const AnyArray& x) { return dynamic::matrix_product(x, conj(stored(matrix))); }, matrix.dtype()};
 }
 
-Operator jacobi(const CsrMatrix& matrix) {
-    expect_square("jacobi", matrix.shape());
+AnyArray AnyOperator::operator()(const AnyArray& x) const { return checked_product(apply_, x, shape_[0], shape_[1]); }
+
+AnyArray AnyOperator::adjoint(const AnyArray& x) const {
+    if (!adjoint_) throw ArgumentError("Operator: no function was given for the transpose");
+    return checked_product(adjoint_, x, shape_[1], shape_[0]);
+}
+
+AnyOperator jacobi(const AnyCsrMatrix& matrix) {
+    expect_square(matrix.shape());
     return jacobi(matrix.diagonal());
 }
 
-Operator jacobi(const Floats& matrix_or_diagonal) {
-    const Floats& given = matrix_or_diagonal;
-    if (given.rank() != 1) expect_square("jacobi", given.shape());
-    const Floats pivots = finite_input("jacobi", given.rank() == 1 ? given : diagonal(given), "the diagonal");
-    if (any(pivots == 0).item())
+AnyOperator jacobi(const AnyArray& matrix_or_diagonal) {
+    const AnyArray& given = matrix_or_diagonal;
+    if (given.rank() != 1) expect_square(given.shape());
+    const AnyArray pivots = given.rank() == 1 ? given : diagonal(given);
+    if (!is_finite(pivots)) throw ArgumentError("jacobi: the diagonal holds NaN or an infinity");
+    if (holds_any(pivots == 0))
         throw ArgumentError(concat("jacobi: the diagonal is zero in row ", argmax(pivots == 0).item(), " (from 0)"));
-    const auto apply = [pivots](const Floats& x) { return x / pivots; };
-    return {{pivots.size(), pivots.size()}, apply, apply};
+    return {{pivots.size(), pivots.size()},
+            [pivots](const AnyArray& x) { return x / pivots; },
+            [pivots](const AnyArray& x) { return x / conj(pivots); },
+            pivots.dtype()};
 }
 
 } // namespace tx::linalg

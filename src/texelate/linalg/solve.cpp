@@ -1,141 +1,107 @@
-// What LU gives: solutions, inverses and determinants.
+// Solutions and inverses, from LU.
 #include <texelate/linalg/common.hpp>
-
-#include <numbers>
+#include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 namespace {
 
 /// Rounding leaves a singular matrix with an estimated condition number above this, rather than an infinite one.
-constexpr double worst_condition = 0.25 / epsilon;
+double worst_condition(const AnyArray& a) { return 0.25 / Precision(a).epsilon; }
 
-/// Whether elimination made the elements of a balanced matrix so large that its rounding swamps the small ones. They
-/// can double with each column, but in a random matrix they stay below about n^(2/3).
-bool has_grown(const PackedLu& packed) {
-    const auto limit = static_cast<float>(64 + packed.factors.shape()[0]);
-    return !all(abs(packed.factors) <= limit).item();
+/// Solves each small real system in one call of a kernel, if that can vouch for all of them.
+std::optional<AnyArray> solve_in_one_pass(const AnyArray& a, const AnyArray& b) {
+    static const TypedKernel kernel("small_solve", "panel", Edge::zero);
+    // A call inverts its matrix, which is too much to repeat for each of many columns.
+    if (is_complex(a.dtype()) || a.shape()[1] > 8 || b.shape()[2] > 8 || b.size() == 0) return {};
+    const std::vector<AnyArray> halves =
+        kernel(a.dtype(), {b.shape()[0], b.shape()[2]},
+               {{"a", to_strips(a)}, {"b", b}, {"worst_condition", worst_condition(a)}});
+    const AnyArray x = block(matrix_transpose(concatenate(halves, 2)), {0, a.shape()[1]});
+    return is_finite(x) ? std::optional(x) : std::nullopt;
 }
 
-/// Factors a balanced matrix: by LU, or where that grows by QR, which cannot.
-DirectSolver factored(std::string_view operation, const Floats& a) {
-    const PackedLu packed = packed_lu(a);
-    if (has_grown(packed)) {
-        return [factors = householder_qr(a, a.shape()[0])](const Floats& b) {
-            return substitute(factors.r, matmul(factors.q, b, {.transpose_a = true}).evaluate(), false);
+/// Seeded normal values, the same for each matrix of a stack.
+AnyArray noise_for(const AnyArray& a, std::int64_t rows, std::int64_t columns) {
+    const AnyArray noise = random_normal(a.context(), {rows, columns}, 1);
+    return broadcast_to(astype(noise, a.dtype()), {a.shape()[0], rows, columns});
+}
+
+/// Factors balanced matrices: by LU, or if that grows by QR, which cannot.
+DirectSolver factored(const Job& job, const AnyArray& a) {
+    const PackedLu packed = packed_lu(job, a);
+    if (holds_any(has_grown(packed))) {
+        return [&job, factors = householder_qr(job, a, a.shape()[1])](const AnyArray& b) {
+            return substitute(job, factors.r, adjoint_times(factors.q, b), false);
         };
     }
-    expect_pivots(operation, packed.factors);
-    return [packed](const Floats& b) {
-        return substitute(packed.factors, substitute_unit(packed.factors, pick(b, packed.permutation)), false);
+    expect_pivots(job, packed.factors);
+    return [&job, packed](const AnyArray& b) {
+        const AnyArray y = substitute_unit(job, packed.factors, pick(b, packed.permutation));
+        return substitute(job, packed.factors, y, false);
     };
 }
 
 /// Solves for the columns of b, and refuses a matrix that is singular to working precision.
-Floats checked_solve(std::string_view operation, const Floats& a, const Floats& b) {
-    const std::int64_t n = a.shape()[0];
-    const std::int64_t count = b.shape()[1];
-    if (n == 0) return b;
-    const Balanced balanced(finite_input(operation, a));
-    const DirectSolver solver = factored(operation, balanced.matrix);
-    const auto solve_and_check = [&](const Floats& rhs) {
+AnyArray checked_solve(const Job& job, const AnyArray& a, const AnyArray& b) {
+    const std::int64_t count = b.shape()[2];
+    if (a.size() == 0) return b;
+    if (const auto x = solve_in_one_pass(a, b)) return *x;
+    const Balanced balanced(a);
+    const DirectSolver solver = factored(job, balanced.matrix);
+    bool estimated = false;
+    const auto solve_and_check = [&](const AnyArray& rhs) {
+        if (std::exchange(estimated, true)) return solver(rhs);
         // A few random columns ride along. The mean square length of their solutions estimates |inverse|^2.
         constexpr int probes = 4;
-        const Floats y =
-            solver(concatenate({rhs, random_normal(a.context(), {n, probes}, 1).evaluate()}, 1).evaluate());
-        const double inverse_norm = norm(slice(y, {{}, {count}}).evaluate()).item() / std::sqrt(double{probes});
-        const double condition = inverse_norm * max(norm(balanced.matrix, {.axis = 0})).item();
-        if (!(condition < worst_condition))
-            throw SingularMatrixError(
-                concat(operation, ": the matrix is singular to float32's precision (its condition ", "number is above ",
-                       std::lround(worst_condition), "); lstsq and lu_solve accept it"));
-        return slice(y, {{}, {0, count}}).evaluate();
+        const AnyArray y = solver(concatenate({rhs, noise_for(a, a.shape()[1], probes)}, 2));
+        const AnyArray condition = lengths(block(y, {}, {count}), {1, 2}) * max(lengths(balanced.matrix, 1), along(2));
+        job.refuse<SingularMatrixError>(!(condition < worst_condition(a) * std::sqrt(double{probes})),
+                                        "the matrix is singular to ", Precision(a).dtype,
+                                        "'s precision (its condition number is above ",
+                                        std::llround(worst_condition(a)), "); lstsq and lu_solve accept it");
+        return block(y, {}, {0, count});
     };
-    return count == 0 ? solve_and_check(b) : balanced.solve(operation, b, solve_and_check);
+    return count == 0 ? solve_and_check(b) : balanced.solve(job, b, solve_and_check);
 }
 
 /// Throws if a column of u is far larger than that of l u, whose length a few random combinations of rows estimate.
-void expect_little_growth(std::string_view operation, const Lu& factors) {
+void expect_little_growth(const Job& job, const AnyArray& l, const AnyArray& upper) {
     constexpr int probes = 8;
-    const std::int64_t n = factors.l.shape()[0];
-    const Floats l = (tril(factors.l, -1) + eye(factors.l.context(), n)).evaluate();
-    const Floats upper = triu(factors.u).evaluate();
-    const Floats u = scaled(upper, -largest_exponent(upper, 0)).evaluate();
-    const Floats noise = random_normal(l.context(), {probes, n}, 1).evaluate();
-    const Floats lengths = norm(matmul(matmul(noise, l).evaluate(), u).evaluate(), {.axis = 0});
-    if (any(lengths < std::sqrt(double{probes}) / 1024 && diagonal(u) != 0).item())
-        throw LinAlgError(concat(operation,
-                                 ": elimination made the elements of u over 1000 times those of the matrix, ",
-                                 "so its rounding would spoil the solution; use solve"));
-}
-
-/// The determinant of a matrix with this diagonal, after its rows are put in this order.
-Slogdet determinant_of(const Floats& pivots, const Ints& order) {
-    if (any(abs(pivots.evaluate()) < least_normal).item()) return {0, -std::numeric_limits<double>::infinity()};
-
-    // Each negative pivot flips the sign, and so does each pair of rows that is out of order.
-    const Ints place = arange(order.context(), order.size());
-    const auto crossed = expand_dims(place, 1) < place && expand_dims(order, 1) > order;
-    const std::int64_t flips = count_nonzero(crossed).item() + count_nonzero(pivots < 0).item();
-
-    // The powers of two add up exactly, so only the logarithms of numbers near 1 are rounded.
-    const Floats powers = round(log2(abs(pivots))).evaluate();
-    const double whole = static_cast<double>(sum(powers.astype<std::int32_t>()).item());
-    const double rest = sum(log(scaled(abs(pivots), -powers))).item();
-    return {flips % 2 == 0 ? 1.0 : -1.0, whole * std::numbers::ln2 + rest};
-}
-
-Slogdet determinant_of(const PackedLu& packed) {
-    return determinant_of(diagonal(finite_result("det", packed.factors)), packed.permutation);
-}
-
-Slogdet balanced_determinant(const Floats& a) {
-    const PackedLu packed = packed_lu(a);
-    if (!has_grown(packed)) return determinant_of(packed);
-    const Qr factors = householder_qr(a, a.shape()[0]);
-    const Slogdet size = determinant_of(diagonal(factors.r), arange(a.context(), a.shape()[0]));
-    return {size.sign * determinant_of(packed_lu(factors.q)).sign, size.logabsdet};
+    const AnyArray u = scaled(upper, -largest_exponent(upper, 1));
+    const AnyArray sizes = at(lengths(times(times(noise_for(l, probes, l.shape()[1]), l), u), 1), 0, 1);
+    job.refuse<LinAlgError>(sizes < std::sqrt(double{probes}) / 1024 && diagonal(u) != 0,
+                            "elimination made the elements of u over 1000 times those of the matrix, so its rounding ",
+                            "would spoil the solution; use solve");
 }
 
 } // namespace
 
-Floats solve(const Floats& a, const Floats& b) {
-    const auto scope = scope_for_square("solve", a);
-    return reshape(checked_solve("solve", a, right_hand_side("solve", a, b)), b.shape());
+AnyArray solve(const AnyArray& a, const AnyArray& b, const Control& control) {
+    expect_squares("solve", a.shape());
+    Job job("solve", a, control, b);
+    const AnyArray columns = job.columns();
+    return job.solution(checked_solve(job, job.finite(job.matrices(a)), columns));
 }
 
-Floats inv(const Floats& a) {
-    const auto scope = scope_for_square("inv", a);
-    return checked_solve("inv", a, eye(a.context(), a.shape()[0]).evaluate());
+AnyArray inv(const AnyArray& matrices, const Control& control) {
+    expect_squares("inv", matrices.shape());
+    Job job("inv", matrices, control);
+    const AnyArray a = job.finite(job.matrices(matrices));
+    return job.result(checked_solve(job, a, identities(a, a.shape()[1], a.shape()[1])));
 }
 
-Floats lu_solve(const Lu& factors, const Floats& b) {
-    constexpr std::string_view name = "lu_solve";
-    const auto scope = scope_for_square(name, factors.l);
-    if (factors.u.shape() != factors.l.shape() || factors.permutation.shape() != Shape{factors.l.shape()[0]})
-        throw ShapeError(concat(name, ": needs the factors of a square matrix, but their shapes are ",
-                                factors.permutation.shape(), ", ", factors.l.shape(), " and ", factors.u.shape()));
-    const Floats rhs = take(right_hand_side(name, factors.l, b), factors.permutation, {.axis = 0});
-    expect_little_growth(name, factors);
-    const Floats y = solve_triangular(factors.l, rhs, {.lower = true, .unit_diagonal = true});
-    return reshape(solve_triangular(factors.u, y), b.shape());
-}
-
-Slogdet slogdet(const Floats& a) {
-    const auto scope = scope_for_square("det", a);
-    if (a.size() == 0) return {1, 0};
-    const Balanced balanced(finite_input("det", a));
-    const Slogdet parts = balanced_determinant(balanced.matrix);
-    // An element that is far below the rest of both its row and its column vanishes in balancing, and may have
-    // mattered.
-    if (parts.sign == 0 && any(a != 0 && balanced.matrix == 0).item()) return determinant_of(packed_lu(a));
-    const Floats exponents = reshape(balanced.rows, {-1}) + reshape(balanced.columns, {-1});
-    const double whole = static_cast<double>(sum(exponents.astype<std::int32_t>()).item());
-    return {parts.sign, parts.logabsdet + whole * std::numbers::ln2};
-}
-
-double det(const Floats& a) {
-    const Slogdet parts = slogdet(a);
-    return parts.sign * std::exp(parts.logabsdet);
+AnyArray lu_solve(const LuOf<AnyArray>& factors, const AnyArray& b, const Control& control) {
+    const Shape& shape = factors.l.shape();
+    expect_squares("lu_solve", shape);
+    if (factors.u.shape() != shape || factors.permutation.shape() != Shape({shape.begin(), shape.end() - 1}))
+        throw ShapeError(concat("lu_solve: needs the factors of a square matrix, but their shapes are ",
+                                factors.permutation.shape(), ", ", shape, " and ", factors.u.shape()));
+    Job job("lu_solve", astype(factors.l, promote(factors.l.dtype(), factors.u.dtype())), control, b);
+    const AnyArray rhs = take_along_axis(job.columns(), expand_dims(job.flattened(factors.permutation, 1), 2), 1);
+    const AnyArray l = job.finite(tril(job.matrices(factors.l), -1) + identities(rhs, shape[-1], shape[-1]));
+    const AnyArray u = job.finite(triu(job.matrices(factors.u)));
+    expect_little_growth(job, l, u);
+    return job.solution(refined_substitution(job, u, refined_substitution(job, l, rhs, true), false));
 }
 
 } // namespace tx::linalg

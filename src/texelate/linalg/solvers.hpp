@@ -5,6 +5,8 @@
 
 namespace tx::linalg {
 
+class AnyOperator;
+
 /// A linear map from vectors to vectors. Sparse and dense matrices convert to one.
 class Operator {
 public:
@@ -14,18 +16,19 @@ public:
     Operator(Shape shape, Function apply, Function transposed = {});
     Operator(const CsrMatrix& matrix);
     Operator(const Array<float>& matrix);
+    /// From and to the class of linalg.hpp.
+    explicit Operator(const AnyOperator& any);
+    const AnyOperator& untyped() const { return *any_; }
 
-    const Shape& shape() const { return shape_; }
-    bool has_transposed() const { return static_cast<bool>(transposed_); }
+    const Shape& shape() const;
+    bool has_transposed() const;
     /// The product with a vector; throws a ShapeError if that, or the function's result, has the wrong shape.
     Array<float> operator()(const Array<float>& x) const;
     /// The product of the transpose with a vector.
     Array<float> transposed(const Array<float>& x) const;
 
 private:
-    Shape shape_;
-    Function apply_;
-    Function transposed_;
+    std::shared_ptr<const AnyOperator> any_;
 };
 
 /// The Jacobi preconditioner, which divides by the diagonal; throws an ArgumentError if that holds a zero.
@@ -56,7 +59,7 @@ enum class Stop {
     /// lsqr only: the goal is out of reach, and x minimises the residual to within rtol.
     least_squares,
     max_iterations,
-    /// The residual no longer falls: the goal is beyond float32, or beyond the method.
+    /// The residual no longer falls: the goal is beyond the precision, or beyond the method.
     stagnated,
     /// The method divided by zero or overflowed; the matrix may be singular.
     breakdown,

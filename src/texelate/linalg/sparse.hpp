@@ -9,6 +9,7 @@
 namespace tx::linalg {
 
 using io::Triplets;
+class AnyCsrMatrix;
 
 /// A float32 matrix in compressed sparse rows, with each row's columns in order and distinct. It never changes, and
 /// copies share their storage.
@@ -20,6 +21,9 @@ public:
     /// From scipy's three arrays: indptr, indices and data. Columns may be out of order or repeated.
     CsrMatrix(const Context& gpu, const Shape& shape, std::span<const std::int32_t> offsets,
               std::span<const std::int32_t> columns, std::span<const float> values);
+    /// From and to the class of linalg.hpp; throws a TypeError unless that is float32.
+    explicit CsrMatrix(const AnyCsrMatrix& any);
+    const AnyCsrMatrix& untyped() const { return *any_; }
 
     const Shape& shape() const { return shape_; }
     Context context() const { return values_.context(); }
@@ -36,20 +40,11 @@ public:
     Array<float> to_dense() const;
 
 private:
-    friend Array<float> matmul(const CsrMatrix& a, const Array<float>& x);
-    friend CsrMatrix matrix_transpose(const CsrMatrix& a);
-    CsrMatrix() = default;
-    void choose_layout();
-
+    std::shared_ptr<const AnyCsrMatrix> any_;
     Shape shape_;
     Array<std::int32_t> offsets_;
     Array<std::int32_t> columns_;
     Array<float> values_;
-    std::int64_t longest_row_ = 0;
-    std::vector<std::int32_t> diagonals_;
-    // A second copy for products, of shape (slots, rows), made when there are few diagonals or the rows are alike.
-    Array<std::int32_t> padded_columns_;
-    Array<float> padded_values_;
 };
 
 /// The product with a vector or a dense matrix.

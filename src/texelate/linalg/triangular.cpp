@@ -1,70 +1,70 @@
 // Triangular systems, by substitution in small blocks and matrix products between them.
+#include <texelate/linalg/common.hpp>
 #include <texelate/linalg/kernels.hpp>
 
 namespace tx::linalg {
 namespace {
 
 /// substitute_unit for a few rows.
-Floats substitute_block(const Floats& l, const Floats& b) {
-    static const Kernel<float> kernel = linalg_kernel("substitute");
-    const std::int64_t columns = b.shape()[1];
+AnyArray substitute_block(const Job& job, const AnyArray& l, const AnyArray& b) {
+    static const TypedKernel kernel("substitute");
+    const std::int64_t rows = b.shape()[1], columns = b.shape()[2];
     // A kernel can read only a few pages, and each column is a system of its own.
-    if (b.size() > b.context().limits().page_elements()) {
-        const Floats left = substitute_block(l, slice(b, {{}, {0, columns / 2}}));
-        return concatenate({left, substitute_block(l, slice(b, {{}, {columns / 2}}))}, 1).evaluate();
+    if (rows * columns > b.context().limits().page_elements()) {
+        const AnyArray left = substitute_block(job, l, block(b, {}, {0, columns / 2}));
+        return concatenate({left, substitute_block(job, l, block(b, {}, {columns / 2}))}, 2);
     }
-    const Floats quads = to_quads(l).evaluate();
-    const auto step = [&](const Floats& x, const Ints& block) {
-        return kernel({x.shape()[0], x.shape()[1]}, {{"l", quads}, {"x", x}, {"block", block}});
+    const AnyArray strips = to_strips(l);
+    const auto step = [&](const AnyArray& x, const AnyArray& k) {
+        return kernel(x.dtype(), {x.shape()[0], rows, x.shape()[2]}, {{"l", strips}, {"x", x}, {"k", k}})[0];
     };
-    return step_through(b, ceil_div(b.shape()[0] - 1, 4), step).evaluate();
+    return stored(step_through(job, b, ceil_div(rows - 1, 4), step));
 }
 
 } // namespace
 
-Floats detail::substitute_unit(const Floats& l, const Floats& b) {
-    evaluate(l, b);
-    const std::int64_t n = l.shape()[0];
-    if (n <= panel_width) return substitute_block(l, b);
+AnyArray detail::substitute_unit(const Job& job, const AnyArray& l, const AnyArray& b) {
+    dynamic::evaluate({l, b});
+    const std::int64_t n = l.shape()[1];
+    if (n <= panel_width) return substitute_block(job, l, b);
     const Slice first{0, round_up(n / 2, panel_width)};
     const Slice second{first.stop};
-    const Floats top = substitute_unit(slice(l, {first, first}), slice(b, {first}));
-    const Floats rest = slice(b, {second}) - matmul(slice(l, {second, first}), top);
-    return concatenate({top, substitute_unit(slice(l, {second, second}), rest)}).evaluate();
+    const AnyArray top = substitute_unit(job, block(l, first, first), block(b, first));
+    const AnyArray rest = block(b, second) - times(block(l, second, first), top);
+    return stored(concatenate({top, substitute_unit(job, block(l, second, second), rest)}, 1));
 }
 
-Floats detail::substitute(const Floats& t, const Floats& b, bool lower) {
+AnyArray detail::substitute(const Job& job, const AnyArray& t, const AnyArray& b, bool lower) {
     // An upper triangle is a lower one read backwards, and dividing its columns by the diagonal makes that ones.
     const Slice order{.step = lower ? 1 : -1};
-    const Floats l = slice(t, {order, order}).evaluate();
-    const Floats pivots = diagonal(l).evaluate();
-    const Floats x = substitute_unit(l / pivots, slice(b, {order})) / expand_dims(pivots, 1);
-    return slice(x.evaluate(), {order}).evaluate();
+    const AnyArray l = block(t, order, order);
+    const AnyArray pivots = diagonal(l);
+    const AnyArray x = substitute_unit(job, l / expand_dims(pivots, 1), block(b, order)) / expand_dims(pivots, 2);
+    return block(x, order);
 }
 
-void detail::expect_pivots(std::string_view operation, const Floats& t) {
-    const Array<bool> zero = diagonal(t) == 0;
-    if (any(zero).item())
+void detail::expect_pivots(const Job& job, const AnyArray& t) {
+    if (const auto zero = job.first_set(diagonal(t) == 0))
         throw SingularMatrixError(
-            concat(operation, ": the matrix is singular, as pivot ", argmax(zero).item(), " (from 0) is zero"));
+            concat(job.name, ": the matrix is singular, as pivot ", zero->place, " (from 0) is zero", zero->matrix));
 }
 
-Floats solve_triangular(const Floats& a, const Floats& b, const TriangularOptions& options) {
-    constexpr std::string_view name = "solve_triangular";
-    const auto scope = scope_for_square(name, a);
-    const Floats columns = right_hand_side(name, a, b);
-
-    Floats t = options.lower ? tril(a) : triu(a);
-    if (options.unit_diagonal) t = where(row_numbers(t) == column_numbers(t), 1, t);
-    t = finite_input(name, options.transpose ? transpose(t) : t);
-    expect_pivots(name, t);
+AnyArray detail::refined_substitution(const Job& job, const AnyArray& t, const AnyArray& b, bool lower) {
+    expect_pivots(job, t);
     if (b.size() == 0) return b;
-
     const Balanced balanced(t);
-    const Floats x = balanced.solve(name, columns, [&](const Floats& rhs) {
-        return substitute(balanced.matrix, rhs, options.lower != options.transpose);
-    });
-    return reshape(x, b.shape());
+    return balanced.solve(job, b, [&](const AnyArray& rhs) { return substitute(job, balanced.matrix, rhs, lower); });
+}
+
+AnyArray solve_triangular(const AnyArray& a, const AnyArray& b, const TriangularOptions& options,
+                          const Control& control) {
+    expect_squares("solve_triangular", a.shape());
+    Job job("solve_triangular", a, control, b);
+    const AnyArray columns = job.columns();
+    AnyArray t = job.matrices(options.lower ? tril(a) : triu(a));
+    if (options.unit_diagonal) t = where(row_numbers(t) == column_numbers(t), 1, t);
+    t = job.finite(options.transpose ? matrix_transpose(t) : t);
+    return job.solution(refined_substitution(job, t, columns, options.lower != options.transpose));
 }
 
 } // namespace tx::linalg

@@ -1,0 +1,67 @@
+// Solves a real system of up to eight unknowns in one call, for one column of b. It balances the matrix, inverts it by
+// Gauss-Jordan elimination, and refines the solution until each equation holds to the rounding of its own terms.
+// Whatever it cannot vouch for is NaN, and the host then takes the general way, which also says what is wrong.
+
+// Half of row i. The identity pads a smaller matrix, and what is outside an input reads as zero.
+Strip row_part(int m, int i, int part) {
+    return i < a_shape.y ? a_strip(m, i, part) : Strip(equal(4 * part + ivec4(0, 1, 2, 3), ivec4(i)));
+}
+
+Real largest_of(Strip x) { return max(max(x.x, x.y), max(x.z, x.w)); }
+Real shrinking(Real x) { return power_of_two(BIAS - clamp(biased_exponent(x), 1, 2 * BIAS - 1)); }
+Strip shrinking(Strip x) { return Strip(shrinking(x.x), shrinking(x.y), shrinking(x.z), shrinking(x.w)); }
+
+void kernel(int m, int column, out Strip low, out Strip high) {
+    // The first two strips of rows[i] are those of the matrix, and the others those of its inverse.
+    FOUR_STRIPS rows[8];
+    Real row_scales[8];
+    Strip low_peaks = Strip(0), high_peaks = Strip(0);
+    for (int i = 0; i < 8; ++i) {
+        Strip left = row_part(m, i, 0), right = row_part(m, i, 1);
+        row_scales[i] = shrinking(largest_of(max(abs(left), abs(right))));
+        rows[i] = FOUR_STRIPS(row_scales[i] * left, row_scales[i] * right, Strip(equal(ivec4(0, 1, 2, 3), ivec4(i))),
+                              Strip(equal(ivec4(4, 5, 6, 7), ivec4(i))));
+        low_peaks = max(low_peaks, abs(rows[i][0])), high_peaks = max(high_peaks, abs(rows[i][1]));
+    }
+    Strip low_scales = shrinking(low_peaks), high_scales = shrinking(high_peaks);
+    Strip low_squares = Strip(0), high_squares = Strip(0);
+    for (int i = 0; i < 8; ++i) {
+        rows[i][0] *= low_scales, rows[i][1] *= high_scales;
+        low_squares += rows[i][0] * rows[i][0], high_squares += rows[i][1] * rows[i][1];
+    }
+
+    for (int k = 0; k < 8; ++k) {
+        FOUR_STRIPS pivot_row = rows[k];
+        for (int i = 0; i < 8; ++i) {
+            FOUR_STRIPS other = rows[i];
+            bool swap = i > k && abs(other[k >> 2][k & 3]) > abs(pivot_row[k >> 2][k & 3]);
+            rows[i] = swap ? pivot_row : other, pivot_row = swap ? other : pivot_row;
+        }
+        pivot_row *= tx_divide(Real(1), pivot_row[k >> 2][k & 3]);
+        for (int i = 0; i < 8; ++i) rows[i] = i == k ? pivot_row : rows[i] - rows[i][k >> 2][k & 3] * pivot_row;
+    }
+
+    // The condition number, as linalg/solve.cpp measures it.
+    Real inverse_squares = 0.0;
+    for (int i = 0; i < 8; ++i) inverse_squares += dot(rows[i][2], rows[i][2]) + dot(rows[i][3], rows[i][3]);
+    Real condition_squared = inverse_squares * largest_of(max(low_squares, high_squares));
+    bool regular = tx_isfinite(condition_squared) && condition_squared < worst_condition * worst_condition;
+
+    low = Strip(0), high = Strip(0);
+    bool holds = false;
+    for (int attempt = 0; attempt < 12 && regular; ++attempt) {
+        Strip misfits[2], changes[2];
+        holds = attempt > 1; // A product with the inverse always needs one refinement.
+        for (int i = 0; i < 8; ++i) {
+            precise Strip left = row_part(m, i, 0) * low, right = row_part(m, i, 1) * high, both = left + right;
+            precise Real misfit = b(m, i, column) - ((both.x + both.y) + (both.z + both.w));
+            Real terms = dot(abs(left) + abs(right), Strip(1)) + abs(b(m, i, column));
+            holds = holds && tx_isfinite(terms) && abs(misfit) <= 8.0 * EPSILON * terms;
+            misfits[i >> 2][i & 3] = tx_multiply(misfit, row_scales[i]);
+        }
+        if (holds) break;
+        for (int i = 0; i < 8; ++i) changes[i >> 2][i & 3] = dot(rows[i][2], misfits[0]) + dot(rows[i][3], misfits[1]);
+        low += low_scales * changes[0], high += high_scales * changes[1];
+    }
+    if (!holds) low.x = Real(uintBitsToFloat(0x7fc00000u));
+}
