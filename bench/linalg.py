@@ -83,6 +83,30 @@ def factorization(setup: Setup, name: str, side: int) -> Job:
     return job
 
 
+def tall_qr(setup: Setup, rows: int, cols: int) -> Job:
+    def inputs() -> Parts:
+        return [data.normal((setup.size(rows), setup.size(cols)))]
+
+    def factor(xp: Any, a: Any) -> Any:
+        return xp.linalg.qr(a)
+
+    size = f"{rows:,} x {cols:,}"
+    return array_job(f"qr:{rows}:{cols}", "qr", size, inputs, factor, factor, view=VIEWS["qr"], tolerance=2e-3)
+
+
+def small_solves(setup: Setup, count: int, side: int) -> Job:
+    def inputs() -> Parts:
+        """The shift keeps every matrix of so many away from singular."""
+        a = data.normal((setup.size(count), side, side)) + side * np.eye(side, dtype=np.float32)
+        return [a, a @ data.uniform((setup.size(count), side, 1))]
+
+    def solve(xp: Any, a: Any, b: Any) -> Any:
+        return xp.linalg.solve(a, b)
+
+    size = f"{count:,} x {side} x {side}"
+    return array_job(f"solve:{count}:{side}", "solve", size, inputs, solve, solve, view=VIEWS["solve"], tolerance=2e-3)
+
+
 def conjugate_gradients(setup: Setup, full_side: int) -> Job:
     """One iteration on the five-point Laplacian of a square grid."""
     side = setup.size(full_side)
@@ -147,5 +171,7 @@ def jobs(setup: Setup) -> list[Job]:
         conjugate_gradients(setup, 2048),
         *[factorization(setup, name, side) for name in ("solve", "cholesky", "qr") for side in (256, 1001, 2048)],
         factorization(setup, "lu", 2048),
+        tall_qr(setup, 1_000_000, 64),
+        *[small_solves(setup, count, side) for count, side in ((100_000, 8), (70_001, 5))],
         *[factorization(setup, name, side) for name in ("eigh", "svd") for side in (301, 512)],
     ]
