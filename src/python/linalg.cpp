@@ -17,10 +17,11 @@ using Rtol = std::optional<double>;
 /// A function that now and then lets Ctrl-C through.
 std::function<void()> signal_poll() {
     using Clock = std::chrono::steady_clock;
-    return [due = Clock::now()]() mutable {
+    static constexpr std::chrono::milliseconds interval(50);
+    return [due = Clock::now() + interval]() mutable {
         if (Clock::now() < due) return;
         check_signals();
-        due = Clock::now() + std::chrono::milliseconds(50);
+        due = Clock::now() + interval;
     };
 }
 

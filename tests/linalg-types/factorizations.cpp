@@ -58,8 +58,9 @@ TEST_CASE("cholesky reproduces each Hermitian matrix from its lower triangle") {
             for (int i = 0; i < l[m].rows; ++i) CHECK((l[m](i, i).real() > 0 && l[m](i, i).imag() == 0));
         }
         a[1].values[3 * a[1].rows + 3] = -1;
-        check_throws<la::NotPositiveDefiniteError>([&] { la::cholesky(upload(dtype, a)); },
-                                                   "order 4 is not positive, at [1] in the stack");
+        check_throws<la::NotPositiveDefiniteError>(
+            [&] { la::cholesky(upload(dtype, a)); },
+            "at [1] in the stack, the matrix is not positive definite, as its leading minor of order 4");
     });
 }
 

@@ -148,7 +148,8 @@ TEST_CASE("without the check, NaN spoils only its own matrix or column, and a re
         a[0].values[7] = inf;
         b[1].values[1] = nan;
         b[2].values[0] = huge(dtype);
-        check_throws<tx::ArgumentError>([&] { la::inv(upload(dtype, a)); }, "NaN or an infinity, at [0] in the stack");
+        check_throws<tx::ArgumentError>([&] { la::inv(upload(dtype, a)); },
+                                        "inv: at [0] in the stack, the matrix holds NaN");
         const Stack x = download(dtype, la::solve(upload(dtype, a), upload(dtype, b), unchecked));
         for (int i = 0; i < 5; ++i) {
             for (int j = 0; j < 5; ++j) {
@@ -168,7 +169,7 @@ TEST_CASE("the caller can cancel between steps") {
         if (++polls % 3 == 0) throw Stop();
     }};
     CHECK_THROWS_AS(la::lu(a, control), Stop);
-    CHECK_THROWS_AS(la::solve(a, a, control), Stop);
+    CHECK_THROWS_AS(la::lstsq(a, a, {}, control), Stop);
     CHECK_THROWS_AS(la::svd(a, la::Factors::reduced, control), Stop);
     CHECK_THROWS_AS(la::eigvals(a, control), Stop);
     CHECK(polls == 12);

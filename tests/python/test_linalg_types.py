@@ -36,7 +36,7 @@ def test_right_hand_sides_broadcast_as_in_numpy(left, shape):
 def test_stacks_give_arrays_where_one_matrix_gives_numbers():
     close(linalg.det(STACK), np.linalg.det(STACK))
     close(linalg.slogdet(STACK), np.linalg.slogdet(STACK))
-    assert linalg.matrix_rank(STACK, rtol=tx.asarray([0, 1, 0])).to_numpy().tolist() == [[4, 0, 4]] * 2
+    assert linalg.matrix_rank(STACK, rtol=[0, 1, 0]).to_numpy().tolist() == [[4, 0, 4]] * 2
     fit = linalg.lstsq(STACK[..., :2], STACK[0, 0, 0])
     close(fit.x, np.linalg.pinv(STACK[..., :2]) @ STACK[0, 0, 0])
     assert fit.rank.shape == fit.residual_norms.shape == (2, 3)

@@ -34,8 +34,9 @@ AnyArray cholesky(const AnyArray& a, const Control& control) {
 
     // A bad pivot spoils only later columns, so one look at the end finds the first.
     if (const auto failed = job.first_set(!(real(diagonal(l)) > 0)))
-        throw NotPositiveDefiniteError(concat("cholesky: the matrix is not positive definite, as its leading minor of ",
-                                              "order ", failed->place + 1, " is not positive", failed->matrix));
+        throw NotPositiveDefiniteError(concat(failed->opening,
+                                              "the matrix is not positive definite, as its leading minor of order ",
+                                              failed->place + 1, " is not positive"));
     return job.shaped(tril(job.marked(scaled(l, down))));
 }
 

@@ -97,7 +97,8 @@ std::optional<Job::Flag> Job::first_set(const AnyArray& flags) const {
     const std::int64_t first = argmax(flags).item(), each = flags.size() / stack_.size();
     std::vector<std::int64_t> index = stack_.strides();
     for (int axis = 0; axis < stack_.rank(); ++axis) index[axis] = first / each / index[axis] % stack_[axis];
-    return Flag{first % each, index.empty() ? "" : concat(", at [", tx::detail::joined(index, ", "), "] in the stack")};
+    const std::string matrix = index.empty() ? "" : concat("at [", tx::detail::joined(index, ", "), "] in the stack, ");
+    return Flag{first % each, concat(name, ": ", matrix)};
 }
 
 void Job::poll(const AnyArray& work) const {

@@ -39,14 +39,14 @@ public:
     /// The same for a result with a column for each of columns().
     AnyArray solution(const AnyArray& x) const;
 
-    /// The first flag that is set: its place within its matrix, and words that name the matrix if there is a stack.
+    /// The first flag that is set: its place within its matrix, and the start of a message, which names that matrix.
     struct Flag {
         std::int64_t place;
-        std::string matrix;
+        std::string opening;
     };
     std::optional<Flag> first_set(const AnyArray& flags) const;
     template <class E> void refuse(const AnyArray& flags, const auto&... why) const {
-        if (const auto flag = first_set(flags)) throw E(concat(name, ": ", why..., flag->matrix));
+        if (const auto flag = first_set(flags)) throw E(concat(flag->opening, why...));
     }
 
     /// Lets the caller cancel. After work on a large array it first waits, so that little is ever queued.

@@ -46,7 +46,7 @@ AnyArray detail::substitute(const Job& job, const AnyArray& t, const AnyArray& b
 void detail::expect_pivots(const Job& job, const AnyArray& t) {
     if (const auto zero = job.first_set(diagonal(t) == 0))
         throw SingularMatrixError(
-            concat(job.name, ": the matrix is singular, as pivot ", zero->place, " (from 0) is zero", zero->matrix));
+            concat(zero->opening, "the matrix is singular, as pivot ", zero->place, " (from 0) is zero"));
 }
 
 AnyArray detail::refined_substitution(const Job& job, const AnyArray& t, const AnyArray& b, bool lower) {

@@ -3,7 +3,7 @@
 Each refuses NaN and infinities, and a result that overflows. With `check_finite=False` those pass through, as in numpy.
 """
 
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 from .. import _core
 from .._array import Array, Operand
@@ -18,7 +18,7 @@ __all__ = [
 ]  # fmt: skip
 
 Mode = Literal["reduced", "complete"]
-Rtol = float | Array | None
+Rtol: TypeAlias = "Operand | None"
 NumberOrArray = Any
 """A Python number for one matrix, and an Array for a stack."""
 
@@ -175,10 +175,11 @@ eigvalsh = variant(_of_matrix, "eigvalsh", "The eigenvalues of `eigh` alone.")
 svdvals = variant(_of_matrix, "svdvals", "The singular values alone.")
 
 
-def _tolerance(rtol: Rtol) -> _core.Tolerance:
-    if isinstance(rtol, Array):
-        return _core.Tolerance(rtol._handle)
-    return _core.Tolerance(None if rtol is None else float(rtol))
+def _tolerance(rtol: Rtol, a: Array) -> _core.Tolerance:
+    """A number, or one for each matrix of a stack."""
+    if rtol is None or isinstance(rtol, int | float):
+        return _core.Tolerance(None if rtol is None else float(rtol))
+    return _core.Tolerance(a._operand(rtol)._handle)
 
 
 def _ranks(ranks: Array) -> NumberOrArray:
@@ -188,17 +189,17 @@ def _ranks(ranks: Array) -> NumberOrArray:
 def lstsq(x1: Operand, x2: Operand, /, *, rtol: Rtol = None, check_finite: bool = True) -> Lstsq:
     """Least squares. Singular values up to `rtol` times the largest count as zero."""
     a, b = matrices(x1, x2)
-    x, residual_norms, ranks, values = map(a._new, _core.lstsq(a._handle, b._handle, _tolerance(rtol), check_finite))
+    x, residual_norms, ranks, values = map(a._new, _core.lstsq(a._handle, b._handle, _tolerance(rtol, a), check_finite))
     return Lstsq(x, residual_norms, _ranks(ranks), values)
 
 
 def pinv(x: Operand, /, *, rtol: Rtol = None, check_finite: bool = True) -> Array:
     """The pseudo-inverse."""
     [a] = matrices(x)
-    return a._new(_core.pinv(a._handle, _tolerance(rtol), check_finite))
+    return a._new(_core.pinv(a._handle, _tolerance(rtol, a), check_finite))
 
 
 def matrix_rank(x: Operand, /, *, rtol: Rtol = None) -> NumberOrArray:
     """The number of singular values that `lstsq` would keep."""
     [a] = matrices(x)
-    return _ranks(a._new(_core.matrix_ranks(a._handle, _tolerance(rtol))))
+    return _ranks(a._new(_core.matrix_ranks(a._handle, _tolerance(rtol, a))))
