@@ -11,8 +11,12 @@ Real largest_of(Strip x) { return max(max(x.x, x.y), max(x.z, x.w)); }
 Real shrinking(Real x) { return power_of_two(BIAS - clamp(biased_exponent(x), 1, 2 * BIAS - 1)); }
 Strip shrinking(Strip x) { return Strip(shrinking(x.x), shrinking(x.y), shrinking(x.z), shrinking(x.w)); }
 
+FOUR_STRIPS without_first(FOUR_STRIPS x) {
+    return FOUR_STRIPS(x[0].yzw, x[1].x, x[1].yzw, x[2].x, x[2].yzw, x[3].x, x[3].yzw, 0.0);
+}
+
 void kernel(int m, int column, out Strip low, out Strip high) {
-    // The first two strips of rows[i] are those of the matrix, and the others those of its inverse.
+    // The first two strips of rows[i] are those of the matrix, and the others those of the identity.
     FOUR_STRIPS rows[8];
     Real row_scales[8];
     Strip low_peaks = Strip(0), high_peaks = Strip(0);
@@ -30,20 +34,23 @@ void kernel(int m, int column, out Strip low, out Strip high) {
         low_squares += rows[i][0] * rows[i][0], high_squares += rows[i][1] * rows[i][1];
     }
 
+    // Each step moves the rows up and their elements to the left. So the pivot is always in the first place, no index
+    // depends on k, and all stays in registers. At the end the inverse is where the matrix was.
     for (int k = 0; k < 8; ++k) {
-        FOUR_STRIPS pivot_row = rows[k];
-        for (int i = 0; i < 8; ++i) {
+        FOUR_STRIPS pivot_row = rows[0];
+        for (int i = 1; i < 8; ++i) {
             FOUR_STRIPS other = rows[i];
-            bool swap = i > k && abs(other[k >> 2][k & 3]) > abs(pivot_row[k >> 2][k & 3]);
+            bool swap = i < 8 - k && abs(other[0].x) > abs(pivot_row[0].x);
             rows[i] = swap ? pivot_row : other, pivot_row = swap ? other : pivot_row;
         }
-        pivot_row *= tx_divide(Real(1), pivot_row[k >> 2][k & 3]);
-        for (int i = 0; i < 8; ++i) rows[i] = i == k ? pivot_row : rows[i] - rows[i][k >> 2][k & 3] * pivot_row;
+        pivot_row = without_first(pivot_row) * tx_divide(Real(1), pivot_row[0].x);
+        for (int i = 1; i < 8; ++i) rows[i - 1] = without_first(rows[i]) - rows[i][0].x * pivot_row;
+        rows[7] = pivot_row;
     }
 
     // The condition number, as linalg/solve.cpp measures it.
     Real inverse_squares = 0.0;
-    for (int i = 0; i < 8; ++i) inverse_squares += dot(rows[i][2], rows[i][2]) + dot(rows[i][3], rows[i][3]);
+    for (int i = 0; i < 8; ++i) inverse_squares += dot(rows[i][0], rows[i][0]) + dot(rows[i][1], rows[i][1]);
     Real condition_squared = inverse_squares * largest_of(max(low_squares, high_squares));
     bool regular = tx_isfinite(condition_squared) && condition_squared < worst_condition * worst_condition;
 
@@ -60,7 +67,7 @@ void kernel(int m, int column, out Strip low, out Strip high) {
             misfits[i >> 2][i & 3] = tx_multiply(misfit, row_scales[i]);
         }
         if (holds) break;
-        for (int i = 0; i < 8; ++i) changes[i >> 2][i & 3] = dot(rows[i][2], misfits[0]) + dot(rows[i][3], misfits[1]);
+        for (int i = 0; i < 8; ++i) changes[i >> 2][i & 3] = dot(rows[i][0], misfits[0]) + dot(rows[i][1], misfits[1]);
         low += low_scales * changes[0], high += high_scales * changes[1];
     }
     if (!holds) low.x = Real(uintBitsToFloat(0x7fc00000u));
