@@ -93,7 +93,9 @@ inline Stack kinds(DType dtype, int rows, int columns, bool regular = false) {
 
 template <class T> AnyArray upload_as(const std::vector<Value>& values, const tx::Shape& shape) {
     if constexpr (std::floating_point<T>) {
-        return gpu().upload_as<T>(std::views::transform(values, [](const Value& z) { return z.real(); }), shape);
+        std::vector<T> reals(values.size());
+        std::ranges::transform(values, reals.begin(), [](const Value& z) { return static_cast<T>(z.real()); });
+        return gpu().upload_as<T>(reals, shape);
     } else {
         return gpu().upload_as<T>(values, shape);
     }

@@ -63,11 +63,12 @@ TEST_CASE("every solver reaches nearly the precision of its type, in as many ste
         if (dtype == DType::float32) continue; // tests/linalg has it.
         const AnyArray b = vector_of(dtype, random(dtype, 23, 1, 3));
         const double rtol = 100 * epsilon(dtype);
-        for (const auto& [name, solver] : solvers) {
+        for (const auto& solver : solvers) {
+            const std::string& name = solver.first;
             INFO(name, " in ", tx::to_text(dtype));
             const la::AnyCsrMatrix a =
                 sparse_of(dtype, name == "cg" ? band(dtype, 23) - (-1) * band(dtype, 23).h() : band(dtype, 23));
-            const auto found = solver(a, b, {.rtol = rtol, .preconditioner = la::jacobi(a), .restart = 23});
+            const auto found = solver.second(a, b, {.rtol = rtol, .preconditioner = la::jacobi(a), .restart = 23});
             CHECK(la::to_text(found.stop) == "converged");
             // A missing conjugate still converges, by restarts, but slowly.
             CHECK(found.iterations <= (name == "tfqmr" || name == "lsqr" ? 2 : 1) * 0.7 * -std::log2(rtol));

@@ -99,6 +99,7 @@ Floats Operator::transposed(const Floats& x) const { return Floats(any_->adjoint
 Operator jacobi(const CsrMatrix& matrix) { return Operator(jacobi(matrix.untyped())); }
 Operator jacobi(const Floats& matrix_or_diagonal) { return Operator(jacobi(untyped(matrix_or_diagonal))); }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TEXELATE_SOLVER(name)                                                                                          \
     Solution name(const Operator& a, const Floats& b, const SolverOptions& o) {                                        \
         const auto m = o.preconditioner ? std::optional(o.preconditioner->untyped()) : std::nullopt;                   \
@@ -106,6 +107,7 @@ Operator jacobi(const Floats& matrix_or_diagonal) { return Operator(jacobi(untyp
             name<float>(a.untyped(), b, {o.rtol, o.atol, o.max_iterations, o.x0, m, o.restart, o.degree});             \
         return {found.x, found.residual, found.relative_residual, found.iterations, found.stop};                       \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 TEXELATE_SOLVERS(TEXELATE_SOLVER)
 #undef TEXELATE_SOLVER
 

@@ -21,7 +21,8 @@ std::vector<std::complex<double>> to_host(const AnyArray& x) {
 
 AnyArray from_host(const Context& gpu, const std::vector<std::complex<double>>& values, const Shape& shape,
                    DType dtype) {
-    const auto reals = std::views::transform(values, [](const std::complex<double>& z) { return z.real(); });
+    std::vector<double> reals(values.size());
+    std::ranges::transform(values, reals.begin(), [](const std::complex<double>& z) { return z.real(); });
     switch (dtype) {
     case DType::float32: return gpu.upload_as<float>(reals, shape);
     case DType::float64: return gpu.upload_as<double>(reals, shape);
