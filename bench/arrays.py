@@ -238,6 +238,23 @@ def transfers(setup: Setup, n: int) -> list[Job]:
     ]
 
 
+def doubles(setup: Setup, n: int) -> list[Job]:
+    @functools.lru_cache(maxsize=1)
+    def inputs(count: int) -> Parts:
+        """Dividing by three fills all the digits."""
+        return [x.astype(np.float64) / 3 for x in uniform(setup, n, count=count)()]
+
+    def job(name: str, title: str, count: int, *functions: Function) -> Job:
+        options: dict[str, Any] = {"inputs": functools.partial(inputs, count), "held": True, "tolerance": 1e-12}
+        return vector_job(setup, f"{name}_float64", f"{title}, float64", n, count, *functions, **options)
+
+    return [
+        job("sum", "sum", 1, lambda xp, a: float(xp.sum(a)), lambda t, a: a.sum().item()),
+        job("dot", "dot", 2, lambda xp, a, b: float(xp.sum(a * b)), lambda t, a, b: a.dot(b).item()),
+        job("axpy", "2a + b", 2, lambda xp, a, b: 2 * a + b, lambda t, a, b: t.add(b, a, alpha=2)),
+    ]
+
+
 def large(setup: Setup) -> list[Job]:
     """About 1 GiB a vector with the context held, which shows the kernels without the cost of a call."""
     n, vector = 2**28, functools.partial(vector_job, setup)
@@ -263,6 +280,8 @@ def large(setup: Setup) -> list[Job]:
             )
             for axis in (0, 1)
         ],
+        *doubles(setup, n // 2),
+        *doubles(setup, 100_000_007),
         vector("sum_in_scope", "short sum", 2**10, 1, *short_sum, held=True),
         *transfers(setup, n),
     ]

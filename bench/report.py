@@ -15,6 +15,20 @@ SHAPES = {
 }
 BACKENDS = ("compute", "fragment", "auto")
 EVERYDAY_JOBS = 28
+# Jobs, and the ratio to PyTorch that each should reach.
+PYTORCH_AIMS = {
+    "a float64 sum, dot and 2a + b of 2^27": (["sum_float64:27", "dot_float64:27", "axpy_float64:27"], 0.8),
+    "matmul 4,096": (["matmul:4096"], 0.75),
+    "matmul 1,024": (["matmul:1024"], 0.65),
+    "matmul 256": (["matmul:256"], 0.5),
+    "512 products of 64 x 64; t.T @ t of 1M x 64": (["matmul:512:64", "gram:1000000:64"], 0.7),
+    "solve 256 and 2,048": (["solve:256", "solve:2048"], 0.2),
+    "cholesky 256 and 2,048": (["cholesky:256", "cholesky:2048"], 0.15),
+    "qr 2,048": (["qr:2048"], 0.25),
+    "qr of 1M x 64": (["qr:1000000:64"], 1),
+    "eigh and svd 512": (["eigh:512", "svd:512"], 0.3),
+    "100,000 solves of 8 x 8": (["solve:100000:8"], 1),
+}
 
 
 @dataclass
@@ -192,6 +206,8 @@ def targets_table(rows: Sequence[Row]) -> str:
     aim("a fit of Fashion-MNIST from the default start, ms", [over(seconds("som_fit:60000:784:50"), 1e-3)], 100, True)
     for row in (job[0] for job in by_job(good) if job[0].job == "nearest:262144:128:64"):
         aim("the fragment back end's search, TFLOP/s", [over(over(row.flops, row.seconds.get("fragment")), 1e12)], 1.1)
+    for text, (jobs, bound) in PYTORCH_AIMS.items():
+        aim(f"{text}, against PyTorch", [versus(job, "PyTorch") for job in jobs], bound)
     on_cpu = [row.ratio for row in good if row.peer == "XPySom" and "llvmpipe" in row.device]
     aim("Fashion-MNIST's test set without a GPU, against XPySom", on_cpu, 0.5)
     return table(["Aim", "Measured", "Target", "Met"], lines)

@@ -120,7 +120,7 @@ def torch_trial(torch: Any, function: Function, arguments: Sequence[Any], steps:
 def in_texelate(function: Function, inputs: Inputs, held: bool, backend: str) -> Iterator[Trial]:
     gpu = use(backend)
     with gpu.scope() if held else nullcontext():
-        yield texelate_trial(gpu, function, uploaded(backend, lambda x: tx.asarray(x).evaluate(), inputs()))
+        yield texelate_trial(gpu, function, uploaded(backend, lambda x: tx.asarray(x, x.dtype).evaluate(), inputs()))
 
 
 @contextmanager
