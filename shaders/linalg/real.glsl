@@ -20,7 +20,11 @@ Scalar over_real(Scalar x, Real y) { return tx_divide(x, y); }
 #define STRIP_WITH(j) ((j) >> 2)
 #define LAST_TWO(read, m, i, strips) read(m, i, (strips)-1).zw
 
-Scalar element_of(Strip x, int j) { return x[j & 3]; }
+// NVIDIA's compiler cannot index a dvec4 by a variable.
+Scalar element_of(Strip x, int j) {
+    bool odd = (j & 1) != 0;
+    return (j & 2) != 0 ? (odd ? x.w : x.z) : (odd ? x.y : x.x);
+}
 
 Strip multiple(Scalar a, Strip x) {
     precise Strip product = a * x;

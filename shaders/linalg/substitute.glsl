@@ -1,18 +1,18 @@
 // Forward substitution in l x = b, where l has ones on its diagonal. A pass takes block k of four unknowns out of
 // the equations below them. Each call solves for those again, which costs less than a pass for each would.
 
-// Row i of x, less its multiples of those of the unknowns that come before it.
-Strip reduced(int m, int i, int strip, Strip solved[4]) {
-    Strip row = x_strip(m, i, strip);
-    for (int c = 0; c < 4; ++c) {
-        Scalar factor = element_of(l_strip(m, i, STRIP_WITH(4 * k) + STRIP_WITH(c)), c);
-        row = 4 * k + c < i ? minus_times(row, factor, solved[c]) : row;
-    }
-    return row;
+// Takes from row i its multiple of unknown c of the block, if that comes before it.
+Strip without(Strip row, int m, int i, int c, Strip solved) {
+    Scalar factor = element_of(l_strip(m, i, STRIP_WITH(4 * k) + STRIP_WITH(c)), c);
+    return 4 * k + c < i ? minus_times(row, factor, solved) : row;
+}
+
+Strip reduced(int m, int i, int strip, Strip a, Strip b, Strip c) {
+    return without(without(without(x_strip(m, i, strip), m, i, 0, a), m, i, 1, b), m, i, 2, c);
 }
 
 Strip kernel(int m, int i, int strip) {
-    Strip solved[4] = Strip[4](Strip(0), Strip(0), Strip(0), Strip(0));
-    for (int r = 0; r < 4; ++r) solved[r] = reduced(m, 4 * k + r, strip, solved);
-    return reduced(m, i, strip, solved);
+    Strip a = x_strip(m, 4 * k, strip), b = reduced(m, 4 * k + 1, strip, a, a, a);
+    Strip c = reduced(m, 4 * k + 2, strip, a, b, b), d = reduced(m, 4 * k + 3, strip, a, b, c);
+    return without(reduced(m, i, strip, a, b, c), m, i, 3, d);
 }

@@ -1,4 +1,4 @@
-// Four values of a type that takes several planes. T4 is a dvec4 or an array.
+// Four values of a type that takes several planes. T4 is an array, and a T with doubles is their words.
 
 // Their texel in one plane.
 uvec4 plane_of(T4 x, int plane) {

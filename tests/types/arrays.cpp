@@ -134,6 +134,14 @@ TEST_CASE("a wide expression is one pass that reads each plane once") {
           2 * (gpu().counters().bytes_written - before.bytes_written));
 }
 
+TEST_CASE("a literal double keeps its last digit") {
+    const tx::Kernel<double> literals(R"(
+        const dvec2 small = dvec2(-1.7239444525614835e-13lf, 2.2250738585072014e-308LF);
+        dvec4 kernel() { double half_lf = .5lf; return dvec4(small, 0.6931471805601177lf, 1.7976931348623157e308lf * half_lf); })");
+    check_same(literals({}, {{"unused", gpu().upload({0.f})}}),
+               {-1.7239444525614835e-13, 2.2250738585072014e-308, 0.6931471805601177, 1.7976931348623157e308 / 2});
+}
+
 TEST_CASE("kernels, maps and reducers take and give wide types") {
     const std::vector<double> values = test::values_of<double>(test::awkward_size, 4);
     const auto x = gpu().upload_as<double>(values);

@@ -6,8 +6,8 @@ struct State {
 
 State lift(double x, uvec2 position) { return State(x, 0.0lf); }
 
-State lift4(dvec4 x, uvec2 position, uint step) {
-    precise double total = (x.x + x.y) + (x.z + x.w);
+State lift4(T4 x, uvec2 position, uint step) {
+    precise double total = (tx_float64_of(x[0]) + tx_float64_of(x[1])) + (tx_float64_of(x[2]) + tx_float64_of(x[3]));
     return State(total, 0.0lf);
 }
 

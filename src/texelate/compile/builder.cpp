@@ -49,7 +49,7 @@ LaunchBuilder& LaunchBuilder::define(std::string text, bool when) {
 }
 
 LaunchBuilder& LaunchBuilder::typed(DType dtype) {
-    return define(concat("T ", kernel::scalar_name(dtype))).define(concat("T4 ", kernel::vector_name(dtype)));
+    return define(concat("T ", kernel::carried_name(dtype))).define(concat("T4 ", kernel::texel_name(dtype)));
 }
 
 LaunchBuilder& LaunchBuilder::uniform(std::string_view name, std::int64_t value) {

@@ -24,6 +24,17 @@ bool is_intel(const DeviceInfo& device) { return named(device, {"Intel"}); }
 
 } // namespace
 
+// The binary holds the program's assembly as text.
+bool rounds_indexed_doubles(const Api& gl, GLuint program) {
+    if (std::string_view(reinterpret_cast<const char*>(gl.GetString(GL_VENDOR))) != "NVIDIA Corporation") return false;
+    GLint length = 0;
+    GLenum format = 0;
+    gl.GetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &length);
+    std::string binary(length, '\0');
+    gl.GetProgramBinary(program, length, nullptr, &format, binary.data());
+    return binary.find("F64 lmem") != std::string::npos || binary.find("F64.PREC lmem") != std::string::npos;
+}
+
 // Zink compiles a variant of a shader for each value of the uniforms that steer its loops. After a change of program,
 // Mesa 25.0 can then dispatch the variant for other values. It does this by default only over a software Vulkan driver.
 bool mixes_up_compute_shaders(const DeviceInfo& device) {

@@ -33,6 +33,10 @@ Limits device_limits(const Api& gl, const DeviceInfo& device, Limits wanted);
 /// Whether the driver has compute shaders, but gives wrong results with them.
 bool mixes_up_compute_shaders(const DeviceInfo& device);
 
+/// Whether a linked program keeps doubles in local arrays that hold only floats, as NVIDIA's compiler makes it do when
+/// a variable indexes them.
+bool rounds_indexed_doubles(const Api& gl, GLuint program);
+
 /// Whether the driver's calls race with the commands in its queue, so that the queue must be empty before an upload
 /// and after a pass.
 bool races_with_its_queue(const DeviceInfo& device);

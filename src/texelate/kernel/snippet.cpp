@@ -220,11 +220,29 @@ std::string vector_name(DType dtype, int width) {
     return concat(scalar.substr(0, dtype == DType::float32 ? 0 : 1), "vec", width);
 }
 
-std::string zero_text(DType dtype, int width) {
-    if (has_vectors(dtype)) return vector_name(dtype, width) + "(0)";
-    if (width > 1)
-        return concat(vector_name(dtype, width), '(', detail::joined(std::vector(width, zero_text(dtype)), ", "), ')');
-    return concat(scalar_name(dtype), detail::is_complex(dtype) ? "(0)" : "(0u, 0u)");
+std::string zero_text(DType dtype) {
+    return concat(scalar_name(dtype), has_vectors(dtype) || detail::is_complex(dtype) ? "(0)" : "(0u, 0u)");
+}
+
+std::string carried_name(DType dtype) {
+    return detail::has_doubles(dtype) ? concat("uvec", traits(dtype).planes) : std::string(scalar_name(dtype));
+}
+
+std::string texel_name(DType dtype) {
+    return detail::is_wide(dtype) ? carried_name(dtype) + "[4]" : vector_name(dtype, 4);
+}
+
+std::string carried(DType dtype, const std::string& value) {
+    return detail::has_doubles(dtype) ? concat("words_of(", value, ')') : value;
+}
+
+std::string opened(DType dtype, const std::string& value) {
+    return detail::has_doubles(dtype) ? concat("tx_", dtype, "_of(", value, ')') : value;
+}
+
+std::string zero_texel(DType dtype) {
+    if (!detail::is_wide(dtype)) return texel_name(dtype) + "(0)";
+    return concat(texel_name(dtype), '(', detail::joined(std::vector(4, carried(dtype, zero_text(dtype))), ", "), ')');
 }
 
 } // namespace tx::kernel

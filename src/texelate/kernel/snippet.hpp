@@ -78,11 +78,21 @@ struct Snippet {
 /// Whether GLSL has vectors of a type.
 constexpr bool has_vectors(DType dtype) { return !detail::is_wide(dtype) || dtype == DType::float64; }
 
-/// The GLSL name of a type, and of a vector of them; a width of 1 gives the scalar's. For a type that has no vectors it
-/// is an array.
+/// The GLSL name of a type, and of a vector of them; a width of 1 gives the scalar's.
 std::string_view scalar_name(DType dtype);
-std::string vector_name(DType dtype, int width = 4);
-/// GLSL for a zero, or for several.
-std::string zero_text(DType dtype, int width = 1);
+std::string vector_name(DType dtype, int width);
+/// GLSL for a zero.
+std::string zero_text(DType dtype);
+
+// The engine's shaders index their arrays and vectors by variables, which NVIDIA's compiler does only at the precision
+// of a float. So they carry doubles as their words, and only functions that compute open them.
+
+/// The types that those shaders call T and T4, and GLSL for a T4 of zeros.
+std::string carried_name(DType dtype);
+std::string texel_name(DType dtype);
+std::string zero_texel(DType dtype);
+/// GLSL for a value as it is carried, and the other way round.
+std::string carried(DType dtype, const std::string& value);
+std::string opened(DType dtype, const std::string& value);
 
 } // namespace tx::kernel

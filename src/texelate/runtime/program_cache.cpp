@@ -2,6 +2,7 @@
 
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/gl/quirks.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -75,6 +76,10 @@ void Program::use() {
         check_log(id(), GL_LINK_STATUS, gl_.GetProgramiv, gl_.GetProgramInfoLog, shader_, *source_);
         if (const char* folder = std::getenv("TEXELATE_SHADER_DIR"); folder && *folder)
             save_shader(folder, shader_, source_->text());
+        if (shader_.doubles && gl::rounds_indexed_doubles(gl_, id()))
+            throw CompileError(
+                concat(shader_.form->name(), ": this driver would round an array of doubles to floats, ",
+                       "as a variable indexes it; index it by constants, or keep unpackDouble2x32(x) in it"));
         if (shader_.compute) gl_.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
         for (int unit = 0; unit < std::ssize(shader_.samplers); ++unit)
             gl_.ProgramUniform1i(id(), gl_.GetUniformLocation(id(), concat("page", unit).c_str()), unit);

@@ -34,7 +34,8 @@ struct Accessed {
 void write_pages(Writer& out, const Accessed& x) {
     for (const int width : {1, 4}) {
         const std::string_view suffix = width == 4 ? "4" : "";
-        out.line(kernel::vector_name(x.input.dtype, width), ' ', x.pages, suffix, "(uint place) {");
+        out.line(width == 4 ? kernel::texel_name(x.input.dtype) : kernel::carried_name(x.input.dtype), ' ', x.pages,
+                 suffix, "(uint place) {");
         if (x.input.pages > 1) out.line("    uint page = take_page(place, page_shift", width == 4 ? " - 2u);" : ");");
         for (int page = x.input.pages - 1; page >= 0; --page)
             out.line("    ", page > 0 ? concat("if (page == ", page, "u) ") : "", "return ", x.pages, "_page", page,
@@ -52,15 +53,20 @@ void write_reader(Writer& out, const Accessed& x, std::string_view edge, int wid
     for (int i = 0; i < rank; ++i)
         out.line(i == 0 && x.input.picture ? "    row = " : concat("    index = index * ", x.axis(i), ".w + "), edge,
                  "_edge(i", i, ", ", x.axis(i), ", inside);");
-    const auto element = [&](int c) { return concat(x.pages, "(3u * index + ", c, "u)"); };
-    const std::string pair = concat(x.pages, "4(index >> 1)");
+    const auto opened = [&](const std::string& value) { return kernel::opened(x.input.dtype, value); };
+    const auto element = [&](int c) { return opened(concat(x.pages, "(3u * index + ", c, "u)")); };
+    std::string four = concat(x.pages, width == 2 ? "4(index >> 1)" : "4(index)");
+    if (x.input.dtype == DType::float64 && width % 2 == 0) {
+        out.line("    ", kernel::texel_name(x.input.dtype), " words = ", four, ';');
+        four = concat("dvec4(", each_axis(4, [&](int c) { return opened(concat("words[", c, ']')); }), ')');
+    }
     const std::string value = x.input.picture ? concat(type, "(texelFetch(", x.pages, ", ivec2(index, row), 0).x)")
-                              : width == 1    ? concat(x.pages, "(index)")
-                              : width == 2    ? concat("((index & 1u) == 0u ? ", pair, ".xy : ", pair, ".zw)")
+                              : width == 1    ? opened(x.pages + "(index)")
+                              : width == 2    ? concat("((index & 1u) == 0u ? ", four, ".xy : ", four, ".zw)")
                               : width == 3    ? concat(type, '(', each_axis(3, element), ')')
-                                              : concat(x.pages, "4(index)");
+                                              : four;
     out.line("    ", type, " value = ", value,
-             ";\n    return inside ? value : ", kernel::zero_text(x.input.dtype, width), ";\n}");
+             ";\n    return inside ? value : ", width > 1 ? type + "(0)" : kernel::zero_text(x.input.dtype), ";\n}");
 }
 
 /// Writes NAME_at. Each overload before it interpolates along one more axis, from the last to the first.
@@ -99,7 +105,7 @@ std::string write_accessors(Writer& out, const kernel::Body& body, const Accesse
     if (!x.input.picture) write_pages(out, x);
     if (named("") && x.input.rank == 0 && !body.snippet->words.contains(x.input.name + '(')) {
         out.line(kernel::scalar_name(x.input.dtype), ' ', x.name(), ';');
-        return concat("    ", x.name(), " = ", x.pages, "(0u);\n");
+        return concat("    ", x.name(), " = ", kernel::opened(x.input.dtype, x.pages + "(0u)"), ";\n");
     }
     write_reader(out, x, body.edge, 1);
     if (x.input.rank == 0) return {};
@@ -149,8 +155,10 @@ void write_kernel(Writer& out, const kernel::Body& body, bool pictures) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const int width = types[body.written[i]].width;
         for (int c = 0; c < width; ++c)
-            out.line("    if (uint(lane + ", c, ") < 4u) pending", i, "[lane + ", c, "] = result", body.written[i],
-                     width > 1 ? concat('[', c, "];") : ";");
+            out.line(
+                "    if (uint(lane + ", c, ") < 4u) pending", i, "[lane + ", c, "] = ",
+                kernel::carried(outputs[i], concat("result", body.written[i], width > 1 ? concat('[', c, ']') : "")),
+                ';');
     }
     out.line('}');
 }

@@ -99,7 +99,7 @@ std::string value_text(Writer& out, const plan::Program& program, const Instruct
     }
 }
 
-void write_body(Writer& out, const plan::Program& program, std::string_view result_type) {
+void write_lines(Writer& out, const plan::Program& program) {
     for (int number = 1; number < std::ssize(program); ++number) {
         const Instruction& line = program[number];
         out.need(line.dtype);
@@ -109,10 +109,6 @@ void write_body(Writer& out, const plan::Program& program, std::string_view resu
             out.line("    ", type_of(line), " v", number, " = ", value_text(out, program, line), ';');
         }
     }
-    const std::string last = concat('v', program.size() - 1);
-    if (kernel::has_vectors(program.back().dtype)) return out.line("    return ", result_type, '(', last, ");\n}");
-    const std::string four = concat(result_type, '(', detail::joined(std::vector(4, last), ", "), ')');
-    out.line("    return ", result_type == type_of(program.back()) ? last : four, ";\n}");
 }
 
 } // namespace
@@ -120,14 +116,19 @@ void write_body(Writer& out, const plan::Program& program, std::string_view resu
 void write_function(Writer& out, std::string_view name, const plan::Program& program) {
     const bool texels = program[0].span == Span::texel;
     const DType dtype = program.back().dtype;
-    const std::string type = kernel::vector_name(dtype, texels ? 4 : 1);
+    const std::string type = texels ? kernel::texel_name(dtype) : kernel::carried_name(dtype);
     if (texels && program.size() == 2 && program[1].kind == Instruction::Kind::fetch) {
         out.line(type, ' ', name, "(uint texel) { return ", type, "(fetch_texel(page", program[1].number,
                  ", arguments[", program[1].argument, "], texel)); }");
         return;
     }
     out.line(type, ' ', name, texels ? "(uint texel) {\n    uint v0 = texel << 2;" : "(uint v0) {");
-    write_body(out, program, type);
+    write_lines(out, program);
+    const int last = static_cast<int>(program.size()) - 1;
+    const auto lane = [&](int number) { return kernel::carried(dtype, lane_of(program, last, number)); };
+    if (!detail::is_wide(dtype)) return out.line("    return ", type, "(v", last, ");\n}");
+    out.line("    return ",
+             texels ? concat(type, '(', detail::joined(std::array{0, 1, 2, 3}, ", ", lane), ')') : lane(0), ";\n}");
 }
 
 void write_call(Writer& out, std::string_view name, std::string arguments, const kernel::Signature& function,
@@ -143,7 +144,7 @@ void write_call(Writer& out, std::string_view name, std::string arguments, const
 void write_pending(Writer& out, const std::vector<DType>& outputs) {
     std::string writes;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        out.line(kernel::vector_name(outputs[i]), " pending", i, " = ", kernel::zero_text(outputs[i], 4), ';');
+        out.line(kernel::texel_name(outputs[i]), " pending", i, " = ", kernel::zero_texel(outputs[i]), ';');
         writes += concat("    write", i, "(texel, pending", i, ");\n");
     }
     out.line("void flush(uint texel) {\n", writes, '}');
@@ -153,7 +154,8 @@ void write_traced(Writer& out, std::string_view name, const plan::Program& progr
     const std::string_view type = kernel::scalar_name(program.back().dtype);
     out.need(parameters);
     out.line(type, ' ', name, '(', kernel::scalar_name(parameters), " a, ", kernel::scalar_name(parameters), " b) {");
-    write_body(out, program, type);
+    write_lines(out, program);
+    out.line("    return v", program.size() - 1, ";\n}");
 }
 
 } // namespace tx::glsl

@@ -26,7 +26,7 @@ void write_samplers(Writer& out, const plan::Shader& shader) {
         if (!page) out.line("#include \"engine/host_texture.glsl\"");
         if (!page || std::find(pasted.begin(), pasted.end(), dtype) != pasted.end()) continue;
         pasted.push_back(dtype);
-        out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::vector_name(dtype),
+        out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::texel_name(dtype),
                  "\n#define SAMPLER ", type_letter(dtype),
                  "sampler2D\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
     }
@@ -34,8 +34,8 @@ void write_samplers(Writer& out, const plan::Shader& shader) {
 
 /// Writes the function of that name, which fills a texel of the pass's output texture `i`.
 void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, const std::string& name) {
-    const std::string stored = kernel::vector_name(stored_type(dtype));
-    const std::string head = concat("void ", name, "(uint texel, ", kernel::vector_name(dtype), " x) { ");
+    const std::string stored = kernel::texel_name(stored_type(dtype));
+    const std::string head = concat("void ", name, "(uint texel, ", kernel::texel_name(dtype), " x) { ");
     if (shader.compute) {
         const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
         out.line("layout(binding = ", i, shader.form->pictures ? ", r32" : ", rgba32", format, ") writeonly uniform ",
@@ -63,7 +63,7 @@ void write_outputs(Writer& out, const plan::Shader& shader) {
             write_output(out, shader, texture++, type.plane, name);
             writes += concat("    ", name, "(texel, plane_of(x, ", plane, "));\n");
         }
-        out.line("void write", i, "(uint texel, ", kernel::vector_name(type.dtype), " x) {\n", writes, '}');
+        out.line("void write", i, "(uint texel, ", kernel::texel_name(type.dtype), " x) {\n", writes, '}');
     }
 }
 
@@ -83,9 +83,13 @@ std::string generate(const plan::Shader& shader) {
         if (!shader.texels[i].empty()) write_function(out, form.inputs[i].name + '4', shader.texels[i]);
     }
     // A kernel's own traced function compares elements of its first input.
-    if (form.function)
-        write_traced(out, "user", shader.functions.back(),
-                     (shader.texels[0].empty() ? shader.elements : shader.texels)[0].back().dtype);
+    if (form.function) {
+        const DType dtype = (shader.texels[0].empty() ? shader.elements : shader.texels)[0].back().dtype;
+        write_traced(out, "user", shader.functions.back(), dtype);
+        if (const std::string type = kernel::carried_name(dtype); detail::has_doubles(dtype))
+            out.line("bool user(", type, " a, ", type, " b) { return user(", kernel::opened(dtype, "a"), ", ",
+                     kernel::opened(dtype, "b"), "); }");
+    }
     if (!form.reducers.empty()) write_states(out, shader);
     if (form.body) write_kernel(out, *form.body, std::ranges::count(form.defines, "PICTURE") > 0);
     for (const std::string& define : form.defines) out.line("#define ", define);

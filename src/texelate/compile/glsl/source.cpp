@@ -3,8 +3,13 @@
 #include <texelate/core/error.hpp>
 #include <texelate/core/text.hpp>
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
+#include <bit>
+#include <cctype>
 #include <charconv>
+#include <cmath>
 
 namespace tx::glsl {
 namespace {
@@ -24,6 +29,41 @@ std::string without_prefixes(std::string text) {
             text.erase(at, end + 1 - at);
         } else {
             ++at;
+        }
+    }
+    return text;
+}
+
+/// A constant expression for a double, from whole numbers of up to 53 bits.
+std::string exact_text(double value) {
+    int exponent = 0;
+    const auto digits = static_cast<std::uint64_t>(std::ldexp(std::frexp(value, &exponent), 53));
+    const int zeros = std::countr_zero(digits);
+    std::string text = concat('(', digits >> zeros, ".lf");
+    for (int left = exponent - 53 + zeros, step = 0; left != 0; left -= step) {
+        step = std::clamp(left, -52, 52);
+        text += concat(step < 0 ? " / " : " * ", std::uint64_t{1} << std::abs(step), ".lf");
+    }
+    return text + ')';
+}
+
+/// The line with each literal of a double, such as 0.1lf, spelt that way. NVIDIA's compiler reads many decimal
+/// fractions wrong in the last place.
+std::string with_exact_doubles(std::string_view line) {
+    const auto in_token = [&](std::size_t i) {
+        return std::isalnum(static_cast<unsigned char>(line[i])) != 0 || line[i] == '_' || line[i] == '.';
+    };
+    std::string text;
+    for (std::size_t at = 0; at < line.size();) {
+        double value = 0;
+        const bool starts = in_token(at) && (at == 0 || !in_token(at - 1));
+        const char* end = starts ? fast_float::from_chars(&line[at], line.data() + line.size(), value).ptr : &line[at];
+        const std::string_view suffix = line.substr(end - line.data(), 2);
+        if ((suffix == "lf" || suffix == "LF") && std::isnormal(value)) {
+            text += exact_text(value);
+            at = end + 2 - line.data();
+        } else {
+            text += line[at++];
         }
     }
     return text;
@@ -52,7 +92,8 @@ void Source::append(std::string_view text, Origin origin) {
             origin = {std::string(line.size() > 6 ? line.substr(6) : "generated"), 0};
             has_users_lines_ = true;
         } else {
-            text_.append(line) += '\n';
+            const bool doubles = line.find("lf") != std::string_view::npos || line.find("LF") != std::string_view::npos;
+            (doubles ? text_.append(with_exact_doubles(line)) : text_.append(line)) += '\n';
             origins_.push_back(origin);
         }
     }

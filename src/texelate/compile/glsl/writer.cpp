@@ -39,8 +39,8 @@ void Writer::need(std::string_view file, DType dtype) {
 void Writer::need(DType dtype) {
     if (!detail::is_wide(dtype) || std::ranges::count(wide_types_, dtype) > 0) return;
     wide_types_.push_back(dtype);
-    add_library(concat("#include \"types/", dtype, ".glsl\"\n#define T ", kernel::scalar_name(dtype), "\n#define T4 ",
-                       kernel::vector_name(dtype), "\n#paste \"types/texels.glsl\"\n#undef T\n#undef T4\n"));
+    add_library(concat("#include \"types/", dtype, ".glsl\"\n#define T ", kernel::carried_name(dtype), "\n#define T4 ",
+                       kernel::texel_name(dtype), "\n#paste \"types/texels.glsl\"\n#undef T\n#undef T4\n"));
 }
 
 std::string Writer::paste(const kernel::Snippet& snippet, std::string_view prefix,

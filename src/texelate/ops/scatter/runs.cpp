@@ -35,7 +35,7 @@ Runs runs_by_strips(const AnyArray& keys, const AnyArray& values, const NodePtr&
     kernel.fused("keys", keys.node(), Access::texels).typed(keys.dtype()).launch.function = same;
     kernel.states("items", {{values.node()}, true}, Access::texels).reduce(reducers, true);
     kernel.define(concat("V ", kernel::scalar_name(values.dtype())));
-    kernel.define(concat("V4 ", kernel::vector_name(values.dtype())));
+    kernel.define(concat("V4 ", kernel::texel_name(values.dtype())));
     kernel.outputs({values.dtype(), keys.dtype(), DType::int32, values.dtype(), DType::boolean});
     const Nodes made = kernel.build();
     const auto& [totals, firsts, counts, tails, open] = std::tie(made[0], made[1], made[2], made[3], made[4]);

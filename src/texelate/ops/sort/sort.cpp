@@ -59,7 +59,7 @@ Nodes sort_page(const Target& target, const NodePtr& keys, std::int64_t length, 
         kernel.launch.inputs[0].access = Access::texels;
         kernel.launch.groups = ceil_div(length, first_run);
     }
-    kernel.define("ZEROS " + kernel::zero_text(keys->dtype, 4), !tiled);
+    kernel.define("ZEROS " + kernel::zero_texel(keys->dtype), !tiled);
     kernel.launch.work = bisection_work(keys->size, first_run) * (tiled ? 6 : 2);
     Nodes runs = kernel.uniform("first_origin", first).build();
     for (std::int64_t run = first_run; run < length; run *= 2)
