@@ -1,5 +1,5 @@
-// A matrix product on the fragment back end. Each fragment makes a 4 x 4 block, so 8 fetches feed 64 multiply-adds, and
-// sends the block's rows to four render targets.
+// A matrix product on the fragment back end. A fragment makes a 4 x 4 block, so 8 fetches feed 64 multiply-adds. Each
+// row has its own render target.
 #include "matmul/pairing.glsl"
 #include "matmul/pieces.glsl"
 
@@ -14,7 +14,7 @@ void kernel(uint texel) {
     for (uint t = first; t < end; ++t) {
         mat4 centred = left_rows(left_start + t) - four_times(centre_at(t));
         recent = pair_texels(recent, centred, right_rows(right_start + t));
-        if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent);
+        if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent), mend(total, recent);
     }
     write0(texel, total[0]);
     write1(texel, total[1]);

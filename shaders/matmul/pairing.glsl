@@ -62,18 +62,21 @@ mat4 right_rows(uint texel) {
     return mat4(right4(texel), right4(texel + depth), right4(texel + 2u * depth), right4(texel + 3u * depth));
 }
 
-// Moves a short sum into the long one, and leaves what rounding lost as the start of the next (Kahan's method).
-void bank(inout vec4 total, inout vec4 recent) {
+// Adds short sums to the long ones. What rounding lost starts the next (Kahan).
+void bank(inout mat4 total, inout mat4 recent) {
 #ifdef CHEBYSHEV
     total = recent;
 #else
-    precise vec4 sum = total + recent;
-    precise vec4 lost = recent - (sum - total);
-    total = sum;
-    recent = mix(vec4(0.0), lost, lessThan(floatBitsToUint(sum) & ~SIGN_BIT, uvec4(INFINITY_BITS)));
+    precise mat4 sum = total + recent;
+    precise mat4 lost = recent - (sum - total);
+    total = sum, recent = lost;
 #endif
 }
 
-void bank(inout mat4 total, inout mat4 recent) {
-    for (int i = 0; i < 4; ++i) bank(total[i], recent[i]);
+// What an infinite sum lost is no number.
+void mend(mat4 total, inout mat4 recent) {
+#ifndef CHEBYSHEV
+    for (int i = 0; i < 4; ++i)
+        recent[i] = mix(vec4(0.0), recent[i], lessThan(floatBitsToUint(total[i]) & ~SIGN_BIT, uvec4(INFINITY_BITS)));
+#endif
 }

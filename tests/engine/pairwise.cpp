@@ -32,6 +32,34 @@ TEST_CASE("pairwise products and distances") {
     check_throws<tx::ShapeError>([&] { tx::pairwise(ones, tx::ones(gpu(), {1, 3})); }, "pairwise");
 }
 
+TEST_CASE("a product has the same bits whether its operands are transposed lazily or stored so") {
+    tx::Limits limits = options().limits;
+    limits.large_work = 1; // The large tiles.
+    for (const tx::Context& context : {gpu(), limited(limits)}) {
+        const Host a = random_host({2, 37, 132}, 1, -1, 1), b = random_host({2, 37, 67}, 2, -1, 1);
+        const auto turned = [&](const Host& x) { return tx::transpose(upload(x, context), {0, 2, 1}); };
+        const Host expected = tabulate({2, 132, 67}, [&](const Lengths& i) {
+            double total = 0;
+            for (std::int64_t k = 37 * i[0]; k < 37 * i[0] + 37; ++k)
+                total += a.values[k * 132 + i[1]] * b.values[k * 67 + i[2]];
+            return total;
+        });
+        const std::vector<float> stored = tx::pairwise(turned(a).evaluate(), turned(b).evaluate()).to_vector();
+        check_close(stored, expected.values, 0, 1e-5);
+        check_close(tx::pairwise(turned(a), turned(b)), stored);
+        check_close(tx::pairwise(turned(a).evaluate(), turned(b)), stored);
+        const auto same = turned(b), kept = turned(b).evaluate();
+        check_close(tx::pairwise(same, same), tx::pairwise(kept, kept).to_vector());
+    }
+}
+
+TEST_CASE("an infinite term spoils no other result of a long product") {
+    std::vector<float> values(3 * 100, 0.1f);
+    values[5] = inf, values[105] = inf, values[170] = -inf;
+    const auto products = tx::pairwise(gpu().upload(values, {3, 100}), tx::ones(gpu(), {1, 100}));
+    check_close(products, std::vector<double>{inf, nan, 10}, 1e-6);
+}
+
 TEST_CASE("nearest nodes are exact") {
     for (const Lengths& sizes : {Lengths{1, 1, 1},
                                  {63, 65, 64},
@@ -57,8 +85,8 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
     // Unrolled kernels take 16 features at a time, and fill up the last of 60 or 268 with zeros.
     for (const std::int64_t depth : {60, 64, 267}) {
         INFO(depth, " features");
-        const Host a = random_host({131, depth}, 1, -1, 1), b = random_host({45, depth}, 2, -1, 1);
-        const Host expected = tabulate({131, 45}, [&](const Lengths& i) {
+        const Host a = random_host({131, depth}, 1, -1, 1), b = random_host({69, depth}, 2, -1, 1);
+        const Host expected = tabulate({131, 69}, [&](const Lengths& i) {
             const double* x = &a.values[i[0] * depth];
             return std::inner_product(x, x + depth, &b.values[i[1] * depth], 0.0);
         });

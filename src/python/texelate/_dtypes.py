@@ -30,8 +30,9 @@ complex128: NumpyType = np.dtype(np.complex128)
 TO_CORE: dict[NumpyType, _core.DType] = {np.dtype(core.name): core for core in _core.DType}
 FROM_CORE = {core: dtype for dtype, core in TO_CORE.items()}
 
-BASIC = (bool_, int32, uint32, float32)
-WIDE = (int64, uint64, float64, complex128)  # The types that `asarray` gives only when asked.
+# Sets, as numpy takes long to tell two types apart.
+BASIC = {bool_, int32, uint32, float32}
+WIDE = {int64, uint64, float64, complex128}  # The types that `asarray` gives only when asked.
 
 _DEFAULTS = {"b": bool_, "i": int32, "f": float32, "c": complex64}
 

@@ -15,7 +15,7 @@ AnyArray matrix_transpose(const AnyArray& a) {
 
 AnyArray adjoint(const AnyArray& a) {
     expect_matrices("adjoint", a.shape());
-    return conj(matrix_transpose(a));
+    return is_complex(a.dtype()) ? conj(matrix_transpose(a)) : matrix_transpose(a);
 }
 
 AnyArray tril(const AnyArray& a, Index diagonal) {

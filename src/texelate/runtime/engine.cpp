@@ -409,6 +409,13 @@ bool Engine::evaluated(const graph::Node& node) {
     });
 }
 
+void Engine::inspect(const std::function<void()>& look) {
+    kept([&] {
+        const auto lock = locked();
+        look();
+    });
+}
+
 graph::NodePtr Engine::wrap(unsigned texture) {
     const Call call(*this);
     const gl::Api& gl = platform_->api();

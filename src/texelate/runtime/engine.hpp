@@ -49,6 +49,8 @@ public:
     void download_during(const graph::NodePtr& node, void* data, const plan::Nodes& next);
     std::string explain(const plan::Nodes& nodes, bool whole);
     bool evaluated(const graph::Node& node);
+    /// Calls a function that reads lazy nodes' inputs, which another thread's evaluation would drop.
+    void inspect(const std::function<void()>& look);
 
     /// Keeps the passes that `function` and its results need, in so far as they depend on the bindings, whose pages
     /// have no textures. Other passes run at once.

@@ -15,6 +15,34 @@ std::pair<Array<float>, Array<float>> halves(const Array<float>& x, int axis) {
     return {Array<float>(dynamic::slice(x, first)), Array<float>(dynamic::slice(x, second))};
 }
 
+/// If (batches, rows, depth) is a lazy transposition, the node that it transposes; else null.
+graph::NodePtr turned_from(const Array<float>& x) {
+    const plan::Target& target = detail::target_of(x);
+    const std::int64_t rows = x.shape()[1], depth = x.shape()[2];
+    const graph::Node* node = x.node().get();
+    while (node->as<graph::Alias>() && !node->inputs.empty()) node = node->inputs[0].get();
+    if (!node->as<graph::View>() || node->inputs.empty() || node->inputs[0]->size != x.size() || rows < 4 ||
+        x.shape().with(1, round_up(rows, 4)).size() > target.page())
+        return nullptr;
+    const graph::View turning{{{x.shape()[0], rows * depth}, {rows, 1}, {depth, rows}}};
+    return plan::view(target, node->inputs[0], turning, x.shape())->action == node->action ? node->inputs[0] : nullptr;
+}
+
+/// The job's pieces, for operands that fit a page. The compute back end reads a transposed one as it is stored.
+Array<float> pieces_of(plan::PairwiseJob job, const Array<float>& a, const Array<float>& b) {
+    const plan::Target& target = detail::target_of(a);
+    graph::NodePtr left, right;
+    if (target.compute) a.engine()->inspect([&] { left = turned_from(a), right = turned_from(b); });
+    job.turned = {left != nullptr, right != nullptr}, job.features = a.shape()[2];
+    const auto operand = [](const Array<float>& x, const graph::NodePtr& source) {
+        const Shape turned{x.shape()[0], x.shape()[2], x.shape()[1]};
+        return detail::pad_rows(source ? Array<float>(detail::beside(x, source, turned)) : x).node();
+    };
+    const graph::NodePtr first = operand(a, left);
+    const bool same = left && left == right && a.shape() == b.shape();
+    return Array<float>(a.engine(), plan::pairwise(target, job, first, same ? first : operand(b, right)));
+}
+
 /// Pairs a (batches, rows, depth) with b (batches, columns, depth), halving the job until its parts fit their pages.
 Array<float> pair_batches(const Array<float>& a, const Array<float>& b, Pairing pairing) {
     constexpr std::string_view names[] = {"DOT", "SQUARED_DISTANCE", "MANHATTAN", "CHEBYSHEV"};
@@ -24,8 +52,7 @@ Array<float> pair_batches(const Array<float>& a, const Array<float>& b, Pairing 
     const std::int64_t longest = std::max(job.rows, job.columns);
     const bool operands_fit = job.batches * longest * job.depth <= target.page();
     if (operands_fit && plan::stored_size(target, job) <= target.page()) {
-        const Array<float> pieces(a.engine(),
-                                  plan::pairwise(target, job, detail::pad_rows(a).node(), detail::pad_rows(b).node()));
+        const Array<float> pieces = pieces_of(job, a, b);
         if (pieces.shape()[1] == 1) return reshape(pieces, {job.batches, job.rows, job.columns});
         return pairing == Pairing::chebyshev ? max(pieces, {.axis = 1}) : sum(pieces, {.axis = 1});
     }

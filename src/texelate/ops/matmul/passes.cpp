@@ -7,10 +7,23 @@
 namespace tx::plan {
 namespace {
 
+std::int64_t tile_count(const PairwiseJob& job, std::int64_t side) {
+    return job.batches * ceil_div(job.rows, side) * ceil_div(job.columns, side);
+}
+
+/// Whether whole tiles would be mostly empty, or too few to fill a large GPU twice.
+bool has_small_tiles(const Target& target, const PairwiseJob& job) {
+    return std::min(job.rows, job.columns) <= tile_side / 2 ||
+           tile_count(job, tile_side) < target.limits.large_work >> 24;
+}
+
 std::int64_t piece_depth(const Target& target, const PairwiseJob& job) {
-    const std::int64_t side = target.compute ? tile_side : 16;
-    const std::int64_t tile_count = job.batches * ceil_div(job.rows, side) * ceil_div(job.columns, side);
-    const std::int64_t wanted = std::max<std::int64_t>(job.depth / std::max<std::int64_t>(256 / tile_count, 1), 512);
+    const std::int64_t tiles = tile_count(job, !target.compute                ? 16
+                                               : has_small_tiles(target, job) ? tile_side / 2
+                                                                              : tile_side);
+    // A few tiles wait for memory, which more work groups hide.
+    const std::int64_t groups = target.compute && tiles <= 16 ? 1024 : 256;
+    const std::int64_t wanted = std::max<std::int64_t>(job.depth / std::max<std::int64_t>(groups / tiles, 1), 512);
     return round_up(std::min(wanted, target.limits.loop_iterations / 8), 16);
 }
 
@@ -44,10 +57,17 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
     kernel.launch.work = job.batches * job.rows * job.columns * job.depth;
     kernel.launch.width = width / 4;
     kernel.uniform("run", job.run / 4);
-    tune_blocked(target, kernel, job.depth);
     if (job.centre) kernel.define("CENTRED").stored("centre", job.centre, Access::texels);
-    if (target.compute)
-        kernel.launch.groups = matrices * ceil_div(job.rows, tile_side) * ceil_div(job.columns, tile_side);
+    if (target.compute) {
+        const bool small = has_small_tiles(target, job), turned = job.turned[0] || job.turned[1];
+        // Small tiles are quick to compile unrolled.
+        if (!small) tune_blocked(target, kernel, job.depth);
+        kernel.define("SMALL_TILES", small).define("UNROLLED", small);
+        kernel.define("FILL", small || (turned && job.features % 4 != 0));
+        kernel.define("LEFT_TURNED", job.turned[0]).define("RIGHT_TURNED", job.turned[1]);
+        kernel.uniform("features", job.features);
+        kernel.launch.groups = pieces * tile_count(job, small ? tile_side / 2 : tile_side);
+    }
     const NodePtr padded = join(target, kernel.build(), matrices * rows);
     return view(target, padded, {{{matrices, padded->size / matrices}, {job.rows, width}, {job.columns, 1}}},
                 {job.batches, pieces, job.rows, job.columns});

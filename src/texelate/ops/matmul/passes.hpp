@@ -21,6 +21,9 @@ struct PairwiseJob {
     std::int64_t run = 16;
     /// A row that is taken from each left row, or null.
     NodePtr centre{};
+    /// On the compute back end: whether each operand is given transposed, and then its depth without padding.
+    std::array<bool, 2> turned{};
+    std::int64_t features = depth;
 };
 
 /// Sets the switches of shaders/matmul/blocked.comp.glsl for a kernel whose work is known.
