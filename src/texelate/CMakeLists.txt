@@ -8,7 +8,7 @@ target_include_directories(texelate INTERFACE $<BUILD_INTERFACE:${TEXELATE_MOVED
 target_compile_definitions(texelate PRIVATE TEXELATE_VERSION="${PROJECT_VERSION}")
 
 texelate_add_folders(texelate core io plot kernel graph compile compile/glsl gl runtime array ops/reduce ops/sort ops/scan
-                     ops/scatter ops/matmul ops/nearest stream linalg som)
+                     ops/scatter ops/matmul ops/factor ops/nearest stream linalg som)
 texelate_embed(texelate NAMESPACE tx::glsl FUNCTION shader_file ROOT ${PROJECT_SOURCE_DIR}/shaders GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx::linalg::detail FUNCTION linalg_file ROOT ${PROJECT_SOURCE_DIR}/shaders/linalg GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx::som::detail FUNCTION kernel_file ROOT ${PROJECT_SOURCE_DIR}/shaders/som GLOB *.glsl)

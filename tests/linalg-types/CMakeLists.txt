@@ -1,3 +1,3 @@
 # Apart from tests/linalg, which checks that the float32 functions are not overloaded without linalg.hpp.
 # reference.hpp says which types each mode takes.
-texelate_add_suite(linalg-types MODES fragment gl41 paged-compute)
+texelate_add_suite(linalg-types MODES compute gl41 paged-compute)

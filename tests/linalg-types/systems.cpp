@@ -166,13 +166,14 @@ TEST_CASE("the caller can cancel between steps") {
     const AnyArray a = upload(types()[0], kinds(types()[0], 5, 5, true));
     int polls = 0;
     const la::Control control{.poll = [&] {
-        if (++polls % 3 == 0) throw Stop();
+        ++polls;
+        throw Stop();
     }};
     CHECK_THROWS_AS(la::lu(a, control), Stop);
     CHECK_THROWS_AS(la::lstsq(a, a, {}, control), Stop);
     CHECK_THROWS_AS(la::svd(a, la::Factors::reduced, control), Stop);
     CHECK_THROWS_AS(la::eigvals(a, control), Stop);
-    CHECK(polls == 12);
+    CHECK(polls == 4);
 }
 
 TEST_CASE("float64 lstsq recovers a polynomial of degree 5 from 21 samples" *

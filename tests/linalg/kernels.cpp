@@ -30,7 +30,7 @@ void check_lu_and_qr(const tx::Context& context, const Matrix& a) {
     const la::Qr qr = la::qr(given);
     // Measured against the width, as long sums must not lose digits.
     check_ratio("q r", Matrix(qr.q) * qr.r - a, a.columns, a.norm());
-    check_ratio("q", Matrix(qr.q).t() * qr.q - identity(a.columns), a.columns, 1);
+    check_ratio("q", Matrix(qr.q).t() * qr.q - identity(std::min(a.rows, a.columns)), a.columns, 1);
 }
 
 } // namespace
@@ -68,6 +68,22 @@ TEST_CASE("lu reports an overflow in a row that is no pivot" * once_a_back_end()
 
 TEST_CASE("a panel may be taller than a loop can be long" * once_a_back_end()) {
     check_lu_and_qr(gpu(), random(70001, 3));
+}
+
+// These shapes reach each size of work group in ops/factor, several groups, and its tree of reflections.
+TEST_CASE("factorizations of matrices that several work groups share" * once_a_back_end()) {
+    for (const auto& shape : {std::pair{37, 70}, {261, 67}, {4099, 5}})
+        check_lu_and_qr(gpu(), random(shape.first, shape.second));
+    const Matrix flat(4099, 3, [](int i, int j) { return i == 0 && j == 1; });
+    check_orthonormal("q of a tall matrix of rank 1", la::qr(flat.upload()).q);
+
+    const int n = 67;
+    const Matrix a = with_spectrum(n, n, spectrum(n, 100), 2);
+    const la::Eigh parts = la::eigh(a.upload());
+    const Matrix v = parts.eigenvectors;
+    check_ratio("v w v^T", v * diagonal(n, n, Matrix(parts.eigenvalues).values) * v.t() - a, n, a.norm());
+    check_orthonormal("v", v);
+    check_close(la::svdvals(a.upload()), spectrum(n, 100), 0, 2e-6);
 }
 
 TEST_CASE("factorizations work on more pages than a kernel can read" * once_a_back_end()) {

@@ -69,7 +69,8 @@ TEST_CASE("each layer includes only the layers that it may use") {
     };
     std::set<std::string> earlier = allowed["array"];
     earlier.insert("array");
-    for (const char* family : {"ops/reduce", "ops/sort", "ops/scan", "ops/scatter", "ops/matmul", "ops/nearest"}) {
+    for (const char* family :
+         {"ops/reduce", "ops/sort", "ops/scan", "ops/scatter", "ops/matmul", "ops/factor", "ops/nearest"}) {
         allowed[family] = earlier;
         earlier.insert(family);
         for (const char* user : {"stream", "linalg", "som"}) allowed[user].insert(family);

@@ -118,6 +118,7 @@ struct Planner::Graph {
             refer(fold->reducer->function);
         } else if (const auto* launch = node.as<graph::LaunchPtr>()) {
             hash = mixed(hash, of_text((*launch)->body ? (*launch)->body->snippet->source : (*launch)->file));
+            for (const auto& uniform : (*launch)->uniforms) hash = mixed(hash, uniform.second);
             for (const auto& reducer : (*launch)->reducers) refer(reducer->function);
             refer((*launch)->function);
         }

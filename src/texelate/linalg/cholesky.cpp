@@ -1,5 +1,5 @@
+#include <texelate/linalg/common.hpp>
 #include <texelate/linalg/kernels.hpp>
-#include <texelate/linalg/matrices.hpp>
 
 namespace tx::linalg {
 namespace {
@@ -7,6 +7,20 @@ namespace {
 AnyArray finish_column(const AnyArray& panel, const AnyArray& k) {
     static const TypedKernel step("cholesky_step");
     return over_rows(step, panel, {{"k", k}});
+}
+
+/// The first few columns of the factor.
+AnyArray next_panel(const Job& job, const AnyArray& rest) {
+    const std::int64_t n = rest.shape()[1];
+    const Slice wide{0, std::min(n, factor::quick_rows)};
+    if (!factor::takes(block(rest, wide, wide))) {
+        const std::int64_t width = std::min(n, panel_width);
+        return step_through(job, block(rest, {}, {0, width}), width, finish_column);
+    }
+    const AnyArray top = factor::cholesky(block(rest, wide, wide), job.poller());
+    if (n <= factor::quick_rows) return top;
+    const AnyArray below = substitute(job, top, adjoint(block(rest, {wide.stop}, wide)), true);
+    return stored(concatenate({top, adjoint(below)}, 1));
 }
 
 } // namespace
@@ -22,10 +36,11 @@ AnyArray cholesky(const AnyArray& a, const Control& control) {
 
     AnyArray rest = stored(scaled(scaled(lower, -down), -expand_dims(roots, 1)));
     AnyArray l = rest;
-    for (std::int64_t start = 0; start < n; start += panel_width) {
-        const std::int64_t width = std::min(panel_width, n - start);
-        const AnyArray panel = step_through(job, block(rest, {}, {0, width}), width, finish_column);
-        assign(l, {{}, {start}, {start, start + width}}, panel);
+    for (std::int64_t start = 0, width = 0; start < n; start += width) {
+        const AnyArray panel = next_panel(job, rest);
+        width = panel.shape()[2];
+        if (width == n) l = panel;
+        if (width < n) assign(l, {{}, {start}, {start, start + width}}, panel);
         if (start + width == n) break;
         const AnyArray below = block(panel, {width});
         rest = stored(block(rest, {width}, {width}) - times_adjoint(below, below));

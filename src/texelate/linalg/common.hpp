@@ -3,6 +3,7 @@
 
 #include <texelate/linalg/job.hpp>
 #include <texelate/linalg/matrices.hpp>
+#include <texelate/ops/factor/factor.hpp>
 
 namespace tx::linalg::detail {
 
@@ -33,10 +34,7 @@ void expect_pivots(const Job& job, const AnyArray& t);
 AnyArray refined_substitution(const Job& job, const AnyArray& t, const AnyArray& b, bool lower);
 
 /// LU in LAPACK's packed form: u, with the multipliers of l below its diagonal.
-struct PackedLu {
-    AnyArray permutation;
-    AnyArray factors;
-};
+using PackedLu = factor::Eliminated;
 PackedLu packed_lu(const Job& job, const AnyArray& a);
 
 /// Whether elimination made the elements of each balanced matrix so large that its rounding swamps the small ones.

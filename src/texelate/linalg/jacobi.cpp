@@ -47,11 +47,27 @@ State rotate(Sides sides, const AnyArray& a, const AnyArray& turns, const AnyArr
     return {sides == Sides::both ? turn(turn(a, 1), 2) : turn(a, 1), turn(turns, 1)};
 }
 
+/// Turns every pair of rows once.
+State sweep_over(const Job& job, Sides sides, const State& state) {
+    const std::int64_t n = state[0].shape()[1], side = factor::swept_side(n);
+    const Shape padded{state[0].shape()[0], side, side};
+    const bool with_turns = state[1].size() > 0;
+    // A work group for each of very many tiny matrices does not pay, so their own size is asked about too.
+    if (!factor::takes(state[0]) || !factor::takes(state[0], padded.with(2, side * (1 + with_turns)))) {
+        const auto step = [&](const State& given, const AnyArray& k) { return rotate(sides, given[0], given[1], k); };
+        return repeat(job, state, n, step);
+    }
+    const auto pad = [&](const AnyArray& x) { return replace(filled(x, padded, 0), {{}, {0, n}, {0, n}}, x); };
+    const AnyArray both = with_turns ? concatenate({pad(state[0]), pad(state[1])}, 2) : pad(state[0]);
+    const AnyArray swept =
+        factor::sweep(both, sides == Sides::both, static_cast<float>(least_scale(both)), job.poller());
+    return {stored(block(swept, {0, n}, {0, n})), stored(block(swept, {0, n}, {side, side + n}))};
+}
+
 /// Sweeps over square matrices whose elements are near 1 or less. It gives those matrices, and the identity after the
 /// same rotations of its rows, which has no columns unless it is asked for. The host looks once in each sweep.
 State rotate_until_diagonal(const Job& job, const AnyArray& a, Sides sides, bool with_turns) {
     const std::int64_t n = a.shape()[1];
-    const auto step = [&](const State& state, const AnyArray& k) { return rotate(sides, state[0], state[1], k); };
     State state{stored(a), identities(a, n, with_turns ? n : 0)};
     for (int sweep = 0;; ++sweep) {
         // Rounding makes the two triangles drift apart, and no rotation can remove their difference.
@@ -59,7 +75,7 @@ State rotate_until_diagonal(const Job& job, const AnyArray& a, Sides sides, bool
         const AnyArray left = off_diagonal(sides == Sides::both ? state[0] : times_adjoint(state[0], state[0]));
         if (!holds_any(left)) return state;
         if (sweep == most_sweeps) job.refuse<ConvergenceError>(left, "no convergence after ", most_sweeps, " sweeps");
-        state = repeat(job, state, n, step);
+        state = sweep_over(job, sides, state);
     }
 }
 

@@ -57,13 +57,17 @@ AnyArray Job::finite(const AnyArray& matrices) {
     return stored(where(bad, identities(matrices, matrices.shape()[1], matrices.shape()[2]), matrices));
 }
 
-AnyArray Job::columns() {
+AnyArray Job::unchecked_columns() const {
     AnyArray b = b_.rank() == 1 ? expand_dims(b_, 1) : b_;
     if (b.rank() > 2 && stack_.rank() == 0) {
         const std::int64_t count = before_last(b.shape(), 2).size(), rows = b.shape()[-2], width = b.shape()[-1];
         b = reshape(transpose(reshape(b, {count, rows, width}), {1, 0, 2}), {rows, count * width});
     }
-    b = matrices(b);
+    return matrices(b);
+}
+
+AnyArray Job::columns() {
+    AnyArray b = unchecked_columns();
     if (is_finite(b)) return b;
     if (control_.check_finite) refuse<ArgumentError>(!isfinite(b), "b holds NaN or an infinity");
     bad_columns_ = any(!isfinite(b), along(1));

@@ -28,6 +28,7 @@ public:
     AnyArray finite(const AnyArray& matrices);
     /// The right-hand side as checked columns. For a single matrix, those of a whole stack stand side by side.
     AnyArray columns();
+    AnyArray unchecked_columns() const;
 
     /// Throws unless the values are finite, or the caller allows an overflow.
     AnyArray checked(const AnyArray& x) const;
@@ -51,6 +52,9 @@ public:
 
     /// Lets the caller cancel. After work on a large array it first waits, so that little is ever queued.
     void poll(const AnyArray& work) const;
+    std::function<void(const AnyArray&)> poller() const {
+        return [this](const AnyArray& work) { poll(work); };
+    }
 
     std::string_view name;
 

@@ -20,8 +20,15 @@ AnyArray eliminate_column(const AnyArray& panel, const AnyArray& k) {
     return over_rows(step, panel, {{"k", k}, {"span", std::min(span, panel_width)}, {"candidates", candidates}});
 }
 
+/// How many of the columns that are left make the next panel. It is wide if ops/factor takes it.
+std::int64_t next_width(const AnyArray& rest, std::int64_t left) {
+    const std::int64_t wide = std::min<std::int64_t>(left, 512);
+    return factor::takes(rest, rest.shape().with(2, wide)) ? wide : std::min(left, panel_width);
+}
+
 /// Factors matrices of a few columns and at least as many rows.
 PackedLu eliminate_panel(const Job& job, const AnyArray& a) {
+    if (factor::takes(a)) return factor::eliminate(a, job.poller());
     using Ints = Array<std::int32_t>;
     const std::int64_t width = a.shape()[2];
     // A row ends with its number, in two parts that floats hold exactly.
@@ -51,11 +58,11 @@ void expect_no_lost_multiplier(const Job& job, const AnyArray& a, const AnyArray
 
 PackedLu detail::packed_lu(const Job& job, const AnyArray& a) {
     const std::int64_t m = a.shape()[1], n = a.shape()[2], steps = std::min(m, n);
-    if (steps > 0 && steps <= panel_width && steps == n) return eliminate_panel(job, a);
+    if (steps > 0 && steps == n && next_width(a, n) == n) return eliminate_panel(job, a);
     PackedLu result{broadcast_to(numbers(a, m), {a.shape()[0], m}), stored(a)};
     AnyArray rest = a; // The rows that have not been pivots yet.
-    for (std::int64_t start = 0; start < steps; start += panel_width) {
-        const std::int64_t width = std::min(panel_width, steps - start);
+    for (std::int64_t start = 0, width = 0; start < steps; start += width) {
+        width = next_width(rest, steps - start);
         const Slice columns{start, start + width};
         const PackedLu panel = eliminate_panel(job, block(rest, {}, columns));
         assign(result.permutation, {{}, {start}}, pick(slice(result.permutation, {{}, {start}}), panel.permutation));

@@ -45,7 +45,6 @@ DirectSolver factored(const Job& job, const AnyArray& a) {
 AnyArray checked_solve(const Job& job, const AnyArray& a, const AnyArray& b) {
     const std::int64_t count = b.shape()[2];
     if (a.size() == 0) return b;
-    if (const auto x = solve_in_one_pass(a, b)) return *x;
     const Balanced balanced(a);
     const DirectSolver solver = factored(job, balanced.matrix);
     bool estimated = false;
@@ -79,6 +78,8 @@ void expect_little_growth(const Job& job, const AnyArray& l, const AnyArray& upp
 AnyArray solve(const AnyArray& a, const AnyArray& b, const Control& control) {
     expect_squares("solve", a.shape());
     Job job("solve", a, control, b);
+    // A small system's solution is finite only if its arguments are, which saves looking at them.
+    if (const auto x = solve_in_one_pass(job.matrices(a), job.unchecked_columns())) return job.solution(*x);
     const AnyArray columns = job.columns();
     return job.solution(checked_solve(job, job.finite(job.matrices(a)), columns));
 }
@@ -87,7 +88,9 @@ AnyArray inv(const AnyArray& matrices, const Control& control) {
     expect_squares("inv", matrices.shape());
     Job job("inv", matrices, control);
     const AnyArray a = job.finite(job.matrices(matrices));
-    return job.result(checked_solve(job, a, identities(a, a.shape()[1], a.shape()[1])));
+    const AnyArray identity = identities(a, a.shape()[1], a.shape()[1]);
+    const auto small = solve_in_one_pass(a, identity);
+    return job.result(small ? *small : checked_solve(job, a, identity));
 }
 
 AnyArray lu_solve(const LuOf<AnyArray>& factors, const AnyArray& b, const Control& control) {

@@ -24,6 +24,7 @@ AnyArray substitute_block(const Job& job, const AnyArray& l, const AnyArray& b) 
 } // namespace
 
 AnyArray detail::substitute_unit(const Job& job, const AnyArray& l, const AnyArray& b) {
+    if (factor::takes(l) && factor::takes(b)) return factor::substitute(l, b, job.poller());
     dynamic::evaluate({l, b});
     const std::int64_t n = l.shape()[1];
     if (n <= panel_width) return substitute_block(job, l, b);

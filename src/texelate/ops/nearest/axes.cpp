@@ -1,7 +1,8 @@
 // Principal axes for a pruned search, by two steps of subspace iteration on a sample of the rows. The products run on
-// the GPU, and the host factors matrices of the axes' own size.
+// the GPU. Matrices of the axes' own size are factored there too on the compute back end, and else by the host.
 #include <texelate/ops/nearest/pruning.hpp>
 
+#include <texelate/ops/factor/factor.hpp>
 #include <texelate/ops/reduce/internal.hpp>
 
 #include <Eigen/Cholesky>
@@ -19,7 +20,17 @@ Eigen::MatrixXf square_matrix(const Array<float>& x) {
 /// the first few become the leading axes. A heavier diagonal lets rows that depend on others come out short.
 std::optional<Array<float>> orthonormal(const Array<float>& rows) {
     const std::int64_t count = rows.shape()[0];
-    Eigen::MatrixXf products = square_matrix(pairwise(rows, rows));
+    const Array<float> plain = pairwise(rows, rows);
+    if (const Array<float> stack = expand_dims(rows, 0);
+        factor::takes(stack) && factor::takes(stack, {1, count, count})) {
+        // A pivot that fails leaves NaN, which greatest_gain() refuses.
+        const Array<float> heavier = plain + eye(rows.context(), count) * (2e-5f * plain + 1e-12f * max(plain));
+        const Array<float> lower(factor::cholesky(expand_dims(heavier, 0), [](const AnyArray&) {}));
+        const Array<float> pivots = diagonal(lower).evaluate();
+        const Array<float> solved(factor::substitute(lower / pivots, stack, [](const AnyArray&) {}));
+        return reshape(solved / expand_dims(pivots, 2), rows.shape()).evaluate();
+    }
+    Eigen::MatrixXf products = square_matrix(plain);
     products.diagonal() = products.diagonal().array() * (1 + 2e-5f) + 1e-12f * products.diagonal().maxCoeff();
     const Eigen::LLT<Eigen::MatrixXf> factor(products);
     // Its columns are the rows of the inverse of the lower factor.
