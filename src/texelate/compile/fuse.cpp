@@ -212,6 +212,15 @@ kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
     return {};
 }
 
+/// llvmpipe deals a draw out to its cores in squares of 64 texels, so a small page that takes long is made wide.
+void spread_over_cores(kernel::Page& page, const Limits& limits) {
+    const std::int64_t wanted = std::max(page.texels() / 16, std::min<std::int64_t>(page.texels() / 3, 128));
+    const auto width =
+        std::bit_floor(static_cast<unsigned>(std::min<std::int64_t>({wanted, 1024, limits.texture_side})));
+    page.width = std::max(page.width, static_cast<int>(width));
+    page.rows = static_cast<int>(ceil_div(page.texels(), page.width));
+}
+
 bool uses_doubles(const Shader& shader) {
     for (const auto* programs : {&shader.functions, &shader.elements, &shader.texels})
         for (const Program& program : *programs)
@@ -280,6 +289,8 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
         for (int plane = 0; plane < traits(dtype).planes; ++plane)
             pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
                                                     : target.new_page(dtype, size, launch->width));
+    if (target.caps_loops && !pass.shader->compute && !launch->pictures && std::max(pass.work, launch->work) >= 1 << 22)
+        for (const kernel::PagePtr& output : pass.outputs) spread_over_cores(*output, target.limits);
     for (std::size_t i = 0; i < launch->sizes.size(); ++i) {
         kernel::Page& output = *pass.outputs[i];
         output.elements = launch->sizes[i];
