@@ -48,8 +48,8 @@ class Trial:
     """Brings what `call` returned to the host, off the clock."""
     steps: int = 1
     """The time is that of one of this many epochs or iterations."""
-    overhead: Callable[[], Any] | None = None
-    """The same call with no steps, whose time is subtracted."""
+    seconds: Callable[[Any], float] | None = None
+    """Takes from a result the time of its steps, if the call does more than those."""
 
 
 Peer = Callable[[], AbstractContextManager[Trial]]
@@ -76,37 +76,26 @@ class Job:
     flops: float | None = None
 
 
-def clock(call: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = call()
-    return time.perf_counter() - start, result
-
-
 def timed(trial: Trial, once: bool) -> tuple[float, Any]:
     """The seconds of a step, and the last result. With `once` it times the first call alone."""
-    first, result = clock(trial.call)
-    if once:
-        return first / trial.steps, result
-    overheads: list[float] = []
+    result = None
+
+    def clock() -> float:
+        nonlocal result
+        result = None
+        start = time.perf_counter()
+        result = trial.call()
+        return trial.seconds(result) if trial.seconds else time.perf_counter() - start
 
     def repeat(fewest: int, enough: float) -> list[float]:
-        nonlocal result
         times: list[float] = []
         start = time.perf_counter()
         while time.perf_counter() - start < (PATIENCE if len(times) < fewest else enough):
-            if trial.overhead:
-                overheads.append(clock(trial.overhead)[0])
-            result = None
-            seconds, result = clock(trial.call)
-            times.append(seconds)
+            times.append(clock())
         return times
 
-    if trial.overhead:
-        # The host's noise only adds time, and would swamp a difference of medians, so the quickest calls count.
-        seconds = min(repeat(4, 0.6)) - min(overheads)
-        if seconds <= 0:
-            raise RuntimeError("the time of the steps is lost in the noise")
-    else:
+    seconds = clock()
+    if not once:
         # A GPU's clock drops while the first call compiles, and pools take a call or two to fill.
         warming = repeat(1, 0.03)
         seconds = statistics.median(repeat(3, 0.07) if warming[0] < PATIENCE else warming)

@@ -100,11 +100,9 @@ def measure(setup: Setup, name: str, backends: Sequence[str]) -> list[Row]:
     return rows
 
 
-def call_once(setup: Setup, name: str, backends: Sequence[str]) -> None:
-    """Makes each of a job's calls. What fails here is reported when it is timed."""
-    job = catalogue(setup)[name]
-    ours: list[harness.Peer] = [functools.partial(job.ours, backend) for backend in backends]
-    for tool in ours + [peer for name, peer in job.peers if name in ("PyTorch", "Triton", "CuPy")]:
+def call_peers(setup: Setup, name: str) -> None:
+    """Makes the calls of a job's peers that compile. What fails here is reported when it is timed."""
+    for tool in [peer for name, peer in catalogue(setup)[name].peers if name in ("PyTorch", "Triton", "CuPy")]:
         with contextlib.suppress(Exception), tool() as trial:
             trial.call()
     tools.free_memory(inputs_too=True)
@@ -134,8 +132,11 @@ class Worker(contextlib.AbstractContextManager["Worker"]):
         self.stop()
 
 
-def compile_all(setup: Setup, names: Sequence[str], backends: Sequence[str], workers: int) -> None:
-    """Fills the disk caches of the driver, torch.compile, Triton and CuPy, from several processes at once."""
+def compile_all(setup: Setup, names: Sequence[str], workers: int) -> None:
+    """Fills the disk caches of torch.compile, Triton and CuPy, from several processes at once.
+
+    Texelate's shaders wait for their turn, as NVIDIA's driver can reset an OpenGL context on so busy a GPU.
+    """
     start = time.perf_counter()
     # Maps take the longest to compile, so they start first.
     waiting = deque(sorted(names, key=lambda name: not name.startswith("som_")))
@@ -144,7 +145,7 @@ def compile_all(setup: Setup, names: Sequence[str], backends: Sequence[str], wor
         with Worker() as worker, contextlib.suppress(IndexError):
             while name := waiting.popleft():
                 try:
-                    worker.call(call_once, setup, name, backends_of(name, backends))
+                    worker.call(call_peers, setup, name)
                 except BrokenProcessPool:
                     print(f"{name}: the process died", file=sys.stderr, flush=True)
 
@@ -188,7 +189,7 @@ def main() -> int:
     add("--programs", type=Path, default=Path(__file__).parent.parent / "build", help="where the C++ was built")
     add("--json", type=Path, default=Path("bench.json"), help="where to write the results")
     add("--workers", type=int, default=min(os.cpu_count() or 1, memory // (7 << 30)), help="that compile beforehand")
-    add("--compile-only", action="store_true", help="fill the compilers' caches, and time nothing")
+    add("--compile-only", action="store_true", help="fill the peers' caches, and time nothing")
     add("--tiny", action="store_true", help="test the benchmark itself at tiny sizes; the times mean nothing")
     options = parser.parse_args()
 
@@ -200,7 +201,7 @@ def main() -> int:
     if not chosen:
         parser.error("no job is left to run")
     if options.compile_only or (options.workers > 2 and not options.tiny):
-        compile_all(setup, list(chosen), options.backends, max(options.workers, 1))
+        compile_all(setup, list(chosen), max(options.workers, 1))
     if options.compile_only:
         return 0
     rows = time_all(setup, chosen, options.backends, options.json)

@@ -73,7 +73,7 @@ def map_job(setup: Setup, kind: str, shape: Shape, variant: str = "rect", peers:
             """The nodes, their winners, and the nodes after one more epoch."""
             return som.codebook_, som.bmus_, fit(epochs=1, sigma=LAST_SIGMA, init=som.codebook_).codebook_
 
-        yield Trial(fit, fetch, EPOCHS, lambda: fit(epochs=0)) if kind == "epoch" else Trial(fit, fetch)
+        yield Trial(fit, fetch, EPOCHS, lambda som: som.train_seconds_) if kind == "epoch" else Trial(fit, fetch)
 
     def verify(result: Parts) -> None:
         (codebook, winners, after), samples = result, inputs()[0]

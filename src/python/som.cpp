@@ -128,6 +128,7 @@ Dict describe(const som::Model& model) {
     parts["clusters"] = to_numpy(model.clusters);
     parts["history"] = to_numpy(model.history);
     parts["errors"] = std::pair{model.errors.quantization, model.errors.topographic};
+    parts["train_seconds"] = model.train_seconds;
     parts["labels"] = labels;
     parts["notes"] = model.notes;
     return parts;

@@ -53,6 +53,7 @@ def test_results_agree_with_numpy(som):
     assert_array_equal(som.predict(X), distances.argmin(1))
     assert_array_equal(som.hits_.ravel(), np.bincount(som.bmus_, minlength=30))
     assert_allclose([som.quantization_error_, -som.score(X), som.history_[-1]], distances.min(1).mean(), rtol=1e-5)
+    assert som.train_seconds_ > 0
     assert som.topographic_error(X) == som.topographic_error_
     assert np.mean(som.predict_labels(X) == SPECIES.astype(str)) > 0.9
 

@@ -56,6 +56,7 @@ class SOM(Estimator):
         its cluster, and its majority label (None without labels). A row counts as often as its weight says.
     node_weights_ : the sum of the weights at each node, which `hits_` rounds (None without weights).
     quantization_error_, topographic_error_, history_ : the fit, and the quantization error after 0, 1, ... epochs.
+    train_seconds_ : how long the epochs took; 0 for a model that was loaded.
     notes_ : remarks on the data.
     """
 
@@ -230,6 +231,7 @@ class SOM(Estimator):
         self.quantization_error_: float = parts["errors"][0]
         self.topographic_error_: float = parts["errors"][1]
         self.history_: NDArray[np.float64] = parts["history"]
+        self.train_seconds_: float = parts["train_seconds"]
         self.notes_: list[str] = parts["notes"]
         # `predict` and `save` use the model's own copy, so an edit here would be quietly ignored.
         for copied in self.codebook_, self.offsets_, self.scales_:
