@@ -23,8 +23,8 @@ vec4 vector4(uint i) {
     return vec4(step_vector[4u * i], step_vector[4u * i + 1u], step_vector[4u * i + 2u], step_vector[4u * i + 3u]);
 }
 void set_vector4(uint i, vec4 x) {
-    step_vector[4u * i] = x.x, step_vector[4u * i + 1u] = x.y, step_vector[4u * i + 2u] = x.z,
-                     step_vector[4u * i + 3u] = x.w;
+    step_vector[4u * i] = x.x, step_vector[4u * i + 1u] = x.y;
+    step_vector[4u * i + 2u] = x.z, step_vector[4u * i + 3u] = x.w;
 }
 uint place_of(int i) { return part + uint(i) * parts; }
 uvec4 vector_rows() { return consecutive(4u * thread); }

@@ -86,6 +86,21 @@ TEST_CASE("factorizations of matrices that several work groups share" * once_a_b
     check_close(la::svdvals(a.upload()), spectrum(n, 100), 0, 2e-6);
 }
 
+TEST_CASE("factorizations go on after the widest panel" * once_a_back_end()) {
+    const int n = gpu().backend() == tx::Backend::compute ? 515 : 35;
+    const Matrix a = random(n, n), x = random(n, 3, 2);
+    const la::Lu lu = la::lu(a.upload());
+    const std::vector<int> order = lu.permutation.to_vector();
+    const Matrix permuted(n, n, [&](int i, int j) { return a(order[i], j); });
+    check_ratio("l u x", Matrix(lu.l) * (Matrix(lu.u) * x) - permuted * x, 1, a.norm() * x.norm());
+
+    Matrix definite(n, n, [&](int i, int j) { return i == j ? n : a(std::max(i, j), std::min(i, j)); });
+    const Matrix root = la::cholesky(definite.upload());
+    check_ratio("l l^T x", root * (root.t() * x) - definite * x, 1, definite.norm() * x.norm());
+    definite.values.back() = 0;
+    check_throws<la::NotPositiveDefiniteError>([&] { la::cholesky(definite.upload()); }, tx::concat("order ", n));
+}
+
 TEST_CASE("factorizations work on more pages than a kernel can read" * once_a_back_end()) {
     tx::ContextOptions small = options();
     small.limits.texture_side = 8; // The least that limits can be.
