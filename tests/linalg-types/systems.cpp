@@ -163,17 +163,25 @@ TEST_CASE("without the check, NaN spoils only its own matrix or column, and a re
 
 TEST_CASE("the caller can cancel between steps") {
     struct Stop {};
-    const AnyArray a = upload(types()[0], kinds(types()[0], 5, 5, true));
-    int polls = 0;
-    const la::Control control{.poll = [&] {
-        ++polls;
-        throw Stop();
-    }};
-    CHECK_THROWS_AS(la::lu(a, control), Stop);
-    CHECK_THROWS_AS(la::lstsq(a, a, {}, control), Stop);
-    CHECK_THROWS_AS(la::svd(a, la::Factors::reduced, control), Stop);
-    CHECK_THROWS_AS(la::eigvals(a, control), Stop);
-    CHECK(polls == 4);
+    const auto check = [](const Stack& matrices, int period) {
+        const AnyArray a = upload(types()[0], matrices);
+        int polls = 0;
+        const la::Control control{.poll = [&] {
+            if (++polls % period == 0) throw Stop();
+        }};
+        CHECK_THROWS_AS(la::lu(a, control), Stop);
+        CHECK_THROWS_AS(la::lstsq(a, a, {}, control), Stop);
+        CHECK_THROWS_AS(la::svd(a, la::Factors::reduced, control), Stop);
+        CHECK_THROWS_AS(la::eigvals(a, control), Stop);
+        CHECK(polls == 4 * period);
+    };
+    Stack matrices = kinds(types()[0], 5, 5, true);
+    if (types()[0] == DType::float32 && gpu().backend() == tx::Backend::compute) {
+        // ops/factor finishes these in one pass, and leaves a longer stack of them to the general way.
+        check(matrices, 1);
+        matrices.resize(1025, Matrix(matrices[0]));
+    }
+    check(matrices, 3);
 }
 
 TEST_CASE("float64 lstsq recovers a polynomial of degree 5 from 21 samples" *
