@@ -16,6 +16,23 @@ SHAPES = {
 BACKENDS = ("compute", "fragment", "auto")
 EVERYDAY_JOBS = 28
 # Jobs, and the ratio to PyTorch that each should reach.
+LIBRARY_AIMS = {
+    "a complex FFT of 2^24; 4096 x 4096; 4,096 rows of 1,000": (
+        ["fft:16777216", "fft2:4096:4096", "fft:4096:1000"],
+        "cuFFT",
+        0.5,
+    ),
+    "Gaussian; 7 x 7; medians of 3 x 3 and 5 x 5; rotation, of 4096 x 4096": (
+        [f"{name}:4096:4096" for name in ("gaussian", "correlate", "median3", "median5", "rotate")],
+        "CuPy",
+        1,
+    ),
+    "a median of 2^26; the 10 nearest of 100,000 for 10,000": (
+        ["median:67108864", "k_nearest:10000:100000:32"],
+        "PyTorch",
+        1,
+    ),
+}
 PYTORCH_AIMS = {
     "a float64 sum, dot and 2a + b of 2^27": (["sum_float64:27", "dot_float64:27", "axpy_float64:27"], 0.8),
     "matmul 4,096": (["matmul:4096"], 0.75),
@@ -208,6 +225,8 @@ def targets_table(rows: Sequence[Row]) -> str:
         aim("the fragment back end's search, TFLOP/s", [over(over(row.flops, row.seconds.get("fragment")), 1e12)], 1.1)
     for text, (jobs, bound) in PYTORCH_AIMS.items():
         aim(f"{text}, against PyTorch", [versus(job, "PyTorch") for job in jobs], bound)
+    for text, (jobs, peer, bound) in LIBRARY_AIMS.items():
+        aim(f"{text}, against {peer}", [versus(job, peer) for job in jobs], bound)
     on_cpu = [row.ratio for row in good if row.peer == "XPySom" and "llvmpipe" in row.device]
     aim("Fashion-MNIST's test set without a GPU, against XPySom", on_cpu, 0.5)
     return table(["Aim", "Measured", "Target", "Met"], lines)
@@ -236,6 +255,7 @@ def markdown(rows: Sequence[Row]) -> str:
         "Arrays": [everyday_table(rows), plain_table(of("large"))],
         "Self-organizing maps": [som_table(maps), plain_table(searches), rates(searches)],
         "Linear algebra": [plain_table(of("linalg")), rates(of("linalg"))],
+        "FFT, images and statistics": [plain_table(of("libraries"))],
         "Size": [growth_table(of("growth"))],
         "Without a GPU": [plain_table(of("cpu"))],
         "Failures": ["\n".join(failures)],

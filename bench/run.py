@@ -23,6 +23,7 @@ from typing import Any
 import arrays
 import data
 import harness
+import libraries
 import linalg
 import report
 import som
@@ -36,6 +37,7 @@ SUITES: dict[str, Callable[[Setup], list[Job]]] = {
     "odd": arrays.odd_sizes,
     "som": som.jobs,
     "linalg": linalg.jobs,
+    "libraries": libraries.jobs,
     "growth": arrays.growth,
     "cpu": lambda setup: [som.without_gpu(setup), arrays.total(setup, 2**24)],
 }
@@ -102,7 +104,7 @@ def measure(setup: Setup, name: str, backends: Sequence[str]) -> list[Row]:
 
 def call_peers(setup: Setup, name: str) -> None:
     """Makes the calls of a job's peers that compile. What fails here is reported when it is timed."""
-    for tool in [peer for name, peer in catalogue(setup)[name].peers if name in ("PyTorch", "Triton", "CuPy")]:
+    for tool in [peer for name, peer in catalogue(setup)[name].peers if name in ("PyTorch", "Triton", "CuPy", "cuFFT")]:
         with contextlib.suppress(Exception), tool() as trial:
             trial.call()
     tools.free_memory(inputs_too=True)
@@ -181,7 +183,7 @@ def main() -> int:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    suites = ["arrays", "som", "linalg", "growth"]
+    suites = ["arrays", "som", "linalg", "libraries", "growth"]
     add("--suites", nargs="+", choices=["arrays", *SUITES], default=suites, help=f"arrays is {', '.join(ARRAYS)}")
     add("--jobs", nargs="+", default=["*"], metavar="PATTERN", help="only jobs with such names, as in 'sort:*'")
     add("--backends", nargs="+", default=["compute", "fragment"], help="ratios are for the first; others run some jobs")

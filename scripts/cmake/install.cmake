@@ -7,8 +7,8 @@ get_target_property(library texelate::texelate ALIASED_TARGET)
 set_target_properties(${library} PROPERTIES EXPORT_NAME texelate)
 install(TARGETS ${library} EXPORT texelate INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
-# The public headers are those that these two reach.
-set(pending texelate/texelate.hpp texelate/linalg.hpp)
+# The public headers are those that the ones at the top reach.
+file(GLOB pending CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/texelate/*.hpp)
 set(headers)
 while(pending)
   list(POP_FRONT pending header)

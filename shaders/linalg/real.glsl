@@ -1,5 +1,6 @@
-// Each kernel here is written once for four types. linalg/kernels.cpp spells out the names of an element's type and
-// of its parts' type, and puts this file or complex.glsl in front. The first index, m, is the matrix of the stack.
+// Each kernel here is written once for four types. toolkit/kernels.cpp spells out the names of an element's type and
+// of its parts' type, and linalg puts this file or complex.glsl in front. The first index, m, is the matrix of the
+// stack.
 
 Real real_part(Scalar x) { return x; }
 Scalar from_real(Real x) { return x; }

@@ -60,6 +60,7 @@ inline ReduceOptions reducing(const AxisList& axes, bool keepdims, bool skip_nan
 void bind_arrays(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_linalg(nb::module_& module);
+void bind_libraries(nb::module_& module);
 void bind_som(nb::module_& module);
 
 } // namespace tx::python

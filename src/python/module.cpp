@@ -47,6 +47,15 @@ std::vector<std::pair<const char*, std::int64_t>> counters_of(const Context& gpu
             {"bytes_downloaded", c.bytes_downloaded}};
 }
 
+Context headless(std::string_view backend, std::optional<int> device, std::optional<std::int64_t> bytes,
+                 std::optional<int> texture_side, std::optional<std::int64_t> large_work) {
+    Limits limits;
+    limits.memory_bytes = bytes.value_or(limits.memory_bytes);
+    limits.texture_side = texture_side.value_or(limits.texture_side);
+    limits.large_work = large_work.value_or(limits.large_work);
+    return Context::headless({parse_backend(backend), device, limits});
+}
+
 struct Scope {
     std::optional<Context::Scope> held;
 };
@@ -54,9 +63,7 @@ struct Scope {
 void bind_contexts(nb::module_& module) {
     module.def("version", &version);
     module.def("devices", &devices);
-    def(module, "headless", [](std::string_view backend, std::optional<int> device, std::optional<std::int64_t> bytes) {
-        return Context::headless({parse_backend(backend), device, {.memory_bytes = bytes.value_or(INT64_MAX)}});
-    });
+    def(module, "headless", &headless);
     nb::class_<Context> context(module, "Context");
     context.def("device", &Context::device);
     context.def("backend", [](const Context& gpu) { return to_text(gpu.backend()); });
@@ -81,5 +88,6 @@ NB_MODULE(_core, module) {
     tx::python::bind_arrays(module);
     tx::python::bind_kernels(module);
     tx::python::bind_linalg(module);
+    tx::python::bind_libraries(module);
     tx::python::bind_som(module);
 }

@@ -8,9 +8,11 @@ target_include_directories(texelate INTERFACE $<BUILD_INTERFACE:${TEXELATE_MOVED
 target_compile_definitions(texelate PRIVATE TEXELATE_VERSION="${PROJECT_VERSION}")
 
 texelate_add_folders(texelate core io plot kernel graph compile compile/glsl gl runtime array ops/reduce ops/sort ops/scan
-                     ops/scatter ops/matmul ops/factor ops/nearest stream linalg som)
+                     ops/scatter ops/matmul ops/factor ops/fourier ops/window ops/nearest stream toolkit linalg fft ndimage
+                     signal stats image som)
 texelate_embed(texelate NAMESPACE tx::glsl FUNCTION shader_file ROOT ${PROJECT_SOURCE_DIR}/shaders GLOB *.glsl)
-texelate_embed(texelate NAMESPACE tx::linalg::detail FUNCTION linalg_file ROOT ${PROJECT_SOURCE_DIR}/shaders/linalg GLOB *.glsl)
+texelate_embed(texelate NAMESPACE tx::toolkit FUNCTION library_file ROOT ${PROJECT_SOURCE_DIR}/shaders
+               GLOB toolkit/*.glsl linalg/*.glsl fft/*.glsl ndimage/*.glsl signal/*.glsl stats/*.glsl)
 texelate_embed(texelate NAMESPACE tx::som::detail FUNCTION kernel_file ROOT ${PROJECT_SOURCE_DIR}/shaders/som GLOB *.glsl)
 texelate_embed(texelate NAMESPACE tx FUNCTION asset_file ROOT ${PROJECT_SOURCE_DIR}/assets GLOB *.csv *.html *.css *.js)
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/font.cmake)

@@ -1,4 +1,4 @@
-// The whole public API.
+// The public API, but for the libraries that have headers of their own beside this one.
 #pragma once
 
 #include <texelate/array/array.hpp>

@@ -14,8 +14,13 @@ from . import (
     _numpy,
     _reductions,
     _sorting,
+    _statistics,
     _type_info,
+    fft,
+    image,
     linalg,
+    ndimage,
+    signal,
 )
 from ._array import Array, asarray, evaluate, explain, explain_shaders
 from ._context import Context, DeviceInfo, default_context, devices, set_default_context
@@ -31,6 +36,7 @@ from ._manipulation import *  # noqa: F403
 from ._numpy import *  # noqa: F403
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
+from ._statistics import *  # noqa: F403
 from ._type_info import *  # noqa: F403
 from .linalg import matmul
 
@@ -38,7 +44,8 @@ __version__ = _core.version()
 bool = _dtypes.bool_
 newaxis = None
 
-# `compile` is left out, so that `from texelate import *` does not hide Python's own.
+# `compile` and the libraries beside linalg are left out, so that `from texelate import *` hides neither Python's
+# `compile` and `signal` nor a program's own `image`.
 __all__ = [
     "SOM", "Array", "Context", "DeviceInfo", "GlslFunction", "GlslReducer", "Kernel", "Picture", "Report", "asarray",
     "bool", "complex64", "complex128", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders",
@@ -53,6 +60,7 @@ __all__ += _manipulation.__all__
 __all__ += _numpy.__all__
 __all__ += _reductions.__all__
 __all__ += _sorting.__all__
+__all__ += _statistics.__all__
 __all__ += _type_info.__all__
 
 if _TYPE_CHECKING:
@@ -67,4 +75,4 @@ else:
         return SOM
 
     def __dir__() -> list[str]:
-        return [*__all__, "compile", "__version__"]
+        return [*__all__, "compile", "fft", "image", "ndimage", "signal", "__version__"]

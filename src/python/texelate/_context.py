@@ -42,7 +42,8 @@ _this_thread = threading.local()
 class Context:
     """An OpenGL context with no window. Any thread may use it; calls take turns.
 
-    What is left open comes from TEXELATE_BACKEND and TEXELATE_DEVICE. `memory_limit` is in bytes.
+    What is left open comes from TEXELATE_BACKEND and TEXELATE_DEVICE. `memory_limit` is in bytes. `texture_side` bounds
+    a page, in texels, and from `large_work` multiply-adds on a job gets kernels that are quicker but compile slowly.
     """
 
     def __init__(
@@ -51,8 +52,10 @@ class Context:
         backend: Literal["auto", "fragment", "compute"] = "auto",
         device: int | None = None,
         memory_limit: int | None = None,
+        texture_side: int | None = None,
+        large_work: int | None = None,
     ) -> None:
-        self._handle = _core.headless(backend, device, memory_limit)
+        self._handle = _core.headless(backend, device, memory_limit, texture_side, large_work)
 
     @property
     def info(self) -> DeviceInfo:

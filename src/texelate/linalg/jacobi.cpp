@@ -57,7 +57,7 @@ State sweep_over(const Job& job, Sides sides, const State& state) {
         const auto step = [&](const State& given, const AnyArray& k) { return rotate(sides, given[0], given[1], k); };
         return repeat(job, state, n, step);
     }
-    const auto pad = [&](const AnyArray& x) { return replace(filled(x, padded, 0), {{}, {0, n}, {0, n}}, x); };
+    const auto pad = [&](const AnyArray& x) { return resized(resized(x, 2, side), 1, side); };
     const AnyArray both = with_turns ? concatenate({pad(state[0]), pad(state[1])}, 2) : pad(state[0]);
     const AnyArray swept =
         factor::sweep(both, sides == Sides::both, static_cast<float>(least_scale(both)), job.poller());

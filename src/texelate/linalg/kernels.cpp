@@ -5,23 +5,10 @@
 
 namespace tx::linalg::detail {
 
-std::string typed_source(DType dtype, const std::vector<std::string_view>& names) {
-    std::string source(linalg_file(concat(part_type(dtype), ".glsl")));
-    for (const std::string_view name : names) source += linalg_file(concat(name, ".glsl"));
-    const auto spell = [&](std::string_view word, std::string_view meaning) {
-        for (auto place = source.find(word); place != std::string::npos; place = source.find(word, place))
-            source.replace(place, word.size(), meaning);
-    };
-    spell("Strip", is_complex(dtype) ? "Scalar" : dtype == DType::float64 ? "dvec4" : "vec4");
-    spell("_strip", is_complex(dtype) ? "" : "_vec4");
-    spell("Scalar", traits(dtype).glsl);
-    spell("Real", traits(part_type(dtype)).glsl);
-    return source;
-}
-
 TypedKernel::TypedKernel(std::string_view name, std::string_view shared, Edge edge) {
     for (const DType dtype : {DType::float32, DType::float64, DType::complex64, DType::complex128})
-        kernels_.try_emplace(dtype, typed_source(dtype, {is_complex(dtype) ? "complex" : "real", shared, name}),
+        kernels_.try_emplace(dtype,
+                             typed_source(dtype, "linalg", {is_complex(dtype) ? "complex" : "real", shared, name}),
                              KernelOptions{.edge = edge, .name = concat("linalg/", name)});
 }
 
@@ -60,7 +47,7 @@ State repeat(const Job& job, State state, std::int64_t steps,
 
 AnyArray to_strips(const AnyArray& a) {
     const Shape padded = a.shape().with(2, round_up(a.shape()[2], 4));
-    const AnyArray whole = padded == a.shape() ? a : replace(filled(a, padded, 0), {{}, {}, {0, a.shape()[2]}}, a);
+    const AnyArray whole = resized(a, 2, padded[2]);
     return is_complex(a.dtype()) ? whole : reshape(whole, {padded[0], padded[1], padded[2] / 4, 4});
 }
 

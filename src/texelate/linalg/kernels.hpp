@@ -1,8 +1,8 @@
 // Running the kernels of shaders/linalg in any floating type, on panels of any height. Not part of the public API.
 #pragma once
 
-#include <texelate/array/kernel.hpp>
 #include <texelate/linalg/job.hpp>
+#include <texelate/toolkit/kernels.hpp>
 
 #include <map>
 
@@ -12,12 +12,6 @@ namespace tx::linalg::detail {
 inline constexpr std::int64_t panel_width = 32;
 /// A kernel that searches or sums down a panel takes this many rows in each call, as a GPU runs a long loop slowly.
 inline constexpr std::int64_t group_rows = 16;
-
-/// The text of a file in shaders/linalg/, which is compiled into the library.
-std::string_view linalg_file(std::string_view path);
-
-/// The files shaders/linalg/NAME.glsl after that of the type's precision, with the names of its types spelt out.
-std::string typed_source(DType dtype, const std::vector<std::string_view>& names);
 
 /// The kernel in shaders/linalg/NAME.glsl, which may use real.glsl or complex.glsl, and one file more.
 /// The first axis of its results, and of its inputs that have axes, counts the matrices.

@@ -70,11 +70,6 @@ Reflected by_panels(const Job& job, const AnyArray& a, bool with_q) {
             }};
 }
 
-/// The matrices with rows of zeros below them, up to a height.
-AnyArray heightened(const AnyArray& a, std::int64_t rows) {
-    return rows == a.shape()[1] ? a : concatenate({a, filled(a, a.shape().with(1, rows - a.shape()[1]), 0)}, 1);
-}
-
 Reflected reflected_columns(const Job& job, const AnyArray& a, std::int64_t q_columns) {
     const std::int64_t count = a.shape()[0], m = a.shape()[1], n = a.shape()[2];
     // A tall matrix is a tree: its rows are dealt out to blocks, and their triangles together are the next matrix.
@@ -83,13 +78,13 @@ Reflected reflected_columns(const Job& job, const AnyArray& a, std::int64_t q_co
     if (m > factor::most_rows && q_columns <= n && factor::takes(a, dealt)) {
         const std::int64_t height = dealt[1];
         const AnyArray stack =
-            transpose(reshape(heightened(a, height * blocks), {count, height, blocks, n}), {0, 2, 1, 3});
+            transpose(reshape(resized(a, 1, height * blocks), {count, height, blocks, n}), {0, 2, 1, 3});
         const factor::Reflections leaves(reshape(stack, dealt), job.poller());
         const AnyArray triangles = reshape(triu(block(leaves.packed(), {0, n})), {count, blocks * n, n});
         const Reflected above = reflected_columns(job, stored(triangles), q_columns);
         return {above.r, [=](const AnyArray& c) {
                     const AnyArray tops = reshape(stored(above.q_times(c)), {count * blocks, n, n});
-                    const AnyArray q = reshape(leaves.times(heightened(tops, height)), {count, blocks, height, n});
+                    const AnyArray q = reshape(leaves.times(resized(tops, 1, height)), {count, blocks, height, n});
                     return stored(block(reshape(transpose(q, {0, 2, 1, 3}), {count, height * blocks, n}), {0, m}));
                 }};
     }

@@ -10,8 +10,8 @@ namespace {
 /// The function in shaders/linalg/NAME.glsl, in both precisions.
 struct RealFunction {
     explicit RealFunction(std::string_view name)
-        : singles(typed_source(DType::float32, {name}), concat("linalg/", name)),
-          doubles(typed_source(DType::float64, {name}), concat("linalg/", name)) {}
+        : singles(typed_source(DType::float32, "linalg", {name}), concat("linalg/", name)),
+          doubles(typed_source(DType::float64, "linalg", {name}), concat("linalg/", name)) {}
     AnyArray operator()(const std::vector<AnyArray>& operands) const {
         return (operands[0].dtype() == DType::float64 ? doubles : singles)(operands);
     }

@@ -34,7 +34,7 @@ from .._manipulation import (
 from .._reductions import all, any, max, mean, min, std, tensordot, var
 from .._sorting import sort
 from .._type_info import *  # noqa: F403
-from . import _creation, _functions, linalg
+from . import _creation, _functions, fft, linalg
 from ._creation import *  # noqa: F403
 from ._functions import *  # type: ignore[assignment]  # noqa: F403
 from ._info import __array_namespace_info__
@@ -45,10 +45,10 @@ newaxis = None
 
 __all__ = [
     "__array_api_version__", "__array_namespace_info__", "all", "any", "bool", "broadcast_shapes", "broadcast_to",
-    "complex64", "complex128", "concat", "diff", "e", "flip", "float32", "float64", "inf", "int8", "int16", "int32",
-    "int64", "isin", "linalg", "matrix_transpose", "max", "mean", "min", "moveaxis", "nan", "newaxis", "permute_dims",
-    "pi", "repeat", "roll", "sort", "squeeze", "stack", "std", "take", "take_along_axis", "tensordot", "tile", "tril",
-    "triu", "uint8", "uint16", "uint32", "uint64", "unstack", "var",
+    "complex64", "complex128", "concat", "diff", "e", "fft", "flip", "float32", "float64", "inf", "int8", "int16",
+    "int32", "int64", "isin", "linalg", "matrix_transpose", "max", "mean", "min", "moveaxis", "nan", "newaxis",
+    "permute_dims", "pi", "repeat", "roll", "sort", "squeeze", "stack", "std", "take", "take_along_axis", "tensordot",
+    "tile", "tril", "triu", "uint8", "uint16", "uint32", "uint64", "unstack", "var",
 ]  # fmt: skip
 __all__ += _creation.__all__
 __all__ += _elementwise.__all__
