@@ -20,24 +20,26 @@ void fold_segment(uint first, int lane) {
     uint turn = (end >> 2) - first;  // The step at which the next row starts.
 
     State state = filled(0.0), own = state;
-    Values texels[5];
 #ifdef SHIFTED
-    texels[4] = items_values(first);
+    // This stays out of the array: Mesa 22.3 loses a copy from its end to its start if the loop is not unrolled.
+    Values earlier = items_values(first);
+    const uint ahead = 1u;
+#else
+    const uint ahead = 0u;
 #endif
     for (uint done = 0u; done < segment; done += 4u) {
         // Four fetches are in flight at once.
-#ifdef SHIFTED
-        texels[0] = texels[4];
-        for (uint i = 1u; i <= 4u; ++i) texels[i] = items_values(first + done + i);
-#else
-        for (uint i = 0u; i < 4u; ++i) texels[i] = items_values(first + done + i);
-#endif
+        Values texels[4];
+        for (uint i = 0u; i < 4u; ++i) texels[i] = items_values(first + done + ahead + i);
         for (uint i = 0u; i < 4u; ++i) {
             uint j = done + i;
 #ifdef SHIFTED
-            texels[i] = shifted(texels[i], texels[i + 1u], j < turn ? start : end);
+            Values values = shifted(earlier, texels[i], j < turn ? start : end);
+            earlier = texels[i];
+#else
+            Values values = texels[i];
 #endif
-            State next = items_four(texels[i], uvec2(4u * (j < turn ? four + j : j - turn), 0u), 1u);
+            State next = items_four(values, uvec2(4u * (j < turn ? four + j : j - turn), 0u), 1u);
             State joined = combine(state, next);
             state = j == 0u || j == turn ? next : joined;
             own = j < left ? state : own;

@@ -5,11 +5,11 @@
     uint j = thread / COLUMNS, k = j % SPAN;
     vec2 held[A * B];
     barrier();
-    if (j < EACH_COLUMN)
-        for (uint m = 0u; m < A * B; ++m) held[m] = values[slot(j + m * EACH_COLUMN, column)];
+    if (EACH_COLUMN * COLUMNS == THREADS || j < EACH_COLUMN)
+        for (uint m = 0u; m < A * B; ++m) held[m] = values[slot(thread, m * EACH_COLUMN * COLUMNS)];
     barrier();
-    if (j < EACH_COLUMN) {
-        uint turn = frequency + done * k;
+    if (EACH_COLUMN * COLUMNS == THREADS || j < EACH_COLUMN) {
+        uint turn = frequency + done * k, target = ((j - k) * A * B + k) * COLUMNS + column;
         vec2 coarse = root(turn, done * SPAN * A, unit * (1.0 / float(SPAN * A)));
         for (uint b = 0u; b < B; ++b) {
             vec2 part[A];
@@ -22,7 +22,14 @@
             vec2 part[B];
             for (uint b = 0u; b < B; ++b) part[b] = held[a * B + b];
             butterfly(part, turned(fine, root(a, A * B, QUARTER_TURN / float(A * B))));
-            for (uint b = 0u; b < B; ++b) values[slot((j - k) * A * B + (a + A * b) * SPAN + k, column)] = part[b];
+            for (uint b = 0u; b < B; ++b) {
+                uint offset = (a + A * b) * SPAN * COLUMNS;
+#ifdef RUN
+                values[SPAN == 1u ? padded(target) + offset : slot(target, offset)] = part[b];
+#else
+                values[slot(target, offset)] = part[b];
+#endif
+            }
         }
     }
 }

@@ -23,13 +23,19 @@ Real weight_of(int tap, Real share) {
     return (tap == 0 || tap == 3 ? t * t * t : 1.0 + 3.0 * t * (1.0 + t * (1.0 - t))) * (Real(1) / Real(6));
 }
 
-Real kernel(int plane, int point) {
+// NVIDIA's compiler cannot index a dvec4 by a variable.
+Place coordinate_of(int row, int column, int axis) {
+    Place4 four = starts_vec4(row, axis / 4) + steps_vec4(column, axis / 4);
+    return axis % 4 == 0 ? four.x : axis % 4 == 1 ? four.y : axis % 4 == 2 ? four.z : four.w;
+}
+
+Real kernel(int plane, int row, int column) {
     int rule = mode == CONSTANT || mode == WRAP ? MIRROR : mode, places[RANK * TAPS];
     Kept weights[RANK * TAPS];
     bool inside = true;
     for (int axis = 0; axis < RANK; ++axis) {
         int n = x_shape[axis + 1];
-        Place c = coordinates(axis, point) + Place(margin);
+        Place c = coordinate_of(row, column, axis) + Place(margin);
         inside = inside && !tx_isnan(c) && (mode != CONSTANT || (c >= 0.0 && c <= Place(n - 1)));
         c = inside ? folded(c, n) : Place(0);
         Place cell = floor(c);

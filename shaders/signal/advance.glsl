@@ -6,7 +6,7 @@ Real kernel(int line, int block, int component) {
     for (int k = 0; k < state_shape.z; ++k) {
         precise Real a = power(component, k), a_high = upper_half(a), a_low = a - a_high;
         precise Real b = state(line, block, k), b_high = upper_half(b), b_low = b - b_high;
-        precise Real product = a * b, sum = total + product, taken = sum - total;
+        precise Real product = tx_multiply(a, b), sum = total + product, taken = sum - total;
         lost += ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
         lost += ((total - (sum - taken)) + (product - taken)) + rest(component, k) * b;
         total = sum;

@@ -5,10 +5,11 @@ const int INVERTED_CDF = 5, AVERAGED_INVERTED_CDF = 6, CLOSEST_OBSERVATION = 7;
 
 void kernel(int row, int k, out int below, out int above, out Real share) {
     int n = counts(row);
-    precise Real place = method <= MIDPOINT              ? Real(n - 1) * q(k)
-                         : method == CLOSEST_OBSERVATION ? Real(n) * q(k) - 1.0 - 0.5
-                         : method < CLOSEST_OBSERVATION  ? Real(n) * q(k) - 1.0
-                                                         : Real(n) * q(k) + (alpha + q(k) * (1.0 - alpha - beta)) - 1.0;
+    // At a whole number the next place counts, so each step must round as numpy's does.
+    precise Real place = tx_multiply(Real(method <= MIDPOINT ? n - 1 : n), q(k));
+    if (method > CLOSEST_OBSERVATION) place += alpha + tx_multiply(q(k), 1.0 - alpha - beta);
+    if (method > MIDPOINT) place -= 1.0;
+    if (method == CLOSEST_OBSERVATION) place -= 0.5;
     int cell = int(floor(place));
     share = place - floor(place);
     bool between = share > 0.0, odd = (cell & 1) != 0;

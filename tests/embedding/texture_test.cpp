@@ -1,6 +1,9 @@
 // Images pass between the host and the engine without leaving the GPU.
 #include "host.hpp"
 
+#include <texelate/image.hpp>
+#include <texelate/ndimage.hpp>
+
 namespace {
 
 std::vector<float> pixels_of(const tx::Texture& texture) {
@@ -102,4 +105,24 @@ TEST_CASE("an array is a texture for the host") {
     }
     CHECK(gpu.counters().bytes_downloaded == 0);
     CHECK_THROWS_AS(tx::to_texture(tx::zeros(gpu, {4})), tx::ShapeError);
+}
+
+TEST_CASE("a host's texture is filtered into another, with no copy through the host") {
+    const test::Host host;
+    const tx::Context gpu = host.adopt();
+    constexpr int width = 7, height = 5;
+    const std::vector<float> values = test::uniform(4 * width * height, 1);
+    const GLuint id = test::make_texture(GL_RGBA32F, width, height, GL_RGBA, GL_FLOAT, values.data());
+    const tx::Texture result =
+        tx::to_texture(tx::ndimage::grey_dilation(tx::image::rgb2gray(tx::wrap_texture(gpu, id)), {.size = {{1, 2}}}));
+    CHECK(gpu.counters().bytes_uploaded + gpu.counters().bytes_downloaded == 0);
+    const auto grey = [&](int i) {
+        return 0.2125 * values[4 * i] + 0.7154 * values[4 * i + 1] + 0.0721 * values[4 * i + 2];
+    };
+    std::vector<double> wanted;
+    for (int i = 0; i < width * height; ++i) {
+        wanted.insert(wanted.end(), 3, std::max(grey(i), grey(i % width == width - 1 ? i : i + 1)));
+        wanted.push_back(1);
+    }
+    test::check_close(pixels_of(result), wanted, 1e-6);
 }

@@ -84,3 +84,30 @@ TEST_CASE("a reducer's arrays must match its lift") {
         int finish(State s) { return s.n; })");
     CHECK(lone(x * 2).item() == 12);
 }
+
+TEST_CASE("a long reducer is right along large rows that are not whole texels") {
+    tx::ContextOptions tuned = test::options();
+    tuned.limits.large_work = 1 << 22;
+    const tx::Context context = tx::Context::headless(tuned);
+    // So much code keeps the driver from unrolling the fold's loops.
+    const tx::GlslReducer<int, int> ranks(R"(
+        struct State { ivec4 low, high; };
+        State lift(float x, uint step, int shift) {
+            uvec4 key = uvec4(x < 0.0 ? 0u : uint(x * 1024.0));
+            return State(ivec4(lessThan(key, step * uvec4(1, 2, 3, 4) << shift)),
+                         ivec4(lessThan(key, step * uvec4(5, 6, 7, 8) << shift)));
+        }
+        State combine(State a, State b) { return State(a.low + b.low, a.high + b.high); }
+        void finish(State s, out ivec4 low, out ivec4 high) { low = s.low, high = s.high; })");
+    constexpr int rows = 4, length = 1301;
+    const std::vector<float> values = test::uniform(rows * length, 1);
+    std::vector<int> wanted[2] = {std::vector<int>(4 * rows), std::vector<int>(4 * rows)};
+    for (int i = 0; i < rows * length; ++i)
+        for (int k = 0; k < 8; ++k)
+            wanted[k / 4][i / length * 4 + k % 4] += values[i] * 1024 < 32 * (i / length + 1) * (k + 1);
+    const auto [low, high] = ranks({context.upload(values, {rows, length}),
+                                    context.upload({8U, 16U, 24U, 32U}, {rows, 1}), tx::full(context, {}, 2)},
+                                   {.axis = 1});
+    check_close(low, wanted[0]);
+    check_close(high, wanted[1]);
+}

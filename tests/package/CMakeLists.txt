@@ -4,7 +4,7 @@ if(NOT TEXELATE_INSTALL OR NOT TARGET texelate_command OR BUILD_SHARED_LIBS OR N
 endif()
 set_target_properties(texelate_shared PROPERTIES EXCLUDE_FROM_ALL OFF)
 add_test(NAME package.cmake COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-cmake ${PROJECT_BINARY_DIR} $<TARGET_FILE:texelate_shared>)
-add_test(NAME package.wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wheel ${PROJECT_BINARY_DIR})
+add_test(NAME package.wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wheel ${PROJECT_BINARY_DIR} ${TEXELATE_GL41})
 # Most of their time goes into compiling shaders, which these settings make quicker on llvmpipe.
 set_tests_properties(package.cmake package.wheel PROPERTIES LABELS tools ENVIRONMENT
                      "CXX=${CMAKE_CXX_COMPILER};GALLIVM_PERF=nopt;LP_NATIVE_VECTOR_WIDTH=128")

@@ -12,6 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* libraries[] = {"stream", "toolkit", "linalg", "fft", "ndimage",
+                                     "signal", "stats",   "image",  "som"};
+
 fs::path source_root() { return fs::exists(TEXELATE_SOURCE_DIR) ? fs::path(TEXELATE_SOURCE_DIR) : fs::current_path(); }
 
 std::vector<std::string> includes_of(const fs::path& file) {
@@ -64,16 +67,22 @@ TEST_CASE("each layer includes only the layers that it may use") {
         {"runtime", {"core", "kernel", "graph", "compile", "gl"}},
         {"array", {"core", "kernel", "graph", "compile", "runtime"}},
         {"stream", {"core", "io", "runtime", "array"}},
-        {"linalg", {"core", "io", "runtime", "array"}},
+        {"toolkit", {"core", "runtime", "array"}},
+        {"linalg", {"core", "io", "runtime", "array", "toolkit"}},
+        {"fft", {"core", "array", "toolkit"}},
+        {"ndimage", {"core", "array", "toolkit"}},
+        {"signal", {"core", "array", "toolkit", "ndimage"}},
+        {"stats", {"core", "array", "toolkit"}},
+        {"image", {"core", "io", "plot", "array", "toolkit"}},
         {"som", {"core", "io", "plot", "runtime", "array", "stream"}},
     };
     std::set<std::string> earlier = allowed["array"];
     earlier.insert("array");
-    for (const char* family :
-         {"ops/reduce", "ops/sort", "ops/scan", "ops/scatter", "ops/matmul", "ops/factor", "ops/nearest"}) {
+    for (const char* family : {"ops/reduce", "ops/sort", "ops/scan", "ops/scatter", "ops/matmul", "ops/factor",
+                               "ops/fourier", "ops/window", "ops/nearest"}) {
         allowed[family] = earlier;
         earlier.insert(family);
-        for (const char* user : {"stream", "linalg", "som"}) allowed[user].insert(family);
+        for (const char* user : libraries) allowed[user].insert(family);
     }
     const fs::path library = source_root() / "src/texelate";
     const std::vector<fs::path> files = sources_under(library);
@@ -101,8 +110,9 @@ TEST_CASE("the public header brings in no GL and no internals") {
 }
 
 TEST_CASE("what is built on the array API does not reach beneath it") {
-    for (const char* folder :
-         {"src/texelate/stream", "src/texelate/linalg", "src/texelate/som", "src/cli", "demos", "bench"}) {
+    std::vector<std::string> folders{"src/cli", "demos", "bench"};
+    for (const char* name : libraries) folders.push_back(std::string("src/texelate/") + name);
+    for (const std::string& folder : folders) {
         for (const fs::path& file : sources_under(source_root() / folder)) {
             std::set<std::string> all;
             gather_includes(file, all);

@@ -16,12 +16,12 @@ from . import (
     _sorting,
     _statistics,
     _type_info,
-    fft,
-    image,
     linalg,
-    ndimage,
-    signal,
 )
+from . import fft as fft
+from . import image as image
+from . import ndimage as ndimage
+from . import signal as signal
 from ._array import Array, asarray, evaluate, explain, explain_shaders
 from ._context import Context, DeviceInfo, default_context, devices, set_default_context
 from ._counting import *  # noqa: F403

@@ -27,16 +27,18 @@ Lengths = Sequence[int] | None
 _FORMS = {"fft": 0, "ifft": 0, "rfft": 1, "ihfft": 1, "irfft": 2, "hfft": 2}
 
 
+def _transform(name: str, a: Operand, s: list[int] | None, axes: list[int] | None, norm: Norm, out: None) -> Array:
+    if out is not None:
+        refuse(name, out=out)
+    x = a if type(a) is Array else asarray(a)
+    scaling = 0 if norm is None else choice(name, "norm", norm, ("backward", "ortho", "forward"))
+    return Array(_core.fft(name, _FORMS[name.rstrip("2n")], name[0] == "i", x._handle, s, axes, scaling), x._device)
+
+
 def _several(
     name: str, /, a: Operand, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: None = None
 ) -> Array:
-    refuse(name, out=out)
-    x = asarray(a)
-    scaling = 0 if norm is None else choice(name, "norm", norm, ("backward", "ortho", "forward"))
-    lengths, along = (None if given is None else integers(given) for given in (s, axes))
-    return Array(
-        _core.fft(name, _FORMS[name.rstrip("2n")], name[0] == "i", x._handle, lengths, along, scaling), x._device
-    )
+    return _transform(name, a, None if s is None else integers(s), None if axes is None else integers(axes), norm, out)
 
 
 def _two(
@@ -46,7 +48,7 @@ def _two(
 
 
 def _one(name: str, /, a: Operand, n: int | None = None, axis: int = -1, norm: Norm = None, out: None = None) -> Array:
-    return _several(name, a, None if n is None else [n], operator.index(axis), norm, out)
+    return _transform(name, a, None if n is None else [operator.index(n)], [operator.index(axis)], norm, out)
 
 
 fft = variant(_one, "fft", "The transform along an axis, which is first cut short or padded with zeros to n.")

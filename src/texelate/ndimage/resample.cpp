@@ -7,6 +7,12 @@
 namespace tx::ndimage {
 namespace {
 
+/// Coordinates as sums of two tables, with a last axis for the input's axes: one has a row for each index of the result
+/// along its last axis, and the other for each place along the rest. So a regular grid takes little memory.
+struct Points {
+    AnyArray starts, steps;
+};
+
 /// The coefficients of the cubic spline through the elements, along every axis but the first. scipy runs a recursion
 /// both ways; its response falls by 3.7 with each element, so a short window gives the same to the last digit.
 AnyArray spline_coefficients(AnyArray x, Mode mode) {
@@ -25,8 +31,8 @@ AnyArray spline_coefficients(AnyArray x, Mode mode) {
     return x;
 }
 
-/// Real floating (planes, ...) at the (axes, points) coordinates, as (planes, points).
-AnyArray sampled_planes(AnyArray x, const AnyArray& coordinates, const ResampleOptions& options) {
+/// Real floating (planes, ...) at the points, as (planes, starts, steps).
+AnyArray sampled_planes(AnyArray x, const Points& points, const ResampleOptions& options) {
     const int rank = x.rank() - 1;
     const bool filters = options.order == 3 && options.prefilter;
     // These two modes have no exact rule for the spline's ends, so scipy adds this many elements.
@@ -37,24 +43,33 @@ AnyArray sampled_planes(AnyArray x, const AnyArray& coordinates, const ResampleO
         read += concat(", at[", axis, ']');
     }
     if (filters) x = spline_coefficients(x, options.mode);
-    const auto& kernel = kernel_for(x.dtype(), {"ndimage",
-                                                {"edges", "sample"},
-                                                {concat("RANK ", rank), concat("TAPS ", options.order + 1), read + ')',
-                                                 concat("Place ", traits(coordinates.dtype()).glsl)},
-                                                std::int64_t{64} << std::min(rank * (options.order + 1) / 2, 24)});
-    return in_tiles(x, 0, page_of(x) / (x.size() / x.shape()[0]), [&](const AnyArray& planes) {
-        return in_tiles(coordinates, 1, page_of(x) / rank, [&](const AnyArray& points) {
-            return kernel({planes.shape()[0], points.shape()[1]}, {{"x", planes},
-                                                                   {"coordinates", points},
-                                                                   {"margin", margin},
-                                                                   {"mode", static_cast<int>(options.mode)},
-                                                                   {"cval", options.cval}})[0];
+    const bool doubles = has_doubles(points.steps.dtype());
+    const std::vector<std::string> defines{concat("RANK ", rank), concat("TAPS ", options.order + 1), read + ')',
+                                           doubles ? "Place double" : "Place float",
+                                           doubles ? "Place4 dvec4" : "Place4 vec4"};
+    const auto& kernel =
+        kernel_for(x.dtype(), {"ndimage", {"edges", "sample"}, defines, 64 << rank * (options.order + 1) / 2});
+    const std::int64_t words = round_up(rank, 4), page = page_of(x);
+    const auto in_strips = [&](const AnyArray& table) { return reshape(resized(table, 1, words), {1, -1, words}); };
+    const auto read_at = [&](const AnyArray& planes, const AnyArray& starts, const AnyArray& steps) {
+        return kernel({planes.shape()[0], starts.shape()[1], steps.shape()[2]},
+                      {{"x", planes},
+                       {"starts", reshape(starts, {-1, words / 4, 4})},
+                       {"steps", reshape(steps, {-1, words / 4, 4})},
+                       {"margin", margin},
+                       {"mode", static_cast<int>(options.mode)},
+                       {"cval", options.cval}})[0];
+    };
+    return in_tiles(x, 0, page / (x.size() / x.shape()[0]), [&](const AnyArray& planes) {
+        return in_tiles(in_strips(points.starts), 1, page / words, [&](const AnyArray& starts) {
+            return in_tiles(expand_dims(in_strips(points.steps), 0), 2, page / words,
+                            [&](const AnyArray& steps) { return read_at(planes, starts, steps); });
         });
     });
 }
 
 /// The same for any type, as a result of the given shape.
-AnyArray sampled(std::string_view name, const AnyArray& planes, const AnyArray& coordinates, const Shape& shape,
+AnyArray sampled(std::string_view name, const AnyArray& planes, const Points& points, const Shape& shape,
                  ResampleOptions options) {
     constexpr int most_axes = 6;
     if (options.order != 0 && options.order != 1 && options.order != 3)
@@ -64,34 +79,37 @@ AnyArray sampled(std::string_view name, const AnyArray& planes, const AnyArray& 
     if (shape.size() == 0) return dynamic::full(planes.context(), shape, 0, output);
     if (planes.size() == 0) throw ShapeError(concat(name, ": an empty array has no values to resample"));
     const AnyArray x = in_precision(planes, working_type(planes, output));
-    AnyArray y = reshape(sampled_planes(real(x), coordinates, options), shape);
+    AnyArray y = reshape(sampled_planes(real(x), points, options), shape);
     options.cval = 0;
-    if (is_complex(x.dtype()))
-        y = dynamic::make_complex(y, reshape(sampled_planes(imag(x), coordinates, options), shape));
+    if (is_complex(x.dtype())) y = dynamic::make_complex(y, reshape(sampled_planes(imag(x), points, options), shape));
     // Unlike a filter, this rounds halves away from zero, and saturates.
     return astype(is_floating(output) ? y : trunc(y + sign(y) * 0.5), output);
 }
 
-/// The indices along one axis of a shape, for each of its places. They are doubles if the driver has those, since a
-/// float32 coordinate of 4,000 is off by a 4,000th of an element.
-AnyArray indices_along(const AnyArray& x, const Shape& shape, int axis) {
-    const Shape line = Shape(std::vector<std::int64_t>(shape.rank(), 1)).with(axis, shape[axis]);
-    return astype(broadcast_to(reshape(numbers(x, shape[axis]), line), shape), widest_real(x));
+/// The points whose coordinates are sums of a term for each index, from term(axis, indices as a column). They are
+/// doubles if the driver has those, since a float32 coordinate of 4,000 is off by a 4,000th of an element.
+template <class Term>
+Points grid_of(const AnyArray& x, const std::vector<double>& offsets, const Shape& shape, const Term& term) {
+    const auto along_axis = [&](int axis) {
+        return term(axis, expand_dims(astype(numbers(x, shape[axis]), widest_real(x)), 1));
+    };
+    AnyArray starts = from_host(x.context(), {offsets.begin(), offsets.end()}, {1, offsets.size()}, widest_real(x));
+    for (int axis = 0; axis + 1 < shape.rank(); ++axis)
+        starts = reshape(expand_dims(starts, 1) + along_axis(axis), {starts.shape()[0] * shape[axis], offsets.size()});
+    return {starts, shape.rank() > 0 ? along_axis(shape.rank() - 1) : filled(starts, starts.shape(), 0)};
 }
 
-AnyArray as_points(const std::vector<AnyArray>& coordinates) {
-    return reshape(dynamic::stack(coordinates), {coordinates.size(), coordinates[0].size()});
-}
-
-/// The coordinates of an affine map, whose rows end with their offsets.
-AnyArray mapped_points(const AnyArray& x, const std::vector<std::vector<double>>& rows, const Shape& shape) {
-    std::vector<AnyArray> coordinates;
-    for (const std::vector<double>& row : rows) {
-        AnyArray total = dynamic::full(x.context(), shape, row.back(), widest_real(x));
-        for (int axis = 0; axis < shape.rank(); ++axis) total = total + indices_along(x, shape, axis) * row[axis];
-        coordinates.push_back(total);
-    }
-    return as_points(coordinates);
+/// The points of an affine map, whose rows end with their offsets.
+Points mapped_points(const AnyArray& x, const std::vector<std::vector<double>>& rows, const Shape& shape) {
+    const auto column = [&](int number) {
+        std::vector<double> values(rows.size());
+        std::ranges::transform(rows, values.begin(), [&](const std::vector<double>& row) { return row[number]; });
+        return values;
+    };
+    return grid_of(x, column(shape.rank()), shape, [&](int axis, const AnyArray& indices) {
+        const std::vector<double> steps = column(axis);
+        return indices * from_host(x.context(), {steps.begin(), steps.end()}, {steps.size()}, indices.dtype());
+    });
 }
 
 void expect_axes(std::string_view name, const AnyArray& x, int least) {
@@ -124,8 +142,8 @@ AnyArray map_coordinates(const AnyArray& x, const AnyArray& coordinates, const R
         throw ShapeError(concat(name, ": coordinates of shape ", coordinates.shape(), " do not fit shape ", x.shape()));
     const Shape shape(std::vector(coordinates.shape().begin() + 1, coordinates.shape().end()));
     const DType places = promote(floating_type(coordinates.dtype()), part_type(floating_type(x.dtype())));
-    return sampled(name, expand_dims(x, 0), reshape(astype(coordinates, places), {x.rank(), shape.size()}), shape,
-                   options);
+    const AnyArray steps = transpose(reshape(astype(coordinates, places), {x.rank(), shape.size()}));
+    return sampled(name, expand_dims(x, 0), {filled(steps, {1, x.rank()}, 0), steps}, shape, options);
 }
 
 AnyArray affine_transform(const AnyArray& x, const Affine& affine, const ResampleOptions& options) {
@@ -159,7 +177,7 @@ AnyArray rotate(const AnyArray& x, const Rotation& rotation, const ResampleOptio
     const double columns = rotation.reshape ? std::floor(std::abs(s) * height + std::abs(c) * width + 0.5) : width;
     const Shape turned{checked_length("rotate", rows), checked_length("rotate", columns)};
     const double down = (rows - 1) / 2, across = (columns - 1) / 2;
-    const AnyArray points = mapped_points(
+    const Points points = mapped_points(
         x, {{c, s, (height - 1) / 2 - (c * down + s * across)}, {-s, c, (width - 1) / 2 - (c * across - s * down)}},
         turned);
 
@@ -185,16 +203,15 @@ AnyArray zoom(const AnyArray& x, const Zoom& zooming, const ResampleOptions& opt
     const bool same =
         std::ranges::count(factors, 1) == x.rank() && options.prefilter && options.order % 2 == 1 && options.order <= 3;
     if (same && !options.output) return x;
-    std::vector<AnyArray> coordinates;
-    for (int axis = 0; axis < x.rank(); ++axis) {
+    const Points points = grid_of(x, std::vector<double>(x.rank()), shape, [&](int axis, const AnyArray& indices) {
         const auto from = static_cast<double>(x.shape()[axis] - !zooming.grid_mode);
         const auto to = static_cast<double>(shape[axis] - !zooming.grid_mode);
         const double step = to > 0 ? from / to : 1;
-        const AnyArray places = indices_along(x, shape, axis);
         // Rounding must not take the last place beyond the end, where it would get `cval`.
-        coordinates.push_back(zooming.grid_mode ? (places + 0.5) * step - 0.5 : minimum(places * step, from));
-    }
-    return sampled("zoom", expand_dims(x, 0), as_points(coordinates), shape, options);
+        const AnyArray places = zooming.grid_mode ? (indices + 0.5) * step - 0.5 : minimum(indices * step, from);
+        return where(numbers(x, x.rank()) == axis, places, 0);
+    });
+    return sampled("zoom", expand_dims(x, 0), points, shape, options);
 }
 
 } // namespace tx::ndimage

@@ -1,3 +1,4 @@
+#include <texelate/ops/reduce/glsl_reducer.hpp>
 #include <texelate/ops/sort/sort.hpp>
 #include <texelate/stats/notation.hpp>
 #include <texelate/toolkit/kernels.hpp>
@@ -37,13 +38,46 @@ AnyArray between(const AnyArray& a, const AnyArray& b, const AnyArray& share) {
                  where(share == 1, b, where(isfinite(gap), from_nearer_end, a * (1 - share) + b * share)));
 }
 
+/// The float32 of some rank in each row, and that of the same or the next rank. It takes 12 reads, and no sort.
+std::pair<AnyArray, AnyArray> selected(const AnyArray& rows, const AnyArray& rank, const AnyArray& next_rank) {
+    static const dynamic::GlslReducer digit(std::string(library_file("stats/digit.glsl")), "stats/digit");
+    static const dynamic::GlslFunction number(std::string(library_file("stats/number.glsl")), "stats/number");
+    AnyArray key = zeros<std::uint32_t>(rows.context(), rank.shape());
+    for (const int shift : {29, 26, 23, 20, 17, 14, 11, 8, 5, 2, 0})
+        key = stored(key + digit.reduce({rows, key, dynamic::scalar(shift, DType::int32), rank}, along(1))[0] *
+                               (1U << shift));
+    const AnyArray value = number({key});
+    const AnyArray greater = min(where(rows > value, rows, std::numeric_limits<double>::infinity()), along(1));
+    return {value, where(count_nonzero(rows <= value, along(1)) > next_rank, value, greater)};
+}
+
+/// The elements of each row that have the (rows, q) ranks, and those with the next ones.
+std::pair<AnyArray, AnyArray> of_ranks(const AnyArray& rows, const AnyArray& ranks, const AnyArray& next_ranks) {
+    const Context gpu = rows.context();
+    const std::int64_t many = gpu.backend() == Backend::compute ? gpu.limits().large_work >> 10 : 1 << 12;
+    if (rows.dtype() != DType::float32 || rows.shape()[1] < 1024 || rows.size() < many || ranks.size() == 0 ||
+        ranks.shape()[1] > 2) {
+        const AnyArray sorted = dynamic::sort(rows, {}, {.indices = false}).values;
+        return {take_along_axis(sorted, ranks, 1, Bounds::clip), take_along_axis(sorted, next_ranks, 1, Bounds::clip)};
+    }
+    std::vector<AnyArray> values, next_values;
+    for (std::int64_t i = 0; i < ranks.shape()[1]; ++i) {
+        const auto [value, next] =
+            selected(stored(rows), slice_along(ranks, 1, {i, i + 1}), slice_along(next_ranks, 1, {i, i + 1}));
+        values.push_back(value), next_values.push_back(next);
+    }
+    return {concatenate(values, 1), concatenate(next_values, 1)};
+}
+
 /// The (rows, q) quantiles of rows that are not empty.
 AnyArray quantiles_of_rows(const AnyArray& rows, const std::vector<double>& q, const QuantileOptions& options) {
     const Estimate& estimate = estimates[static_cast<int>(options.method)];
-    const AnyArray sorted = dynamic::sort(rows, {}, {.indices = false}).values;
     const std::int64_t count = rows.shape()[0], length = rows.shape()[1];
-    const bool skips = options.skip_nan && is_floating(rows.dtype());
-    const AnyArray counts = skips ? count_nonzero(!isnan(sorted), {.axis = 1}) : full(rows.context(), {count}, length);
+    if (length > INT32_MAX)
+        throw LimitError(concat("quantile: ", length, " values are more than the limit of ", INT32_MAX));
+    // NaN has the last ranks.
+    const AnyArray counts =
+        is_floating(rows.dtype()) ? count_nonzero(!isnan(rows), {.axis = 1}) : full(rows.context(), {count}, length);
     // float32 tells places apart only up to 2^24, and rounds q differently from numpy.
     const DType places = length > 1 << 23 ? DType::float64 : widest_real(rows);
     const std::vector<AnyArray> ranks = kernel_for(places, {"stats", {"ranks"}})(
@@ -52,13 +86,11 @@ AnyArray quantiles_of_rows(const AnyArray& rows, const std::vector<double>& q, c
                             {"method", static_cast<int>(options.method)},
                             {"alpha", estimate.alpha},
                             {"beta", estimate.beta}});
-    const auto at_rank = [&](int i) { return take_along_axis(sorted, ranks[i], 1, Bounds::clip); };
+    const auto [below, above] = of_ranks(rows, ranks[0], ranks[1]);
     const auto floats = [&](const AnyArray& x) { return astype(x, floating_type(rows.dtype())); };
-    const AnyArray found =
-        estimate.only_picks ? at_rank(0) : between(floats(at_rank(0)), floats(at_rank(1)), floats(ranks[2]));
-    // NaN sorts last.
-    return skips || !is_floating(rows.dtype()) ? found
-                                               : where(isnan(slice_along(sorted, 1, {-1})), not_a_number, found);
+    const AnyArray found = estimate.only_picks ? below : between(floats(below), floats(above), floats(ranks[2]));
+    return options.skip_nan || !is_floating(rows.dtype()) ? found
+                                                          : where(expand_dims(counts, 1) < length, not_a_number, found);
 }
 
 AnyArray quantiles(const AnyArray& x, const std::vector<double>& q, const QuantileOptions& options) {
@@ -78,9 +110,7 @@ AnyArray quantiles(const AnyArray& x, const std::vector<double>& q, const Quanti
     order.insert(order.end(), reduced.begin(), reduced.end());
     if (x.size() == 0) return dynamic::full(x.context(), lengths, not_a_number, floating_type(x.dtype()));
     const AnyArray table = reshape(transpose(x, order), {rows, -1});
-    return reshape(transpose(in_tiles(table, 0, page_of(x),
-                                      [&](const AnyArray& some) { return quantiles_of_rows(some, q, options); })),
-                   lengths);
+    return reshape(transpose(quantiles_of_rows(table, q, options)), lengths);
 }
 
 } // namespace

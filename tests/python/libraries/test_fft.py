@@ -29,6 +29,8 @@ def test_any_length(dtype):
 def test_lengths_that_take_several_tuned_passes(paged):
     for n in [2**11, 2 * 3**7, 4 * 11 * 125] if paged else [2**12, 2**13, 10**4, 2 * 3**7, 44_100, 10_007]:
         agree("fft", noise(n, np.complex64))
+    agree("fft", noise((7, 750), np.complex64))
+    agree("ifft2", noise((3, 64, 256) if not paged else (2, 32, 64), np.complex64))
 
 
 def test_a_million_points_are_within_a_millionth(paged):

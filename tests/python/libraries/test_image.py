@@ -1,7 +1,5 @@
-import re
 import struct
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +7,6 @@ from comparing import FLOATS, bound, check, noise, up, wide
 from PIL import Image
 
 import texelate as tx
-
-DOCS = Path(__file__).parents[3] / "docs"
 
 
 def test_grey_is_the_weighted_sum_of_the_colours():

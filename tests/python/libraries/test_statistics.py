@@ -41,6 +41,17 @@ def test_medians_and_percentiles_along_any_axes():
     agree("median", noise((0, 3)), 1)
 
 
+def test_a_few_quantiles_of_long_rows_are_selected():
+    x = noise((4, 1301))
+    x[1], x[2, ::3], x[3] = np.round(x[1]), np.nan, -np.abs(x[3])
+    x[3, :3] = -np.inf, 0, np.inf
+    for q in 0.5, [0.3333, 0.9]:
+        agree("nanquantile", x, q, 1)
+    agree("median", x[:, 1:], 1)
+    agree("quantile", x, [0, 1], 1, method="nearest")
+    check(tx.nanmedian(x * np.nan), np.nan, np.float32)
+
+
 def test_quantiles_of_integers_and_of_extremes():
     big = np.int32([2**24 + 1, 5, 2**30 + 1])
     check(tx.quantile(big, 0.9, method="nearest"), 2**30 + 1, np.int32)
@@ -150,12 +161,12 @@ def test_the_k_nearest(metric, paged):
 
 
 def test_neighbours_at_any_scale_with_ties_and_with_nan():
-    queries, points = noise((5, 3)), noise((1301, 3), seed=1)
+    queries, points = noise((15, 3)), noise((1301, 3), seed=1)
     for scale, offset in (1e-30, 0), (1e30, 0), (1, 1e5):
         check_neighbours(
             queries * np.float32(scale) + np.float32(offset), points * np.float32(scale) + np.float32(offset), 3
         )
-    assert check_neighbours(queries[:1], np.ones((1301, 3), np.float32), 4).tolist() == [[0, 1, 2, 3]]
+    assert check_neighbours(queries, np.ones((1301, 3), np.float32), 4).tolist() == [[0, 1, 2, 3]] * 15
     points[:1299, 1] = np.nan
     check_neighbours(queries, points, 3)
     check(tx.k_nearest([[0, 0]], [[0, 0], [1, 0]], 2, metric="cosine")[1], [[1, 1]], np.float32)
