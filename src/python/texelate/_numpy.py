@@ -80,7 +80,11 @@ def _add_method(name: str, function: Callable[..., Array]) -> None:
     setattr(Array, name, method)
 
 
-for _name in "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var":
-    _add_method(_name, getattr(_reductions, _name))
-for _function in conj, cumprod, cumsum, dot:
-    _add_method(_function.__name__, _function)
+def _add_methods() -> None:
+    for name in "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var":
+        _add_method(name, getattr(_reductions, name))
+    for function in conj, cumprod, cumsum, dot:
+        _add_method(function.__name__, function)
+
+
+_add_methods()

@@ -136,7 +136,7 @@ def histogram2d(
     `bins` is a number or the edges, for both axes or as a pair. It waits for the GPU.
     """
     values = together(x, y)
-    pair = bins if hasattr(bins, "__len__") and getattr(bins, "ndim", 1) and len(bins) == 2 else (bins, bins)
+    pair = bins if hasattr(bins, "__len__") and getattr(bins, "ndim", None) != 0 and len(bins) == 2 else (bins, bins)
     ranges = (None, None) if range is None else range
     if len(ranges) != 2:
         raise ShapeError(f"histogram2d: range has a pair of ends for each of two axes, not {range}")

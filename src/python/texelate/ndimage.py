@@ -31,7 +31,7 @@ Reals = float | Sequence[float]
 
 def _each(given: Any, count: int, convert: Callable[[Any], T]) -> list[T]:
     """One value for all axes, or one for each."""
-    if isinstance(given, list | tuple) or getattr(given, "ndim", 0):
+    if isinstance(given, list | tuple) or getattr(given, "ndim", 0) > 0:
         return [convert(value) for value in given]
     return [convert(given)] * count
 
@@ -144,8 +144,8 @@ def _ranked(
 ) -> Array:
     x = picture(input)
     options = _filtering(name, x, output, mode, cval, origin, axes)
-    plain = size is None and structure is None and axes is None and not isinstance(footprint, Array | None)
-    if plain and np.size(footprint) and np.all(footprint):
+    plain = size is None and structure is None and axes is None
+    if plain and not isinstance(footprint, Array | None) and np.size(footprint) and np.all(footprint):
         size, footprint = np.shape(footprint), None  # A box is quicker.
     sizes = None if size is None else _each(size, len(axes_of(x, axes)), operator.index)
     mask = None if footprint is None else placed(footprint, x.device)._handle
