@@ -71,16 +71,14 @@ void main() {
     for (bool careful = false;; careful = true) {
         for (uint j = 0u; j < QUADS; ++j) totals[j] = totals[j + QUADS] = upper[j] = lower[j] = mat4(0.0);
         fetch_operands(batch, corner, first);
-        vec4 centre = centre_at(first + own_texel());
         for (uint t = first, slab = 0u; t < end;) {
             for (uint stop = min(t + run, end); t < stop; t += 4u, slab ^= 1u) {
                 for (uint i = 0u; i < 2u; ++i) {
-                    store_operand(left_turned, slab, 0u, i, left_in_flight[i] - centre, features - 4u * t);
+                    store_operand(left_turned, slab, 0u, i, left_in_flight[i], features - 4u * t);
                     store_operand(right_turned, slab, 1u, i, right_in_flight[i], features - 4u * t);
                 }
                 barrier();
                 fetch_operands(batch, corner, t + 4u);
-                centre = centre_at(t + 4u + own_texel());
                 multiply_slab(slab, end - t);
             }
             for (uint j = 0u; j < QUADS; ++j) bank(totals[j], upper[j]), bank(totals[j + QUADS], lower[j]);

@@ -1,6 +1,6 @@
 // A matrix product on the fragment back end. A fragment makes a 4 x 4 block, so 8 fetches feed 64 multiply-adds. Each
 // row has its own render target.
-#include "matmul/pairing.glsl"
+#include "matmul/blocks.glsl"
 #include "matmul/pieces.glsl"
 
 void kernel(uint texel) {
@@ -12,8 +12,7 @@ void kernel(uint texel) {
 
     mat4 total = mat4(0.0), recent = mat4(0.0);
     for (uint t = first; t < end; ++t) {
-        mat4 centred = left_rows(left_start + t) - four_times(centre_at(t));
-        recent = pair_texels(recent, centred, right_rows(right_start + t));
+        recent = pair_texels(recent, left_rows(left_start + t), right_rows(right_start + t));
         if ((t + 1u & run - 1u) == 0u || t + 1u == end) bank(total, recent), mend(total, recent);
     }
     write0(texel, total[0]);

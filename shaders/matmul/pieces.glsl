@@ -1,12 +1,24 @@
 // How a matrix product goes along its depth.
+#include "matmul/pairing.glsl"
+
 uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
 uniform uint run;                 // The texels that are summed plainly before they are banked: a power of two.
 
-// What is taken from each left row first.
-vec4 centre_at(uint texel) {
-#ifdef CENTRED
-    return centre4(texel);
+// Adds short sums to the long ones. What rounding lost starts the next (Kahan).
+void bank(inout mat4 total, inout mat4 recent) {
+#ifdef CHEBYSHEV
+    total = recent;
 #else
-    return vec4(0.0);
+    precise mat4 sum = total + recent;
+    precise mat4 lost = recent - (sum - total);
+    total = sum, recent = lost;
+#endif
+}
+
+// What an infinite sum lost is no number.
+void mend(mat4 total, inout mat4 recent) {
+#ifndef CHEBYSHEV
+    for (int i = 0; i < 4; ++i)
+        recent[i] = mix(vec4(0.0), recent[i], lessThan(floatBitsToUint(total[i]) & ~SIGN_BIT, uvec4(INFINITY_BITS)));
 #endif
 }

@@ -2,7 +2,7 @@
 // best node. A score is the squared distance less the sample's own squared length, |w|^2 - 2 x.w, which makes the
 // search a matrix product. With a GROUP of 4 and not 1, it only picks four nodes, named by the first.
 // With another pairing than DOT, a score is a plain sum over the differences. GAPS leaves out missing values.
-#include "matmul/pairing.glsl"
+#include "matmul/blocks.glsl"
 #include "nearest/best_two.glsl"
 
 uniform uint chunk_nodes, chunks;

@@ -57,7 +57,6 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
     kernel.launch.work = job.batches * job.rows * job.columns * job.depth;
     kernel.launch.width = width / 4;
     kernel.uniform("run", job.run / 4);
-    if (job.centre) kernel.define("CENTRED").stored("centre", job.centre, Access::texels);
     if (target.compute) {
         const bool small = has_small_tiles(target, job), turned = job.turned[0] || job.turned[1];
         // Small tiles are quick to compile unrolled.

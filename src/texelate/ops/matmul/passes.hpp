@@ -19,8 +19,6 @@ struct PairwiseJob {
     std::string_view pairing;
     /// The features that are summed plainly before the sum is compensated: a power of two, and at least 16.
     std::int64_t run = 16;
-    /// A row that is taken from each left row, or null.
-    NodePtr centre{};
     /// On the compute back end: whether each operand is given transposed, and then its depth without padding.
     std::array<bool, 2> turned{};
     std::int64_t features = depth;
