@@ -124,10 +124,11 @@ AnyArray run(const AnyArray& x, const Pass& pass) {
     kernel.uniform("banded_tiles", banded ? columns / (8 * pitch) * (8 * pitch / layout.columns) : 0);
 
     // A group that takes several tiles hides its fetches, but there must be enough groups to fill a large GPU.
+    // Other radices than powers of two lose by it.
     const std::int64_t fill = detail::target_of(x).limits.large_work >> 12;
     const std::int64_t each =
         std::clamp<std::int64_t>(x.size() / std::max<std::int64_t>(2 * fill, 1), 1, whole_lines ? 4 : 8);
-    const bool several = each > 1 && (!whole_lines || is_power_of_two(pass.radix));
+    const bool several = each > 1 && is_power_of_two(pass.radix);
     kernel.define("SEVERAL", several).uniform("tiles", tiles).uniform("tiles_each", each);
     kernel.launch.groups = several ? ceil_div(tiles, each) : tiles;
     kernel.launch.work = 200 * x.size();
