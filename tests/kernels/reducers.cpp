@@ -102,9 +102,10 @@ TEST_CASE("a long reducer is right along large rows that are not whole texels") 
     constexpr int rows = 4, length = 1301;
     const std::vector<float> values = test::uniform(rows * length, 1);
     std::vector<int> wanted[2] = {std::vector<int>(4 * rows), std::vector<int>(4 * rows)};
-    for (int i = 0; i < rows * length; ++i)
-        for (int k = 0; k < 8; ++k)
-            wanted[k / 4][i / length * 4 + k % 4] += values[i] * 1024 < 32 * (i / length + 1) * (k + 1);
+    for (int i = 0; i < rows * length; ++i) {
+        const int row = i / length;
+        for (int k = 0; k < 8; ++k) wanted[k / 4][row * 4 + k % 4] += values[i] * 1024 < 32 * (row + 1) * (k + 1);
+    }
     const auto [low, high] = ranks({context.upload(values, {rows, length}),
                                     context.upload({8U, 16U, 24U, 32U}, {rows, 1}), tx::full(context, {}, 2)},
                                    {.axis = 1});
