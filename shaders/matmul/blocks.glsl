@@ -17,7 +17,7 @@ vec4 pair(vec4 total, float a, vec4 b) { return PAIR(total, vec4(a), b); }
 mat4 pair(mat4 total, vec4 a, vec4 b) {
 #ifdef GAPS
     vec4 signs = mask_gaps(a);
-    for (int i = 0; i < 4; ++i) total[i] = ADD_GAP(total[i], fma(vec4(signs[i]), b, vec4(a[i])));
+    for (int i = 0; i < 4; ++i) total[i] = PAIR(total[i], fma(vec4(signs[i]), b, vec4(a[i])), vec4(0.0));
     return total;
 #else
     return mat4(pair(total[0], a.x, b), pair(total[1], a.y, b), pair(total[2], a.z, b), pair(total[3], a.w, b));

@@ -5,17 +5,6 @@
 
 uniform uint features; // Without the padding, which a turned operand lacks.
 
-#ifdef LEFT_TURNED
-const bool left_turned = true;
-#else
-const bool left_turned = false;
-#endif
-#ifdef RIGHT_TURNED
-const bool right_turned = true;
-#else
-const bool right_turned = false;
-#endif
-
 // Of a turned operand's slab, this thread loads a group of rows in this feature and in the eighth after it.
 uint own_feature() { return gl_LocalInvocationIndex / (SIDE / 4u); }
 uint own_group() { return gl_LocalInvocationIndex % (SIDE / 4u); }
@@ -28,8 +17,8 @@ uint source_of(bool turned, uint batch, uint height, uint row, uint t, uint i) {
 
 void fetch_operands(uint batch, uvec2 corner, uint t) {
     for (uint i = 0u; i < 2u; ++i) {
-        left_in_flight[i] = left4(source_of(left_turned, batch, rows, corner.x, t, i));
-        right_in_flight[i] = right4(source_of(right_turned, batch, columns, corner.y, t, i));
+        left_in_flight[i] = left4(source_of(LEFT_TURNED, batch, rows, corner.x, t, i));
+        right_in_flight[i] = right4(source_of(RIGHT_TURNED, batch, columns, corner.y, t, i));
     }
 }
 
@@ -71,16 +60,14 @@ void main() {
     for (bool careful = false;; careful = true) {
         for (uint j = 0u; j < QUADS; ++j) totals[j] = totals[j + QUADS] = upper[j] = lower[j] = mat4(0.0);
         fetch_operands(batch, corner, first);
-        for (uint t = first, slab = 0u; t < end;) {
-            for (uint stop = min(t + run, end); t < stop; t += 4u, slab ^= 1u) {
-                for (uint i = 0u; i < 2u; ++i) {
-                    store_operand(left_turned, slab, 0u, i, left_in_flight[i], features - 4u * t);
-                    store_operand(right_turned, slab, 1u, i, right_in_flight[i], features - 4u * t);
-                }
-                barrier();
-                fetch_operands(batch, corner, t + 4u);
-                multiply_slab(slab, end - t);
+        for (uint t = first, slab = 0u; t < end; t += 4u, slab ^= 1u) {
+            for (uint i = 0u; i < 2u; ++i) {
+                store_operand(LEFT_TURNED, slab, 0u, i, left_in_flight[i], features - 4u * t);
+                store_operand(RIGHT_TURNED, slab, 1u, i, right_in_flight[i], features - 4u * t);
             }
+            barrier();
+            fetch_operands(batch, corner, t + 4u);
+            multiply_slab(slab, end - t);
             for (uint j = 0u; j < QUADS; ++j) bank(totals[j], upper[j]), bank(totals[j + QUADS], lower[j]);
             if (!careful) continue;
             for (uint j = 0u; j < QUADS; ++j) mend(totals[j], upper[j]), mend(totals[j + QUADS], lower[j]);

@@ -2,9 +2,8 @@
 #include "matmul/pairing.glsl"
 
 uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
-uniform uint run;                 // The texels that are summed plainly before they are banked: a power of two.
 
-// Adds short sums to the long ones. What rounding lost starts the next (Kahan).
+// Adds sums of 16 features to the long ones. What rounding lost starts the next (Kahan).
 void bank(inout mat4 total, inout mat4 recent) {
 #ifdef CHEBYSHEV
     total = recent;

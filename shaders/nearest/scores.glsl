@@ -9,6 +9,8 @@ uniform uint chunk_nodes, chunks;
 uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
 uniform bool excludes;
 
+mat4 four_times(vec4 x) { return mat4(x, x, x, x); }
+
 // The scores that a sample starts from against the four nodes from `node`. Nodes that do not exist cannot win.
 vec4 first_scores(uint node) {
     return mix(vec4(infinity()), bias4(node >> 2), lessThan(consecutive(node), uvec4(columns)));

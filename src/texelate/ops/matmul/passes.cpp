@@ -56,14 +56,14 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
     kernel.outputs(std::vector<DType>(target.compute ? 1 : 4, DType::float32));
     kernel.launch.work = job.batches * job.rows * job.columns * job.depth;
     kernel.launch.width = width / 4;
-    kernel.uniform("run", job.run / 4);
     if (target.compute) {
         const bool small = has_small_tiles(target, job), turned = job.turned[0] || job.turned[1];
         // Small tiles are quick to compile unrolled.
         if (!small) tune_blocked(target, kernel, job.depth);
         kernel.define("SMALL_TILES", small).define("UNROLLED", small);
         kernel.define("FILL", small || (turned && job.features % 4 != 0));
-        kernel.define("LEFT_TURNED", job.turned[0]).define("RIGHT_TURNED", job.turned[1]);
+        kernel.define(job.turned[0] ? "LEFT_TURNED true" : "LEFT_TURNED false");
+        kernel.define(job.turned[1] ? "RIGHT_TURNED true" : "RIGHT_TURNED false");
         kernel.uniform("features", job.features);
         kernel.launch.groups = pieces * tile_count(job, small ? tile_side / 2 : tile_side);
     }

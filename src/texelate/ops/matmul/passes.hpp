@@ -17,8 +17,6 @@ struct PairwiseJob {
     std::int64_t columns;
     std::int64_t depth;
     std::string_view pairing;
-    /// The features that are summed plainly before the sum is compensated: a power of two, and at least 16.
-    std::int64_t run = 16;
     /// On the compute back end: whether each operand is given transposed, and then its depth without padding.
     std::array<bool, 2> turned{};
     std::int64_t features = depth;
