@@ -1,5 +1,5 @@
-// A matrix product on the compute back end. An operand is read as it is stored: by rows, or with LEFT_TURNED or
-// RIGHT_TURNED by features, where a texel holds one feature of four rows.
+// A matrix product on the compute back end. An operand is read as it is stored: by rows, or if it is turned by
+// features, where a texel holds one feature of four rows.
 #include "matmul/blocked.comp.glsl"
 #include "matmul/pieces.glsl"
 

@@ -3,7 +3,7 @@
 
 uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
 
-// Adds sums of 16 features to the long ones. What rounding lost starts the next (Kahan).
+// Adds short sums to the long ones. What rounding lost starts the next (Kahan).
 void bank(inout mat4 total, inout mat4 recent) {
 #ifdef CHEBYSHEV
     total = recent;
