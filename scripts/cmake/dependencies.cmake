@@ -25,7 +25,8 @@ function(texelate_use_headers target name)
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 
-# Lets a target use the named libraries: cli11, doctest, eigen, fast_float, glfw, glm, iconv, json, stb, zlib.
+# Lets a target use the named libraries: cli11, doctest, eigen, expat, fast_float, glfw, glm, iconv, json, stb,
+# utf8proc, zip, zlib.
 function(texelate_use target)
   foreach(name IN LISTS ARGN)
     if(name STREQUAL cli11)
@@ -50,6 +51,15 @@ function(texelate_use target)
     elseif(name STREQUAL zlib)
       find_package(ZLIB REQUIRED)
       target_link_libraries(${target} PRIVATE ZLIB::ZLIB)
+    elseif(name STREQUAL expat)
+      find_package(EXPAT REQUIRED)
+      target_link_libraries(${target} PRIVATE EXPAT::EXPAT)
+    elseif(name STREQUAL zip OR name STREQUAL utf8proc)
+      # Debian has no CMake package for utf8proc, and libzip's fails unless its command-line tools are installed too.
+      find_path(TEXELATE_${name}_INCLUDE ${name}.h REQUIRED)
+      find_library(TEXELATE_${name}_LIBRARY ${name} REQUIRED)
+      target_include_directories(${target} SYSTEM PRIVATE ${TEXELATE_${name}_INCLUDE})
+      target_link_libraries(${target} PRIVATE ${TEXELATE_${name}_LIBRARY})
     elseif(name STREQUAL iconv)
       find_package(Iconv REQUIRED)
       if(NOT Iconv_IS_BUILT_IN)

@@ -76,10 +76,16 @@ void add_table_flags(Command& command, io::ReadOptions& options) {
     add_list(command, "--ignore", "COLUMN", options.ignore, "Leave this column out");
     add_list(command, "--text", "COLUMN", options.text, "This column is text, whatever it holds");
     add_list(command, "--numeric", "COLUMN", options.numeric, "This column is numbers, and a word in it is missing");
+    add_list(command, "--parse", "COLUMN", options.parse,
+             "Read this column's TRUE and FALSE, percentages, money or dates as numbers");
 
     command.option_defaults()->group("Reading the file (worked out from it unless given)");
-    add_option(command, "--format", "auto|csv|npy|idx|libsvm|lrn|sompak", "The file's format",
+    add_option(command, "--format", "auto|csv|npy|idx|libsvm|lrn|sompak|xlsx|fcs", "The file's format",
                [&](const std::string& given) { options.format = io::parse_format(given); });
+    add_text(command, "--sheet", "NAME", options.sheet, "A workbook's sheet, by name or position (default: the first)");
+    command.add_flag("--compensate", options.compensate, "Undo an FCS file's spillover, by its own matrix");
+    add_option(command, "--date-order", "auto|dmy|mdy|ymd", "How --parse reads a date such as 01/02/03",
+               [&](const std::string& given) { options.date_order = io::parse_date_order(given); });
     add_option(command, "--encoding", "NAME",
                "The text's encoding, such as windows-1251 (default: UTF-8, else Windows-1252)",
                [&](const std::string& given) {

@@ -20,7 +20,7 @@ texelate_embed_font(texelate)
 
 find_package(Threads REQUIRED)
 target_link_libraries(texelate PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-texelate_use(texelate eigen fast_float iconv json stb zlib)
+texelate_use(texelate eigen expat fast_float iconv json stb utf8proc zip zlib)
 
 # GLAD's table of functions belongs to each context, and its two symbols are renamed, so a host's own GLAD cannot clash.
 texelate_generate_glad(

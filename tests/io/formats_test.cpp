@@ -85,6 +85,7 @@ TEST_CASE(".npy details") {
 TEST_CASE("a header that promises more than the file holds is refused") {
     check_rejected(test::npy<float>("<f4", {1}, {1'000'000'000, 1000}), "takes 4 TB, but the file holds 4 bytes");
     check_rejected(test::npy<float>("<f4", {1}, {1LL << 32, 1LL << 32}), "promises");
+    check_rejected({"\0\0\x08\x03\0\0\0\0\x0b\x37\x37\x0b\xfa\xff\xff\xff", 16}, "promises");
     check_rejected(idx_header(8) + "\1\2", "promises the shape (2, 3)");
     check_rejected("%1000000000\n%3\n%1 1 1\n1 2 3\n", "promises 1000000000 rows");
     check_rejected("%3\n%1\n1.000\n2.000\n", "ends after 2 rows, but should have 3");

@@ -4,10 +4,12 @@
 #include <texelate/core/text.hpp>
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 namespace tx::detail {
@@ -77,6 +79,13 @@ std::string one_line(std::string_view bytes) {
     for (char& c : text)
         if (static_cast<unsigned char>(c) < ' ') c = ' ';
     return text;
+}
+
+std::string folded(std::string_view bytes) {
+    const std::string text = one_line(bytes);
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+        utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+    return result ? reinterpret_cast<const char*>(result.get()) : text;
 }
 
 std::u32string code_points(std::string_view utf8) {

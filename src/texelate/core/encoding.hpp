@@ -31,6 +31,8 @@ bool is_utf8(std::string_view bytes);
 std::string to_utf8(std::string_view bytes);
 /// The same with a space for each control character, to be shown on one line.
 std::string one_line(std::string_view bytes);
+/// What texts share that differ only in letter case or in how a letter is encoded: Unicode's NFKC_Casefold.
+std::string folded(std::string_view bytes);
 /// The characters of UTF-8 text, with U+FFFD for what is not valid.
 std::u32string code_points(std::string_view utf8);
 

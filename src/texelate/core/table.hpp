@@ -17,6 +17,14 @@ struct TextColumn {
     std::vector<std::string> values;
 };
 
+/// The consecutive rows that came from one of several files.
+struct TablePart {
+    std::string name;
+    std::int64_t rows = 0;
+
+    bool operator==(const TablePart&) const = default;
+};
+
 /// Rows of numbers, with their names, weights and labels.
 struct Table {
     std::int64_t rows = 0;
@@ -39,6 +47,10 @@ struct Table {
     /// float32, or else float64, and then the numbers are in `doubles` in place of `values`.
     DType dtype = DType::float32;
     std::vector<double> doubles{};
+    /// The files that the rows came from, in order, if there were several.
+    std::vector<TablePart> parts{};
+    /// The number columns that hold dates, as days since 1970 began.
+    std::vector<std::string> dates{};
 
     /// The number of number columns.
     std::int64_t columns() const { return static_cast<std::int64_t>(names.size()); }

@@ -119,7 +119,7 @@ void ArrayFile::check_size(const std::vector<std::int64_t>& lengths) {
     for (const std::int64_t length : lengths) bytes *= static_cast<double>(std::max<std::int64_t>(length, 1));
     const bool empty = std::find(lengths.begin(), lengths.end(), 0) != lengths.end();
     const auto held = static_cast<double>(input_.size() - start_);
-    if (bytes > (empty ? 0x1p60 : held))
+    if (bytes > (empty ? 0x1p58 : held))
         input_.fail("the header promises the shape ", shape_, ", which takes ", bytes_text(bytes),
                     ", but the file holds ", bytes_text(held), " of data");
     if (!empty && bytes < held)

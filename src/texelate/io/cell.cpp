@@ -121,6 +121,12 @@ std::string lowercase(std::string_view text) {
     return lower;
 }
 
+std::optional<std::size_t> find_name(const std::vector<std::string>& names, std::string_view name) {
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) found = std::ranges::find(names, folded(trimmed(name)), folded);
+    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+}
+
 std::string shown(std::string_view text) {
     std::string brief = tx::detail::one_line(text);
     if (std::size_t end = 40; brief.size() > end) {

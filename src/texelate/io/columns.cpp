@@ -11,9 +11,9 @@ using Role = Column::Role;
 
 /// Finds a column by its name in any case, or else by its position.
 Column* find_loosely(std::vector<Column>& columns, const std::string& name) {
-    const std::string wanted = lowercase(trimmed(name));
+    const std::string wanted = folded(trimmed(name));
     for (Column& column : columns)
-        if (lowercase(column.name) == wanted) return &column;
+        if (folded(column.name) == wanted) return &column;
     const bool from_end = name.starts_with('-');
     const auto position = static_cast<std::size_t>(parse_count(name.substr(from_end)).value_or(0));
     if (position < 1 || position > columns.size()) return nullptr;
@@ -26,6 +26,7 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
     Table header{.named = named, .dtype = Precision(options).dtype()};
     std::unordered_map<std::string, Column*> exact;
     for (std::size_t i = 0; i < columns.size(); ++i) {
+        columns[i].numbers = columns[i].kind == Kind::number;
         std::string& name = columns[i].name;
         name = name.empty() ? concat(i + 1) : input.decode(name, header.notes);
         while (!exact.emplace(name, &columns[i]).second) name += concat('.', i + 1);
@@ -48,6 +49,10 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
         find(name).kind = Kind::number;
         find(name).lenient = true;
     }
+    for (const std::string& name : options.parse) {
+        find(name).kind = Kind::number;
+        find(name).parsed = true;
+    }
     for (const std::string& name : options.ignore) find(name).kind = Kind::unused;
     for (const std::string& name : options.text)
         if (find(name).role != Role::text) assign(find(name), Role::text);
@@ -56,13 +61,17 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
 
     const bool all = options.columns.empty();
     std::vector<std::string> words, empty;
-    std::string brackets;
+    std::string brackets, spelled;
     for (Column& column : columns) {
         if (column.role != Role::skip) continue;
         if (column.kind == Kind::bracketed) {
             column.kind = Kind::text;
             if (brackets.empty())
                 brackets = "; if brackets there mean negative amounts, give --numeric " + shown(column.name);
+        }
+        if (column.kind == Kind::spelled) {
+            column.kind = Kind::text;
+            if (spelled.empty()) spelled = concat("; --parse ", shown(column.name), " reads such a column as numbers");
         }
         if (column.kind == Kind::number && all) assign(column, Role::number);
         if ((column.kind == Kind::text || column.kind == Kind::index) && options.other_text) assign(column, Role::text);
@@ -71,13 +80,22 @@ Table assign_roles(std::vector<Column>& columns, bool named, const ReadOptions& 
         if (column.kind == Kind::index && all)
             header.notes.push_back(input.about("column ", shown(column.name), " is a row index, not data"));
     }
-    if (header.names.empty())
+    const std::string advice = concat(brackets, spelled, words.empty() ? "" : options.text_advice);
+    if (header.names.empty() && !options.text_suffices)
         input.fail("no column of numbers is left to read", words.empty() ? "" : "; there is text in ", name_list(words),
-                   brackets);
+                   advice);
     if (all && !words.empty())
-        header.notes.push_back(input.about("left out of the arithmetic as text: ", name_list(words), brackets));
+        header.notes.push_back(input.about("left out of the arithmetic as text: ", name_list(words), advice));
     if (all && !empty.empty()) header.notes.push_back(input.about("left out as empty: ", name_list(empty)));
+    if (options.all_cells)
+        for (const Column& column : columns) header.text.push_back({column.name, {}});
     return header;
+}
+
+std::vector<std::string> text_names(const Table& table) {
+    std::vector<std::string> names;
+    for (const TextColumn& column : table.text) names.push_back(column.name);
+    return names;
 }
 
 bool chooses_columns(const ReadOptions& options) {
@@ -85,7 +103,8 @@ bool chooses_columns(const ReadOptions& options) {
 }
 
 void FileSource::choose_columns(ReadOptions options) {
-    if (!chooses_columns(options) && header_.text.empty()) return;
+    if (!chooses_columns(options) && header_.text.empty() && !options.all_cells) return;
+    all_cells_ = options.all_cells;
     all_ = std::move(header_);
     for (const std::string& name : all_.names) roles_.push_back({name});
     for (const TextColumn& column : all_.text) roles_.push_back({column.name, Kind::text});
@@ -114,7 +133,7 @@ template <class Real> void FileSource::read_chosen(std::int64_t count, Tile& til
     clear_tile(tile, header_.text.size());
     TileNumbers<Real>& numbers = tile.numbers<Real>();
     // Few columns may be chosen from many, so the full rows come a few at a time.
-    const std::int64_t width = all_.columns(), step = std::max<std::int64_t>(1, (1 << 18) / width);
+    const std::int64_t width = all_.columns(), step = std::max<std::int64_t>(1, (1 << 20) / width);
     const std::int64_t first_row = row_, chosen = columns();
     while (tile.rows < count && read_all(std::min(step, count - tile.rows), full_)) {
         numbers.storage.resize((tile.rows + full_.rows) * chosen);
@@ -122,15 +141,16 @@ template <class Real> void FileSource::read_chosen(std::int64_t count, Tile& til
             if (weighted_ && !chose_weights_) tile.weights.push_back(full_.weights[row]);
             for (std::int64_t i = 0; i < std::ssize(roles_); ++i) {
                 const Column& column = roles_[i];
-                if (column.role == Role::skip) continue;
                 const Real value = i < width ? full_.numbers<Real>().values[row * width + i] : 0;
+                const auto text = [&] {
+                    return i >= width ? full_.text[i - width][row] : std::isnan(value) ? "" : to_text(value);
+                };
+                if (all_cells_) tile.text[tile.text.size() - roles_.size() + i].push_back(text());
                 if (column.role == Role::number) {
                     numbers.storage[tile.rows * chosen + column.slot] = value;
                 } else if (column.role == Role::text) {
-                    tile.text[column.slot].push_back(i >= width          ? full_.text[i - width][row]
-                                                     : std::isnan(value) ? ""
-                                                                         : to_text(value));
-                } else {
+                    tile.text[column.slot].push_back(text());
+                } else if (column.role == Role::weight) {
                     tile.weights.push_back(static_cast<float>(value));
                     if (!valid_weight(tile.weights.back()))
                         input_.fail("row ", first_row + tile.rows + 1, ", column ", i + 1, ": ", weight_rule);

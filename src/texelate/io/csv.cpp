@@ -1,6 +1,8 @@
 // Rows of delimited fields: CSV and its kin, and ESOM's .lrn, which states its own layout.
 #include <texelate/io/detail/plain_rows.hpp>
+#include <texelate/io/detail/spelling.hpp>
 
+#include <map>
 #include <utility>
 
 namespace tx::io::detail {
@@ -10,7 +12,7 @@ class DelimitedSource final : public TextSource {
 public:
     DelimitedSource(Lines lines, Layout layout, const ReadOptions& options)
         : TextSource(std::move(lines), options, layout.style), layout_(std::move(layout)),
-          keep_empty_rows_(options.keep_empty_rows) {
+          keep_empty_rows_(options.keep_empty_rows), all_cells_(options.all_cells) {
         weighted_ = !options.weight.empty();
         rows_ = layout_.promised_rows;
         header_ = assign_roles(layout_.columns, layout_.named, options, input_);
@@ -20,10 +22,61 @@ public:
             const bool as_data = key.role == Column::Role::number || key.role == Column::Role::weight;
             if (key.kind == Kind::index && !as_data) header_.key = key.name;
         }
-        plain_.emplace(layout_, header_, precision_, markers_, weighted_);
+        find_spellings(options);
+        if (spellings_.empty() && !all_cells_ && columns() > 0)
+            plain_.emplace(layout_, header_, precision_, markers_, weighted_);
     }
 
 private:
+    /// Reads on until the cells of each column that is to be parsed have shown how they are spelled.
+    void find_spellings(const ReadOptions& options) {
+        for (std::int64_t i = 0; i < std::ssize(layout_.columns); ++i)
+            if (const Column& column = layout_.columns[i];
+                column.parsed && (column.role == Column::Role::number || column.role == Column::Role::weight))
+                spellings_.emplace(i, options);
+        const auto open = [](const auto& entry) { return !entry.second.settled(); };
+        for (std::string_view line; std::ranges::any_of(spellings_, open) && lines_.next(line);) {
+            if (holds_no_row(line)) continue;
+            std::int64_t i = 0;
+            for (Fields fields(lines_, layout_.delimiter, line); fields.more; ++i)
+                if (const std::string_view field = fields.next(); spellings_.contains(i) && !is_blank(field))
+                    spellings_.at(i).observe(field);
+        }
+        if (!spellings_.empty()) lines_.seek(start_);
+        for (auto& [i, spelling] : spellings_) {
+            const std::string doubt = spelling.settle(style_.grouped ? std::optional(style_.decimal) : std::nullopt);
+            if (!doubt.empty()) throw FileError(input_.name() + place(i) + doubt);
+            if (spelling.is_plain())
+                header_.notes.push_back(input_.name() + place(i) +
+                                        "--parse finds only plain numbers here, and leaves them as they are, even if "
+                                        "they are a spreadsheet's serial numbers for dates");
+            if (spelling.holds_dates()) header_.dates.push_back(layout_.columns[i].name);
+        }
+    }
+
+    bool is_blank(std::string_view cell) const {
+        return is_missing(cell, missing_) || std::ranges::count(markers_, parse_real(cell, style_).value_or(NAN)) > 0;
+    }
+
+    double spelled_cell(std::string_view text, std::int64_t i) {
+        try {
+            const double value = is_blank(text) ? NAN : spellings_.at(i).value(text);
+            if (std::isinf(precision_.size_of(value)))
+                throw ArgumentError(shown(text) + " is " + precision_.too_large());
+            return value;
+        } catch (const ArgumentError& error) {
+            if (layout_.columns[i].lenient) return NAN;
+            lines_.fail_at(lines_.number(), place(i), error.what(), "; give --missing ", shown(text),
+                           " if it means no value");
+        }
+    }
+
+    /// A cell as ReadOptions::all_cells gives it.
+    std::string whole_cell(std::string_view field, const Column& column) {
+        const bool styled = column.numbers && field.find_first_of(style_.decimal == ',' ? ",. " : ",") < field.size();
+        return styled && parse_real(field, style_) ? plain_number(field, style_) : text(field);
+    }
+
     bool read_row(double* values, Tile& tile) override {
         std::string_view line;
         std::int64_t first_empty = 0;
@@ -39,22 +92,22 @@ private:
             header_.notes.push_back(
                 input_.about("rows of empty cells, the first on line ", first_empty,
                              ", are left out, so later rows move up; --keep-empty-rows keeps them as missing values"));
-        if (plain_->take(lines_, line, values, tile, header_.notes)) return true;
+        if (plain_ && plain_->take(lines_, line, values, tile, header_.notes)) return true;
 
         Fields fields(lines_, layout_.delimiter, line);
         const std::int64_t width = std::ssize(layout_.columns);
         for (std::int64_t i = 0; i < width; ++i) {
             if (!fields.more) ragged(i);
             const Column& column = layout_.columns[i];
+            const std::string_view field = fields.next();
+            if (all_cells_) tile.text[tile.text.size() - width + i].push_back(whole_cell(field, column));
             if (column.role == Column::Role::number) {
-                values[column.slot] = cell(fields.next(), i);
+                values[column.slot] = cell(field, i);
             } else if (column.role == Column::Role::text) {
-                tile.text[column.slot].push_back(text(fields.next()));
+                tile.text[column.slot].push_back(text(field));
             } else if (column.role == Column::Role::weight) {
-                tile.weights.push_back(static_cast<float>(cell(fields.next(), i)));
+                tile.weights.push_back(static_cast<float>(cell(field, i)));
                 if (!valid_weight(tile.weights.back())) lines_.fail_at(lines_.number(), place(i), weight_rule);
-            } else {
-                fields.next();
             }
         }
         bool extra = false;
@@ -68,6 +121,7 @@ private:
     }
 
     double cell(std::string_view text, std::int64_t i) {
+        if (layout_.columns[i].parsed) return spelled_cell(text, i);
         if (const std::optional<double> value = try_number(text, i)) return *value;
         const std::string amount = bracketed_amount(text);
         if (const auto value = amount.empty() ? std::nullopt : try_number(amount, i)) {
@@ -84,6 +138,8 @@ private:
         if (parse_real(text, {'.', true}) || parse_real(text, {',', true})) {
             remedy = concat("the decimal mark was taken to be '", layout_.style.decimal,
                             "'; set it with --decimal, or give --text ", name, " if the column is not data");
+        } else if (Spelling({}).observe(text)) {
+            remedy = concat("give --parse ", name, " to read such cells as numbers; otherwise ", remedy);
         } else if (!layout_.named && lines_.number() == start_.line + 1) {
             remedy = "give --header if this line names the columns; otherwise " + remedy;
         } else if (lines_.mark().offset == lines_.end()) {
@@ -134,6 +190,8 @@ private:
 
     Layout layout_;
     bool keep_empty_rows_;
+    bool all_cells_;
+    std::map<std::int64_t, Spelling> spellings_; // By column.
     bool noted_empty_ = false;
     bool noted_brackets_ = false;
     std::optional<PlainRows> plain_;
@@ -156,7 +214,13 @@ std::vector<std::string> percent_lines(Lines& lines) {
 } // namespace
 
 std::unique_ptr<TileSource> open_csv(Lines lines, const ReadOptions& options) {
-    Layout layout = sniff_layout(lines, options);
+    const std::optional<Input::Sheet> sheet = lines.input().sheet;
+    ReadOptions stated = options;
+    if (sheet) stated.delimiter = '\t', stated.decimal = sheet->decimal;
+    Layout layout = sniff_layout(lines, stated);
+    // A sheet's own numbers say nothing of how those in its texts are written.
+    if (sheet) layout.style.grouped = options.decimal.has_value();
+    if (sheet && !sheet->note.empty()) layout.notes.insert(layout.notes.begin(), sheet->note);
     return std::make_unique<DelimitedSource>(std::move(lines), std::move(layout), options);
 }
 

@@ -20,7 +20,7 @@ constexpr std::int64_t spool_memory = 16 << 20;
 const char* foreign_kind(std::string_view head) {
     constexpr std::pair<std::string_view, const char*> kinds[] = {
         {"PK\x03\x04", "a zip archive (such as .xlsx, .ods or .npz); save the sheet as CSV, or unpack the archive"},
-        {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
+        {"\xD0\xCF\x11\xE0", "an old Excel workbook (.xls), or one with a password; save it as .xlsx or CSV"},
         {"PAR1\x15", "a Parquet file; export it as CSV or .npy"},
         {"\x89HDF", "an HDF5 file; export it as CSV or .npy"},
         {"BZh91AY", "packed with bzip2; pipe it through bzcat and give - as the file"},
@@ -77,6 +77,12 @@ void Input::append(std::string_view bytes) {
         std::fflush(file_.get()) != 0)
         fail("cannot copy it to the temporary folder (set TMPDIR to another): ", system_reason());
     memory_ = std::make_shared<std::string>(); // Unlike clear(), this frees the bytes.
+}
+
+Input Input::rewritten(const std::function<void(const Writer&)>& fill) const {
+    Input result(name_, poll_);
+    fill([&](std::string_view bytes) { result.append(bytes); });
+    return result;
 }
 
 void Input::copy(std::int64_t offset, std::int64_t bytes, char* out) const {
@@ -172,7 +178,7 @@ Input Input::as_text(const std::string& encoding) const {
     if (zeros[1] > head.size() / 4 && zeros[0] * 8 < zeros[1]) return recoded("UTF-16LE", 2);
     if (zeros[0] > head.size() / 4 && zeros[1] * 8 < zeros[0]) return recoded("UTF-16BE", 2);
     if (controls > 2 + head.size() / 32)
-        fail("this is a binary file, and not .npy, IDX or gzip; if it is text, give its --encoding");
+        fail("this is a binary file, and not .npy, IDX, FCS, .xlsx or gzip; if it is text, give its --encoding");
     return *this;
 }
 

@@ -2,7 +2,9 @@
 #include <texelate/io/read.hpp>
 
 #include <texelate/io/detail/array_file.hpp>
+#include <texelate/io/detail/fcs.hpp>
 #include <texelate/io/detail/text_source.hpp>
+#include <texelate/io/detail/workbook.hpp>
 
 namespace tx::io {
 namespace {
@@ -18,7 +20,8 @@ Format text_format(const detail::Lines& lines, const ReadOptions& options) {
     return detail::looks_like_sompak(lines, name.ends_with(".dat")) ? Format::sompak : Format::csv;
 }
 
-constexpr std::string_view format_names[] = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak"};
+constexpr std::string_view format_names[] = {"auto", "csv", "npy", "idx", "libsvm", "lrn", "sompak", "xlsx", "fcs"};
+constexpr std::string_view date_order_names[] = {"auto", "dmy", "mdy", "ymd"};
 
 } // namespace
 
@@ -33,12 +36,16 @@ std::unique_ptr<TileSource> detail::open_input(const Input& input, const ReadOpt
         throw ArgumentError("the first index must be 0 or 1");
     if (std::min({options.skip_lines.value_or(0), options.skip_units.value_or(0), options.skip_footer.value_or(0)}) < 0)
         throw ArgumentError("a number of lines to skip cannot be negative");
+    if (options.format == Format::fcs || looks_like_fcs(input)) return open_fcs(input, options);
+    if (options.compensate) input.fail("this is no FCS file, so it has no spillover matrix for --compensate");
+    const Input table = unpack_sheet(input, options);
+    if (!options.sheet.empty() && !table.sheet) input.fail("this is no .xlsx workbook, so it has no --sheet");
     if (auto array = ArrayFile::open(input, options)) {
         array->make_table(options);
         return array;
     }
-    Lines lines(input.as_text(options.encoding));
-    const Format format = text_format(lines, options);
+    Lines lines(table.sheet ? table : table.as_text(options.encoding));
+    const Format format = table.sheet ? Format::csv : text_format(lines, options);
     for (std::int64_t i = 0; i < options.skip_footer.value_or(0) && lines.end() > 0; ++i)
         lines.end_at(lines.last_line().second);
     switch (format) {
@@ -54,8 +61,18 @@ std::string_view detail::format_name(Format format) { return format_names[static
 Format parse_format(std::string_view name) {
     const auto* found = std::find(std::begin(format_names), std::end(format_names), name);
     if (found == std::end(format_names))
-        throw ArgumentError(concat("unknown format '", name, "'; use auto, csv, npy, idx, libsvm, lrn or sompak"));
+        throw ArgumentError(
+            concat("unknown format '", name, "'; use auto, csv, npy, idx, libsvm, lrn, sompak, xlsx or fcs"));
     return static_cast<Format>(found - format_names);
+}
+
+std::string_view detail::date_order_name(DateOrder order) { return date_order_names[static_cast<int>(order)]; }
+
+DateOrder parse_date_order(std::string_view name) {
+    const auto* found = std::ranges::find(date_order_names, name);
+    if (found == std::end(date_order_names))
+        throw ArgumentError(concat("unknown date order '", name, "'; use auto, dmy, mdy or ymd"));
+    return static_cast<DateOrder>(found - date_order_names);
 }
 
 std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options) {

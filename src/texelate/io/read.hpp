@@ -15,10 +15,15 @@ inline constexpr std::int64_t max_line_bytes = std::int64_t{1} << 27;
 inline constexpr char tab_runs = '\v';
 
 /// `automatic` goes by the content, then by the file's name.
-enum class Format { automatic, csv, npy, idx, libsvm, lrn, sompak };
+enum class Format { automatic, csv, npy, idx, libsvm, lrn, sompak, xlsx, fcs };
+
+/// The order of day, month and year in a date such as 01/02/03. `automatic` goes by the column's other dates.
+enum class DateOrder { automatic, dmy, mdy, ymd };
 
 /// The format with the given name; throws an ArgumentError for any other name.
 Format parse_format(std::string_view name);
+/// The same for "auto", "dmy", "mdy" and "ymd".
+DateOrder parse_date_order(std::string_view name);
 
 /// What to read, and answers to whatever a file leaves open. A column is given by name or by position: 1 is the
 /// first and -1 the last. Error messages name these fields as the command's flags, such as --skip-lines.
@@ -61,6 +66,20 @@ struct ReadOptions {
     /// The type of the numbers: float32, as by default, or float64. Once it is given, a message about what float32
     /// cannot hold names the other choice.
     std::optional<DType> dtype{};
+    /// A workbook's sheet, by name or by position; by default the first that is visible and has cells.
+    std::string sheet{};
+    /// Whether an FCS file's events are multiplied by the inverse of its spillover matrix.
+    bool compensate = false;
+    /// Columns of TRUE and FALSE, percentages, amounts of money, dates or times, to be read as numbers.
+    std::vector<std::string> parse{};
+    DateOrder date_order = DateOrder::automatic;
+    /// Whether every column of the file follows the other text columns, as text. Numbers there have a decimal point
+    /// and no grouping.
+    bool all_cells = false;
+    /// What else the caller can do with a column of text, for the note on those that are left out.
+    std::string text_advice{};
+    /// Whether a source of tiles may have no column of numbers.
+    bool text_suffices = false;
 };
 
 /// Reads a whole file, gzipped or not; "-" is standard input. An array of more than two axes has one row for each
@@ -69,5 +88,9 @@ Table read_table(const std::string& path, const ReadOptions& options = {});
 
 /// The same for bytes in memory; `name` stands for the file's name.
 Table parse_table(std::string_view bytes, const std::string& name, const ReadOptions& options = {});
+
+/// One column's cells as ReadOptions::parse reads them, and whether they are dates. Throws an ArgumentError.
+std::pair<std::vector<double>, bool> parse_cells(const std::vector<std::string>& cells,
+                                                 const ReadOptions& options = {});
 
 } // namespace tx::io

@@ -1,6 +1,7 @@
 // Works out where a CSV file's table starts and what its columns hold. Where two readings are both likely, it stops
 // and names the flag that chooses.
 #include <texelate/io/detail/sample.hpp>
+#include <texelate/io/detail/spelling.hpp>
 
 namespace tx::io::detail {
 namespace {
@@ -110,7 +111,8 @@ private:
             if (i < records_.size() && is_names(records_[i])) first_ = next_number(i);
         }
         if (first_ == records_.size()) {
-            first_ = records_[0].count(Is::word) > 0;
+            const auto names = std::ranges::find_if(records_, [&](const Record& r) { return is_names(r); });
+            first_ = names != records_.end() ? names - records_.begin() + 1 : records_[0].count(Is::word) > 0;
             return;
         }
         for (; first_ > 0 && records_[first_ - 1].size() == width_; --first_) {
@@ -286,6 +288,9 @@ private:
             layout_.columns[i].kind = text ? Kind::text : marked ? Kind::number : Kind::empty;
             if (text && !any_cell(i, [](const Cell& cell) { return cell.is == Is::word && !cell.bracketed; }))
                 layout_.columns[i].kind = Kind::bracketed;
+            Spelling spelling(options_);
+            const auto wordy = [&](const Cell& cell) { return cell.is == Is::word && !spelling.observe(cell.text); };
+            if (layout_.columns[i].kind == Kind::text && !any_cell(i, wordy)) layout_.columns[i].kind = Kind::spelled;
             if (numbers + words == 0) open.push_back(i);
         }
         settle(open);
@@ -323,6 +328,7 @@ private:
             for (std::int64_t i = 0; i < std::min(row.size(), std::ssize(columns)); ++i) {
                 const Cell& cell = row.cells[i];
                 if (columns[i].role != Column::Role::number && columns[i].role != Column::Role::weight) continue;
+                if (columns[i].parsed) continue;
                 points += cell.by_point && !cell.by_comma;
                 commas += cell.by_comma && !cell.by_point;
                 const bool differs = cell.by_point && cell.by_comma && std::abs(*cell.by_point - *cell.by_comma) > 0;

@@ -70,7 +70,7 @@ template <class Real> void TextSource::read_rows(std::int64_t count, Tile& tile)
             break;
         }
         numbers.storage.insert(numbers.storage.end(), values_.begin(), values_.end());
-        if (row_ < checked_rows_ || !checks_) continue;
+        if (row_ < checked_rows_ || !checks_ || width == 0) continue;
         checks_->add(values_);
         ++checked_rows_;
     }
@@ -79,7 +79,7 @@ template <class Real> void TextSource::read_rows(std::int64_t count, Tile& tile)
 }
 
 void TextSource::skip(std::int64_t count) {
-    const std::int64_t step = std::max<std::int64_t>(1, (1 << 14) / all().columns());
+    const std::int64_t step = std::max<std::int64_t>(1, (1 << 14) / (all().columns() + 1));
     for (Tile tile; count > 0 && read_all(std::min(count, step), tile);) count -= tile.rows;
 }
 

@@ -12,12 +12,12 @@ public:
     MemorySource(Table header, std::span<const Real> values, const Table* table)
         : header_(std::move(header)), values_(values), table_(table) {
         header_.dtype = dtype_of<Real>;
-        if (columns() == 0 || std::ssize(values) % columns() != 0)
+        if (columns() == 0 ? header_.text.empty() : std::ssize(values) % columns() != 0)
             throw ShapeError(concat("tiles: ", values.size(), " values do not make rows of ", columns()));
     }
 
     const Table& header() const override { return header_; }
-    std::int64_t rows() override { return std::ssize(values_) / columns(); }
+    std::int64_t rows() override { return columns() > 0 ? std::ssize(values_) / columns() : table_->rows; }
     void seek(std::int64_t row) override { row_ = std::clamp<std::int64_t>(row, 0, rows()); }
     bool weighted() const override { return table_ && !table_->weights.empty(); }
 
@@ -77,7 +77,7 @@ private:
 
 std::unique_ptr<TileSource> table_tiles(const Table& table) {
     Table header{.names = table.names, .named = table.named, .notes = table.notes, .first_index = table.first_index};
-    header.key = table.key;
+    header.key = table.key, header.parts = table.parts, header.dates = table.dates;
     for (const TextColumn& column : table.text) header.text.push_back({column.name, {}});
     if (table.dtype == DType::float64)
         return std::make_unique<MemorySource<double>>(std::move(header), table.doubles, &table);

@@ -74,6 +74,11 @@ public:
 /// asked for is mapped, and its tiles are never copied.
 std::unique_ptr<TileSource> open_tiles(const std::string& path, const ReadOptions& options = {});
 
+using PartOpener = std::function<std::unique_ptr<TileSource>(const std::string& path)>;
+/// The rows of several files, one after another, with Table::parts set. They must have the same columns, which are
+/// matched by name in any order and letter case. `open` is called for each file whenever its turn comes.
+std::unique_ptr<TileSource> join_tiles(const std::vector<std::string>& paths, const PartOpener& open);
+
 /// The rows of a table, which must outlive the source.
 std::unique_ptr<TileSource> table_tiles(const Table& table);
 

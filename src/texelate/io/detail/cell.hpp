@@ -13,6 +13,7 @@
 
 namespace tx::io::detail {
 
+using tx::detail::folded;
 using tx::detail::is_utf8;
 using tx::detail::to_utf8;
 
@@ -52,6 +53,8 @@ std::string lowercase(std::string_view text);
 inline bool one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
+/// The place of a name among others: the same name if it is there, and else the first that differs only in letter case.
+std::optional<std::size_t> find_name(const std::vector<std::string>& names, std::string_view name);
 /// Text in quotes for a message: short, and on one line.
 std::string shown(std::string_view text);
 /// The first few of some names, and how many more there are.

@@ -7,8 +7,9 @@
 namespace tx::io::detail {
 
 /// What a column holds, as far as the file shows. An index numbers or names the rows. A bracketed column
-/// is text in which every cell could be a negative amount, such as "(40)".
-enum class Kind { number, text, bracketed, index, empty, unused };
+/// is text in which every cell could be a negative amount, such as "(40)", and a spelled one is text that
+/// ReadOptions::parse could read.
+enum class Kind { number, text, bracketed, spelled, index, empty, unused };
 
 struct Column {
     enum class Role { number, weight, text, skip };
@@ -20,6 +21,10 @@ struct Column {
     std::int64_t slot = 0;
     /// Whether a word in it is a missing value rather than an error.
     bool lenient = false;
+    /// Whether ReadOptions::parse names it.
+    bool parsed = false;
+    /// Whether the file has numbers there, whatever the options make of it.
+    bool numbers = false;
 };
 
 /// Makes the names UTF-8 and unique, gives each column its role, and returns the header of the resulting table.
@@ -58,11 +63,15 @@ private:
     Table all_;
     std::vector<Column> roles_;
     bool chose_weights_ = false;
+    bool all_cells_ = false;
     Tile full_;
 };
 
 /// Whether the options ask for anything but all the columns.
 bool chooses_columns(const ReadOptions& options);
+
+/// The names of a table's text columns.
+std::vector<std::string> text_names(const Table& table);
 
 /// Whether a number can be a weight, and what to say if not.
 inline bool valid_weight(float weight) { return weight >= 0 && weight <= 0x1.fffffep127f; }

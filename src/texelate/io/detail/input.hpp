@@ -7,6 +7,7 @@
 #include <texelate/io/detail/system.hpp>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace tx::io::detail {
@@ -14,6 +15,12 @@ namespace tx::io::detail {
 class Input {
 public:
     using Poll = std::function<void()>;
+    using Writer = std::function<void(std::string_view bytes)>;
+    /// What is known of text that was copied out of a workbook, whose fields are split by tabs.
+    struct Sheet {
+        char decimal = '.';
+        std::string note;
+    };
 
     /// Opens a file, or standard input for "-", and unpacks gzip.
     static Input open(const std::string& path, const Poll& poll = {});
@@ -24,6 +31,9 @@ public:
     Input as_text(const std::string& encoding = {}) const;
     /// A cell of that text as UTF-8. The first that has to be taken as Windows-1252 adds a note.
     std::string decode(std::string_view cell, std::vector<std::string>& notes) const;
+
+    /// An input of the same name that holds what `fill` writes.
+    Input rewritten(const std::function<void(const Writer&)>& fill) const;
 
     /// What messages call it, in UTF-8.
     const std::string& name() const { return name_; }
@@ -42,6 +52,8 @@ public:
     /// A note or a message that starts with the name.
     std::string about(const auto&... pieces) const { return concat(name_, ": ", pieces...); }
     [[noreturn]] void fail(const auto&... pieces) const { throw FileError(about(pieces...)); }
+
+    std::optional<Sheet> sheet;
 
 private:
     Input(const std::string& name, Poll poll);

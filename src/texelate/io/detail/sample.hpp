@@ -1,6 +1,7 @@
 // The first records of a delimited text, from which its layout is worked out.
 #pragma once
 
+#include <texelate/io/detail/spelling.hpp>
 #include <texelate/io/detail/text_source.hpp>
 
 #include <map>
@@ -190,8 +191,11 @@ inline char sniff_delimiter(const Lines& lines, const ReadOptions& options) {
         for (const Record& record : records) {
             splits |= record.size() > 1 && record.has_number();
             for (const Cell& cell : record.cells) {
-                if (cell.is == Cell::Is::number)
-                    digits += std::count_if(cell.text.begin(), cell.text.end(), [](char c) { return c >= '0'; });
+                // Those of "1.234,50 €" and of dates count as well.
+                const auto spelled = [&] { return cell.text.size() < 40 && Spelling(options).observe(cell.text); };
+                if (cell.is == Cell::Is::number || (cell.is == Cell::Is::word && spelled()))
+                    digits +=
+                        std::count_if(cell.text.begin(), cell.text.end(), [](char c) { return c >= '0' && c <= '9'; });
                 has_text |= cell.quoted || (cell.is == Cell::Is::word && record.size() > 1);
                 if (cell.is != Cell::Is::word) continue;
                 has_comma |= cell.text.find(',') != std::string::npos;

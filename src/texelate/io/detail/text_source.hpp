@@ -82,5 +82,6 @@ bool looks_like_sompak(Lines lines, bool named_dat);
 std::unique_ptr<TileSource> open_input(const Input& input, const ReadOptions& options);
 /// The name that parse_format takes.
 std::string_view format_name(Format format);
+std::string_view date_order_name(DateOrder order);
 
 } // namespace tx::io::detail
