@@ -3,6 +3,7 @@
 
 #include <texelate/plot/color.hpp>
 
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -39,6 +40,8 @@ public:
     void rectangle(int x, int y, int width, int height, Color color);
     /// A square, or a hexagon that stands on a corner, whose opposite sides are `across` apart.
     void cell(Point centre, double across, bool hexagon, Color color);
+    /// The part of a disc between two angles, which run clockwise from the top and differ by at most half a turn.
+    void wedge(Point centre, double radius, double from, double to, Color color);
     /// A line with round ends.
     void line(Point from, Point to, double thickness, Color color);
     /// UTF-8 text, centred vertically on `at`. A character that the font lacks is drawn as a box.
@@ -46,15 +49,22 @@ public:
 
     /// The bytes of a PNG file.
     std::string png() const;
+    /// The same shapes as an SVG file; or if they are very many, the pixels inside one.
+    std::string svg() const;
 
 private:
     void blend(int x, int y, Color color, double coverage);
     /// Fills the part of a box where a signed distance is negative.
     template <class Distance> void fill(Point low, Point high, Color color, const Distance& distance);
 
+    /// Adds an SVG element, in which each % stands for the next of the numbers.
+    void record(std::string_view pattern, std::initializer_list<double> numbers, Color color,
+                std::string_view end = "/>");
+
     int width_;
     int height_;
     std::vector<Color> pixels_;
+    std::string shapes_;
 };
 
 } // namespace tx::plot

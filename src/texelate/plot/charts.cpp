@@ -1,4 +1,4 @@
-#include <texelate/plot/charts.hpp>
+#include <texelate/plot/layout.hpp>
 
 #include <texelate/core/shape.hpp>
 #include <texelate/core/text.hpp>
@@ -11,53 +11,6 @@
 
 namespace tx::plot {
 namespace {
-
-constexpr int margin = 28;
-constexpr int heading_height = 92;
-constexpr int least_width = 640;
-
-/// A mosaic scaled to fit a square.
-struct Fit {
-    Fit(const Mosaic& cells, int side) : mosaic(cells), overhang(cells.hexagons ? std::sqrt(1.0 / 3) : 0.5) {
-        Point extent;
-        for (const Point& centre : mosaic.centres)
-            extent = {std::max(extent.x, centre.x + 1), std::max(extent.y, centre.y + 2 * overhang)};
-        pitch = side / std::max({extent.x, extent.y, 6.0});
-        if (pitch > 2 && !mosaic.hexagons) pitch = std::floor(pitch); // Squares on whole pixels stay sharp.
-        width = static_cast<int>(std::ceil(extent.x * pitch));
-        height = static_cast<int>(std::ceil(extent.y * pitch));
-    }
-
-    template <class ColorOf> void draw(Figure& figure, int x, int y, const ColorOf& color_of) const {
-        // Large cells are parted by a thin gap; small ones overlap, so that no paper shows through.
-        const double across = pitch + (pitch >= 12 ? -1 : mosaic.hexagons || pitch <= 2 ? 0.8 : 0);
-        const double nudge = pitch >= 12 && !mosaic.hexagons ? 0.5 : 0;
-        const Point origin{x + pitch / 2 - nudge, y + pitch * overhang - nudge};
-        figure.mosaics.push_back({origin, pitch});
-        for (std::size_t i = 0; i < mosaic.centres.size(); ++i)
-            figure.canvas.cell(centre_of(figure, i), across, mosaic.hexagons, color_of(i));
-    }
-
-    Point centre_of(const Figure& figure, std::size_t cell) const {
-        const Point origin = figure.mosaics.back().origin;
-        return {origin.x + pitch * mosaic.centres[cell].x, origin.y + pitch * mosaic.centres[cell].y};
-    }
-
-    const Mosaic& mosaic;
-    double overhang;
-    double pitch = 1;
-    int width = 0;
-    int height = 0;
-};
-
-/// A figure with room of the given size under its heading.
-Figure headed_figure(const Heading& heading, int width, int height) {
-    Figure figure{Canvas(std::max(width + 2 * margin, least_width), heading_height + height + margin)};
-    const double room = figure.canvas.width() - 2 * margin;
-    figure.canvas.text({margin, 36}, heading.title, {.size = 24, .width = room});
-    figure.canvas.text({margin, 66}, heading.subtitle, {.size = 15, .color = faint_ink, .width = room});
-    return figure;
-}
 
 struct Tick {
     double share = 0;
@@ -75,6 +28,28 @@ std::vector<Tick> ticks_between(double low, double high, int most, double least_
     for (int i = 0; i <= most && first + i <= high / step + 1e-6; ++i)
         ticks.push_back({((first + i) * step - low) / (high - low), rounded((first + i) * step, 9)});
     return ticks.size() < 2 && most < 16 ? ticks_between(low, high, 2 * most, least_step) : ticks;
+}
+
+/// The same along a layer's curve. Where that is far from straight, they are 1, 3, 10 and so on, as far apart as fits.
+std::vector<Tick> ticks_of(const Layer& layer, double low, double high, int most, double least_step) {
+    const bool straight = std::abs(layer.share((low + high) / 2, low, high) - 0.5) < 0.1;
+    std::vector<Tick> ticks = ticks_between(low, high, most, least_step);
+    if (straight) {
+        for (Tick& tick : ticks) tick.share = layer.share(std::lerp(low, high, tick.share), low, high);
+        return ticks;
+    }
+    ticks.clear();
+    const auto offer = [&](double value) {
+        const double share = layer.share(value, low, high);
+        const auto near = [&](const Tick& other) { return std::abs(other.share - share) < 0.6 / most; };
+        if (value >= low && value <= high && std::ranges::none_of(ticks, near))
+            ticks.push_back({share, rounded(value)});
+    };
+    offer(0);
+    for (const double digit : {1, 3})
+        for (int power = 38; power >= -38; --power)
+            offer(digit * std::pow(10.0, power)), offer(-digit * std::pow(10.0, power));
+    return ticks;
 }
 
 } // namespace
@@ -112,13 +87,14 @@ Figure heat_maps(const Heading& heading, const Mosaic& mosaic, const std::vector
         canvas.text({1.0 * x, y - 17.0}, layers[i].name, {.size = 17, .width = width - 20.0});
         fit.draw(figure, x, y, [&](std::size_t cell) {
             const double value = values.at(cell);
-            return std::isfinite(value) ? sequential(high > low ? (value - low) / (high - low) : 0.5) : blank;
+            return std::isfinite(value) ? sequential(layers[i].share(value, low, high)) : blank;
         });
+        fit.draw_borders(figure, paper);
         if (high < low) continue;
         const int left = x + fit.width + 14;
         for (int row = 0; row < bar; ++row)
             canvas.rectangle(left, y + row, 14, 1, sequential(high > low ? 1 - row / (bar - 1.0) : 0.5));
-        for (const Tick& tick : ticks_between(low, high, std::clamp(bar / 45, 4, 8), whole ? 1 : 0)) {
+        for (const Tick& tick : ticks_of(layers[i], low, high, std::clamp(bar / 45, 4, 8), whole ? 1 : 0)) {
             const double at = y + (1 - tick.share) * (bar - 1);
             canvas.rectangle(left + 14, std::lround(at), 4, 1, faint_ink);
             canvas.text({left + 22.0, at}, tick.text, {.size = 13, .color = faint_ink});
@@ -129,15 +105,8 @@ Figure heat_maps(const Heading& heading, const Mosaic& mosaic, const std::vector
 
 Figure category_map(const Heading& heading, const Mosaic& mosaic, const std::vector<std::int32_t>& kinds,
                     const std::vector<std::string>& names) {
-    constexpr int most_listed = 24;
-    constexpr int line_height = 27;
     const Fit fit(mosaic, 680);
-    const int count = static_cast<int>(names.size());
-    const int listed = count <= most_listed ? count : most_listed - 1;
-    double widest = listed < count ? 110 : 40;
-    for (int i = 0; i < listed; ++i) widest = std::min(std::max(widest, text_width(names[i], 16) + 1), 260.0);
-    Figure figure = headed_figure(heading, fit.width + 52 + static_cast<int>(widest),
-                                  std::max(fit.height, line_height * std::min(count, most_listed)));
+    Figure figure = figure_with_legend(heading, fit, names);
     Canvas& canvas = figure.canvas;
     fit.draw(figure, margin, heading_height, [&](std::size_t cell) { return category(kinds.at(cell)); });
 
@@ -147,21 +116,13 @@ Figure category_map(const Heading& heading, const Mosaic& mosaic, const std::vec
     if (size >= 8 && std::all_of(names.begin(), names.end(), fits)) {
         for (std::size_t i = 0; i < mosaic.centres.size(); ++i) {
             if (kinds[i] < 0) continue;
-            const Color under = category(kinds[i]);
-            const bool light = 0.3 * under.red + 0.6 * under.green + 0.1 * under.blue > 150;
-            canvas.text(fit.centre_of(figure, i), names.at(kinds[i]), {size, light ? ink : paper, 0.5});
+            canvas.text(fit.centre_of(figure, i), names.at(kinds[i]), {size, ink_on(category(kinds[i])), 0.5});
         }
-    }
-    for (int i = 0; i < std::min(count, most_listed); ++i) {
-        const Point at{margin + fit.width + 32.0, heading_height + 11.0 + i * line_height};
-        if (i < listed) canvas.cell(at, 18, mosaic.hexagons, category(i));
-        canvas.text({at.x + 19, at.y}, i < listed ? names[i] : concat("and ", count - listed, " more"),
-                    {.size = 16, .color = i < listed ? ink : faint_ink, .width = widest});
     }
     return figure;
 }
 
-Figure line_chart(const Heading& heading, const std::vector<double>& values, const std::string& x_name) {
+Figure line_chart(const Heading& heading, const std::vector<double>& values, const std::string& x_name, int first) {
     constexpr int left = margin + 64;
     constexpr int width = 700;
     constexpr int height = 340;
@@ -179,7 +140,7 @@ Figure line_chart(const Heading& heading, const std::vector<double>& values, con
         canvas.text({left - 12.0, bottom - tick.share * height}, tick.text, {13, faint_ink, 1});
     }
     canvas.rectangle(left, bottom, width, 1, faint_ink);
-    for (const Tick& tick : ticks_between(0, last, 12, 1))
+    for (const Tick& tick : ticks_between(first, first + last, 12, 1))
         canvas.text({left + tick.share * width, bottom + 17.0}, tick.text, {13, faint_ink, 0.5});
     canvas.text({left + width / 2.0, bottom + 42.0}, x_name, {15, faint_ink, 0.5});
     const auto point = [&](std::size_t i) -> Point {

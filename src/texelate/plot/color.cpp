@@ -35,6 +35,14 @@ Color sequential(double share) {
     return from_oklch(0.27 + 0.66 * t, 0.092 + 0.25 * (t - 0.4) * (t - 0.4), 300 - 197 * t);
 }
 
+Color diverging(double share) {
+    if (std::isnan(share)) return blank;
+    const double t = std::min(std::abs(share), 1.0);
+    return from_oklch(0.985 - 0.46 * t, 0.14 * t, share < 0 ? 252 : 28);
+}
+
+Color ink_on(Color under) { return 0.3 * under.red + 0.6 * under.green + 0.1 * under.blue > 150 ? ink : paper; }
+
 Color category(int index) {
     if (index < 0) return blank;
     // Lightness, chroma and hue. The first few differ in lightness too, for those who confuse hues.

@@ -23,6 +23,10 @@ inline constexpr Color blank{234, 236, 240};
 
 /// From dark violet at 0 through teal to yellow at 1, with lightness rising evenly; `blank` for NaN.
 Color sequential(double share);
+/// From blue at -1 through near white to red at 1; `blank` for NaN.
+Color diverging(double share);
+/// The colour in which text shows best on another.
+Color ink_on(Color under);
 /// A colour for each of a list of kinds; `blank` for a negative index.
 Color category(int index);
 /// The colour as CSS writes it: "#1f2430".

@@ -2,6 +2,8 @@
 #include <texelate/plot/canvas.hpp>
 
 #include <texelate/core/encoding.hpp>
+#include <texelate/core/text.hpp>
+#include <texelate/plot/markup.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -51,14 +53,25 @@ double text_width(std::string_view text, double size) {
 void Canvas::text(Point at, std::string_view text, const Pen& pen) {
     const float scale = stbtt_ScaleForMappingEmToPixels(font(), pen.size);
     std::u32string codes = printable(text);
+    std::string shown = tx::detail::to_utf8(text);
     if (double width = width_of(codes, scale); width > pen.width) {
         constexpr std::u32string_view ellipsis = U"\u2026";
         for (width += width_of(ellipsis, scale); !codes.empty() && width > pen.width; codes.pop_back())
             width -= width_of({&codes.back(), 1}, scale);
+        std::size_t kept = 0;
+        const auto cut =
+            std::ranges::find_if(shown, [&](char c) { return (c & 0xC0) != 0x80 && kept++ == codes.size(); });
+        shown = std::string(shown.begin(), cut) + "\u2026";
         codes += ellipsis;
     }
     double x = at.x - pen.anchor * width_of(codes, scale);
     const int baseline = std::lround(at.y + 0.36 * pen.size);
+    record(concat(R"(<text x="%" y="%" font-size="%" text-anchor=")",
+                  pen.anchor == 0  ? "start"
+                  : pen.anchor < 1 ? "middle"
+                                   : "end",
+                  "\" fill"),
+           {at.x, 1.0 * baseline, pen.size}, pen.color, concat('>', markup_text(shown), "</text>"));
     for (const char32_t code : codes) {
         const int whole = static_cast<int>(std::floor(x));
         int width = 0, height = 0, left = 0, top = 0;
