@@ -26,8 +26,11 @@ CLI::Option* add_option(Command& command, const std::string& name, const std::st
 CLI::Option* add_text(Command& command, const std::string& name, const std::string& value, std::string& target,
                       const std::string& about);
 /// An option that may be repeated.
-void add_list(Command& command, const std::string& name, const std::string& value, Words& target,
-              const std::string& about);
+CLI::Option* add_list(Command& command, const std::string& name, const std::string& value, Words& target,
+                      const std::string& about);
+
+/// A positional argument that takes one path or more.
+void add_files(Command& command, Words& target, const std::string& about);
 
 /// A whole number within bounds, for an integer or an optional one.
 void add_integer(Command& command, const std::string& name, const std::string& value, auto& target, std::int64_t lowest,

@@ -85,11 +85,14 @@ CLI::Option* add_text(Command& command, const std::string& name, const std::stri
     return add_option(command, name, value, about, [&target](const std::string& given) { target = given; });
 }
 
-void add_list(Command& command, const std::string& name, const std::string& value, Words& target,
-              const std::string& about) {
-    add_option(command, name, value, about, [&target](const std::string& given) {
-        target.push_back(given);
-    })->take_all();
+CLI::Option* add_list(Command& command, const std::string& name, const std::string& value, Words& target,
+                      const std::string& about) {
+    return add_option(command, name, value, about, [&target](const std::string& given) { target.push_back(given); })
+        ->take_all();
+}
+
+void add_files(Command& command, Words& target, const std::string& about) {
+    add_list(command, "FILE", "", target, about)->expected(1, -1)->allow_extra_args()->required();
 }
 
 Words choices_in(const std::string& value) {

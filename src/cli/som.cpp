@@ -17,7 +17,7 @@ struct TrainArguments {
     Common common;
     io::ReadOptions read;
     som::Options options;
-    std::string file;
+    Words files;
     std::string folder;
     std::string start = "pca";
     bool checkpoint = false;
@@ -54,24 +54,29 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
                    double seconds) {
     const som::Grid& grid = model.grid();
     const auto inside = [&](const char* name) { return (std::filesystem::path(given.folder) / name).string(); };
-    if (given.common.json)
-        return print(detail::json_text({{"samples", model.samples},
-                                        {"features", model.features.size()},
-                                        {"rows", grid.rows},
-                                        {"cols", grid.cols},
-                                        {"epochs", model.options.epochs},
-                                        {"quantization_error", model.errors.quantization},
-                                        {"topographic_error", model.errors.topographic},
-                                        {"train_seconds", model.train_seconds},
-                                        {"total_seconds", seconds},
-                                        {"backend", to_text(gpu.backend())},
-                                        {"renderer", gpu.device().renderer},
-                                        {"streamed", model.streamed},
-                                        {"ranks", ranks},
-                                        {"peak_gpu_bytes", gpu.counters().peak_texture_bytes},
-                                        {"model", given.folder},
-                                        {"notes", model.notes},
-                                        {"feature_names", model.features}}));
+    const som::Target& target = model.target;
+    detail::Json result{{"samples", model.samples},
+                        {"features", model.features.size()},
+                        {"rows", grid.rows},
+                        {"cols", grid.cols},
+                        {"epochs", model.options.epochs},
+                        {"quantization_error", model.errors.quantization},
+                        {"topographic_error", model.errors.topographic},
+                        {"train_seconds", model.train_seconds},
+                        {"total_seconds", seconds},
+                        {"backend", to_text(gpu.backend())},
+                        {"renderer", gpu.device().renderer},
+                        {"streamed", model.streamed},
+                        {"ranks", ranks},
+                        {"peak_gpu_bytes", gpu.counters().peak_texture_bytes},
+                        {"model", given.folder},
+                        {"notes", model.notes},
+                        {"feature_names", model.features}};
+    result.update(cluster_json(model));
+    if (!model.options.target.empty()) result.update({{"target", model.options.target}, {"held_out", target.held_out}});
+    if (target.held_out > 0) result[target.classes.empty() ? "r2" : "accuracy"] = target.score;
+    if (target.held_out > 0 && target.classes.empty()) result["rmse"] = target.error;
+    if (given.common.json) return print(detail::json_text(result));
     print(concat("data                ", counted(model.samples, "row"), " of ",
                  counted(model.features.size(), "feature")));
     // A reader can then see an id or a total among them.
@@ -84,17 +89,23 @@ void print_trained(const TrainArguments& given, const Context& gpu, const som::M
     print(concat("device              ", gpu.device().renderer, ", ", gpu.backend(), " back end"));
     print(concat("quantization error  ", plot::rounded(model.errors.quantization, 5)));
     print(concat("topographic error   ", plot::rounded(model.errors.topographic)));
+    print(concat("clusters            ", std::ranges::max(model.clusters) + 1, " by ",
+                 som::name_of(model.options.cluster_method), ", in ", inside("clusters.csv")));
+    if (target.held_out > 0)
+        print(concat(target.classes.empty() ? "R squared           " : "accuracy            ",
+                     plot::rounded(target.score), " on ", counted(target.held_out, "held-out row")));
     print(concat("picture             ", inside("umatrix.png")));
     print(concat("report              ", inside("report.html")));
 }
 
 void run_train(const Command& train, TrainArguments& given, const JoinTeam& join) {
     const auto began = std::chrono::steady_clock::now();
-    if (join && given.file == "-") throw ArgumentError("ranks cannot share standard input; name a file");
+    if (join && given.files[0] == "-") throw ArgumentError("ranks cannot share standard input; name a file");
     som::Options options = options_from(train, given);
-    for (const char* name : {"codebook.npy", "bmus.npy"})
-        refuse_replacing(given.file, (std::filesystem::path(given.folder) / name).string());
-    std::unique_ptr<io::TileSource> rows = som::open_to_train(given.file, given.read, options);
+    for (const std::string& file : given.files)
+        for (const char* name : {"codebook.npy", "bmus.npy", "means.npy", "known.npy", "clusters.csv", "scores.csv"})
+            refuse_replacing(file, (std::filesystem::path(given.folder) / name).string());
+    std::unique_ptr<io::TileSource> rows = som::open_all_to_train(given.files, given.read, options);
 
     som::Control control{.resume = given.resume};
     if (given.checkpoint || given.resume) control.checkpoint = checkpoint_path(given.folder);
@@ -128,21 +139,41 @@ void set_sigma(som::Options& options, const std::string& text) {
 
 void add_setting_flags(Command& train, TrainArguments& given) {
     som::detail::each_setting(given.options, [&]<class T>(const som::detail::Setting& setting, T& value) {
-        const std::string flag = "--" + setting.name;
-        if constexpr (std::same_as<T, bool>) {
-            train.add_flag(flag, value, setting.help);
-        } else if constexpr (std::integral<T>) {
-            add_integer(train, flag, setting.value, value, setting.lowest, setting.highest, setting.help);
-        } else if constexpr (std::same_as<T, som::Start>) {
-            add_text(train, flag, "START", given.start, setting.help);
-        } else if constexpr (std::is_enum_v<T>) {
-            const std::string words = detail::joined(som::detail::names_in(value), "|");
-            add_option(train, flag, words, setting.help, [&](const std::string& word) { value = som::parse<T>(word); });
+        if constexpr (std::same_as<T, som::Start>) {
+            add_text(train, "--init", "START", given.start, setting.help);
+        } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
+            add_setting(train, setting, value);
         } else if (setting.name == "sigma_start") {
             add_option(train, "--sigma", "START:END", setting.help,
                        std::bind_front(set_sigma, std::ref(given.options)));
         }
     });
+}
+
+void add_column_flags(Command& train, som::Options& options) {
+    add_text(train, "--id", "COLUMN", options.id,
+             "The column by which the report names odd rows; it is not trained on");
+    add_list(train, "--categorical", "COLUMN", options.categorical,
+             "Make a feature of each value of this column; may be repeated");
+    add_option(train, "--transform", "[COLUMN=]STEP",
+               "log1p, arcsinh:COFACTOR or none, for one number column or all; may be repeated",
+               [&](const std::string& given) { options.transforms.push_back(som::parse_transform(given)); })
+        ->take_all();
+    add_option(train, "--column-weight", "COLUMN=W", "Let a column count as W columns do; may be repeated",
+               [&](const std::string& given) {
+                   const std::size_t sign = given.rfind('=');
+                   if (sign == std::string::npos || sign == 0)
+                       throw ArgumentError(concat('\'', given, "' is not COLUMN=WEIGHT"));
+                   options.column_weights.push_back({given.substr(0, sign), parse_number(given.substr(sign + 1))});
+                   som::Options{.column_weights = options.column_weights}.check();
+               })
+        ->take_all();
+    add_text(train, "--target", "COLUMN", options.target,
+             "A column of classes or numbers that the map learns to predict");
+    add_option(
+        train, "--holdout", "SHARE", "The share of rows on which a target's predictions are measured (default: 0.2)",
+        [&](const std::string& given) { som::Options{.holdout = options.holdout = parse_number(given)}.check(); })
+        ->needs("--target");
 }
 
 } // namespace
@@ -157,15 +188,17 @@ void refuse_replacing(const std::string& input, const std::string& output) {
 
 void add_som_train(Command& parent, const JoinTeam& join) {
     const auto given = std::make_shared<TrainArguments>();
-    Command& train =
-        add_command(parent, "train", "Train a map on a table, and write the model, its pictures and a report",
-                    {"texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex",
-                     "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume"});
-    add_text(train, "FILE", "", given->file, "The table, or - for standard input")->required();
+    Command& train = add_command(
+        parent, "train", "Train a map on a table, and write the model, its pictures and a report",
+        {"texelate som train penguins.csv --out penguins --label species --scale zscore --grid hex",
+         "texelate som train *.fcs --out cells --compensate --transform arcsinh:150 --cluster-method average",
+         "texelate som train big.npy --out big --rows 32 --cols 32 --memory-limit 2G --resume"});
+    add_files(train, given->files, "The table, or - for standard input; several files make one table");
     add_text(train, "--out", "DIR", given->folder, "The model folder to write")->required();
     add_setting_flags(train, *given);
     add_text(train, "--label", "COLUMN", given->options.label, "The column that labels the rows; it is not trained on");
     add_text(train, "--weight", "COLUMN", given->read.weight, "The column that weights the rows");
+    add_column_flags(train, given->options);
     train.add_flag("--checkpoint", given->checkpoint, "Save the state in DIR.checkpoint after each epoch");
     train.add_flag("--resume", given->resume, "Go on from DIR.checkpoint if it exists, and keep saving it");
     add_common_flags(train, given->common, /*memory_limit=*/true);
@@ -177,6 +210,7 @@ void add_som_commands(Command& program) {
     Command& parent = add_command(program, "som", "Self-organizing maps");
     add_som_train(parent);
     add_som_map(parent);
+    add_som_cluster(parent);
 }
 
 } // namespace tx::cli

@@ -1,13 +1,16 @@
 // `texelate som map` and `texelate som export`.
+#include "places.hpp"
 #include "progress_bar.hpp"
 #include "som.hpp"
 
 #include <texelate/core/json.hpp>
-#include <texelate/io/write.hpp>
+#include <texelate/io/detail/cell.hpp>
 #include <texelate/plot/charts.hpp>
+#include <texelate/som/detail/reading.hpp>
 #include <texelate/som/som.hpp>
 
 #include <filesystem>
+#include <set>
 
 namespace tx::cli {
 namespace {
@@ -16,48 +19,12 @@ struct MapArguments {
     Common common;
     io::ReadOptions read;
     std::string folder;
-    std::string file;
+    Words files;
     std::string out;
-    std::vector<std::string> ids;
+    Words ids;
+    bool keep_columns = false;
+    bool impute = false;
 };
-
-/// Writes a line for each row. Rows are known by the columns `ids`, or by their numbers if there are none.
-void write_places(io::FileWriter& file, const som::Model& model, const std::vector<TextColumn>& ids,
-                  const som::Placed& rows) {
-    const bool labelled = !model.labels.empty();
-    std::string text;
-    if (rows.first_row == 0) {
-        for (const TextColumn& id : ids) text += io::csv_field(id.name) + ',';
-        text +=
-            concat(ids.empty() ? "sample," : "", "bmu,row,col,distance", labelled ? ",label" : "", ",cluster,known\n");
-    }
-    for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
-        const int node = rows.bmus[i], cols = model.grid().cols;
-        if (rows.text_columns.empty()) text += concat(rows.first_row + i, ',');
-        for (const std::vector<std::string>& id : rows.text_columns) text += io::csv_field(id[i]) + ',';
-        text += node < 0 ? "-1,,,," : concat(node, ',', node / cols, ',', node % cols, ',', rows.distances[i], ',');
-        if (labelled) text += io::csv_field(model.label_of(node)) + ',';
-        text += concat(node < 0 ? "" : concat(model.clusters[node]), ',', rows.known[i], '\n');
-        if (text.size() > 1 << 20) file.write(std::exchange(text, {}));
-    }
-    file.write(text);
-}
-
-/// Adds the same to lists in a JSON object.
-void list_places(detail::Json& json, const som::Model& model, const std::vector<TextColumn>& ids,
-                 const som::Placed& rows) {
-    const auto add = [](detail::Json& list, const auto& items, const auto& value) {
-        for (const auto& item : items) list.push_back(value(item));
-    };
-    add(json["bmus"], rows.bmus, std::identity{});
-    add(json["bmu_rows"], rows.bmus, [&](int node) { return node < 0 ? -1 : node / model.grid().cols; });
-    add(json["bmu_cols"], rows.bmus, [&](int node) { return node < 0 ? -1 : node % model.grid().cols; });
-    add(json["distances"], rows.distances, std::identity{});
-    add(json["clusters"], rows.bmus, [&](int node) { return node < 0 ? -1 : model.clusters[node]; });
-    if (!model.labels.empty()) add(json["labels"], rows.bmus, [&](int node) { return model.label_of(node); });
-    add(json["known"], rows.known, std::identity{});
-    for (std::size_t i = 0; i < ids.size(); ++i) add(json["ids"][ids[i].name], rows.text_columns[i], std::identity{});
-}
 
 /// The model in use may also keep a file elsewhere, by a link.
 void check_not_of_model(const std::string& folder, const std::string& out) {
@@ -70,7 +37,10 @@ void check_not_of_model(const std::string& folder, const std::string& out) {
 void run_map(MapArguments& given) {
     const bool json = given.common.json;
     if (json && given.out == "-") throw ArgumentError("--json and --out - both want standard output");
-    refuse_replacing(given.file, given.out);
+    const bool keep_columns = given.keep_columns || given.impute;
+    if (json && keep_columns && given.out.empty())
+        throw ArgumentError("--keep-columns and --impute write a table, so with --json they need --out");
+    for (const std::string& file : given.files) refuse_replacing(file, given.out);
     if (!given.out.empty() && given.out != "-") check_not_of_model(given.folder, given.out);
     const som::Model model = som::load(given.folder, false);
     const std::string out = given.out.empty() && !json ? "-" : given.out;
@@ -78,8 +48,20 @@ void run_map(MapArguments& given) {
     given.read.ignore.insert(given.read.ignore.end(), given.read.text.begin(), given.read.text.end());
     given.read.text = given.ids;
     std::erase(given.read.text, "");
-    const std::unique_ptr<io::TileSource> rows = som::open_for(model, given.file, given.read);
-    const std::vector<TextColumn> ids = rows->header().text;
+    std::optional<io::detail::Input> only; // Standard input can be opened just once.
+    if (given.files.size() == 1) only = som::detail::input_for(model, given.files[0], given.read);
+    const auto open = [&](bool all_cells) {
+        return io::join_tiles(given.files, [&, all_cells](const std::string& path) {
+            io::ReadOptions read = given.read;
+            read.all_cells = all_cells;
+            return som::detail::open_for(model, only ? *only : som::detail::input_for(model, path, read), read);
+        });
+    };
+    const std::unique_ptr<io::TileSource> rows = open(false);
+    std::set<std::string> ids;
+    for (const std::string& id : given.read.text) ids.insert(io::detail::folded(id));
+    PlaceWriter writer(model, rows->header(), model.categories.empty() ? SIZE_MAX : ids.size());
+    if (keep_columns) writer.keep_columns(open(true), given.impute);
     std::optional<io::FileWriter> csv;
     if (!out.empty()) csv.emplace(out);
 
@@ -90,14 +72,19 @@ void run_map(MapArguments& given) {
     if (bar.shown()) control.progress = std::ref(bar);
     control.placed = [&](const som::Placed& placed) {
         check_interrupt();
-        if (csv) write_places(*csv, model, ids, placed);
-        if (json) list_places(result, model, ids, placed);
+        if (csv) writer.write(*csv, placed);
+        if (json) writer.list(result, placed);
     };
     const som::Mapping mapping = som::map(gpu, model, *rows, control);
     bar.clear();
     if (csv) csv->commit();
     std::vector<std::string> remarks = rows->header().notes;
     remarks.insert(remarks.end(), mapping.notes.begin(), mapping.notes.end());
+    if (model.distances.empty())
+        remarks.emplace_back("this model was saved without its rows' distances, so there are no outlier scores; train "
+                             "it again for those");
+    if (given.impute)
+        remarks.push_back(concat("filled in ", counted(writer.imputed(), "cell"), " from the rows' nodes"));
     std::ranges::for_each(remarks, note);
     if (json) {
         result.update({{"samples", mapping.samples},
@@ -133,14 +120,16 @@ void add_som_export(Command& parent) {
 
 void add_som_map(Command& parent) {
     const auto given = std::make_shared<MapArguments>();
-    Command& map = add_command(parent, "map", "Find each row's node, distance, label and cluster on a trained map",
-                               {"texelate som map penguins new.csv --id name --out places.csv"});
+    Command& map =
+        add_command(parent, "map", "Find each row's node, cluster, outlier score and prediction on a trained map",
+                    {"texelate som map penguins new.csv --id name --out places.csv"});
     add_text(map, "DIR", "", given->folder, "The model folder")->required();
-    add_text(map, "FILE", "", given->file, "The table, or - for standard input; columns are matched by name")
-        ->required();
+    add_files(map, given->files, "The table or tables, or - for standard input; columns are matched by name");
     add_text(map, "--out", "FILE", given->out, "The CSV file to write (default: standard output)");
     add_list(map, "--id", "COLUMN", given->ids,
              "A column to copy to the result in place of the row's number; may be repeated");
+    map.add_flag("--keep-columns", given->keep_columns, "Write the table's own columns, with the new ones after them");
+    map.add_flag("--impute", given->impute, "The same, and fill in each missing feature from the row's node");
     add_common_flags(map, given->common, /*memory_limit=*/true);
     add_table_flags(map, given->read);
     map.callback([given] { run_map(*given); });

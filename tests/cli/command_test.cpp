@@ -33,14 +33,14 @@ TEST_CASE("bash completes commands, operations, flags and their values") {
 
 TEST_CASE("fish completes paths and words, and its descriptions are quoted") {
     const std::string script = shell({}, "texelate completion fish").out;
-    for (const char* words : {"-f -a 'train map export'", "-l out -r -d 'The model folder to write'",
+    for (const char* words : {"-f -a 'train map export cluster'", "-l out -r -d 'The model folder to write'",
                               "-l grid -x -a 'rect hex' -d", "-l json -d", R"(-d 'The file\'s format')"})
         CHECK_MESSAGE(contains(script, words), words);
 }
 
 TEST_CASE("a bad command line exits with 2 and names its help, and failed work exits with 1") {
     const std::pair<const char*, const char*> cases[] = {
-        {"som", "train, map, export; see 'texelate som --help'"},
+        {"som", "train, map, export, cluster; see 'texelate som --help'"},
         {"som train a --out b --grid x", "'texelate som train --help'"},
         {"info --json=false", "'texelate info --help'"}};
     for (const auto& [arguments, words] : cases) {

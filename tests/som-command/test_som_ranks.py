@@ -90,3 +90,33 @@ def test_a_mistake_is_reported_once(tmp_path):
     done = run("train", tmp_path / "nothing.csv", "--out", tmp_path / "model", launcher=ranks(2))
     assert done.returncode != 0
     assert done.stderr.count("nothing.csv") == 1
+
+
+def test_ranks_agree_on_categories_a_target_and_the_findings(tmp_path):
+    x, point = lattice(3001)
+    for name, rows in ("a.csv", range(1200)), ("b.csv", range(1200, 3001)):
+        # Only the last rank meets the third category.
+        lines = [f"{x[i, 0]},{x[i, 1]},{'pqr'[point[i] % 2 + (i == 3000)]},{point[i]}\n" for i in rows]
+        (tmp_path / name).write_text("x,y,side,point\n" + "".join(lines))
+    words = [
+        "train",
+        tmp_path / "a.csv",
+        tmp_path / "b.csv",
+        "--rows",
+        3,
+        "--cols",
+        4,
+        "--epochs",
+        3,
+        "--target",
+        "point",
+    ]
+    words += ["--categorical", "side", "--scale", "robust", "--cluster-method", "ward", "--out"]
+    one, team = answer(*words, tmp_path / "one"), answer(*words, tmp_path / "team", launcher=ranks(3))
+    for key in "feature_names", "held_out", "accuracy", "clusters":
+        assert team[key] == one[key]
+    for name in "codebook.npy", "means.npy", "bmus.npy":
+        np.testing.assert_allclose(np.load(tmp_path / "team" / name), np.load(tmp_path / "one" / name), atol=1e-4)
+    one, team = (json.loads((tmp_path / name / "model.json").read_text()) for name in ("one", "team"))
+    assert team["node_files"] == one["node_files"] and team["distances"][-1][2] == 3001
+    assert [row["row"] for row in team["odd_rows"][:3]] == [row["row"] for row in one["odd_rows"][:3]]

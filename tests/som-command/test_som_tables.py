@@ -83,10 +83,10 @@ def test_every_id_is_kept_and_known_values_are_counted(tmp_path):
     flags = "--id", "name", "--id", "site", "--text", "other"
     done = run("map", model, table, *flags)
     lines = list(csv.reader(io.StringIO(done.stdout)))
-    assert lines[0] == ["name", "site", "bmu", "row", "col", "distance", "cluster", "known"]
+    assert lines[0] == ["name", "site", "bmu", "row", "col", "distance", "cluster", "known", "outlier"]
     assert lines[1][:3] == ["'=x", "007", str(bmus[0])]
-    assert lines[3] == ["z", "9", "-1", "", "", "", "", "0"]
-    assert [line[-1] for line in lines[1:]] == ["3", "1", "0"]
+    assert lines[3] == ["z", "9", "-1", "", "", "", "", "0", ""]
+    assert [line[-2] for line in lines[1:]] == ["3", "1", "0"]
     assert "2 rows have missing values" in done.stderr
     assert answer("map", model, table, *flags)["ids"] == {"name": ["=x", "y", "z"], "site": ["007", "8", "9"]}
 

@@ -50,7 +50,7 @@ TEST_CASE("a damaged model is refused") {
         tx::io::write_file(scratch / "model/model.json", std::string(json).replace(json.find(from), from.size(), to));
         test::check_throws<tx::FileError>([&] { som::load(scratch / "model"); }, words);
     };
-    refused("\"format_version\": 1", "\"format_version\": 2", "format_version is 2");
+    refused("\"format_version\": 1", "\"format_version\": 3", "format_version is 3");
     refused("{", "", "model.json");
     refused("\"rows\": 4", "\"rows\": 5", "codebook.npy");
     refused("\"rows\": 4", "\"rows\": -4", "\"rows\"");

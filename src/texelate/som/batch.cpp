@@ -51,11 +51,19 @@ Array<float> RunningSum::total() && {
 }
 
 void Net::set_codebook(const Array<float>& codebook) {
-    nodes = scaler.apply(padded(reshape(codebook, {grid.nodes(), features}))).evaluate();
+    nodes = scaler.apply(transformer.apply(padded(reshape(codebook, {grid.nodes(), features})))).evaluate();
+}
+
+Net net_of(const Context& gpu, const Model& model) {
+    Net net{{gpu, model.grid()}, std::ssize(model.features), model.options.metric};
+    net.scaler = Scaler(gpu, model);
+    net.transformer = Transformer(gpu, model);
+    net.set_codebook(gpu.upload(model.codebook));
+    return net;
 }
 
 Array<float> Net::codebook() const {
-    return reshape(slice(scaler.undo(nodes), {{}, {0, features}}), {grid.rows, grid.cols, -1});
+    return reshape(slice(transformer.undo(scaler.undo(nodes)), {{}, {0, features}}), {grid.rows, grid.cols, -1});
 }
 
 Array<float> Net::umatrix() const {
@@ -182,10 +190,11 @@ std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& 
         const Nearest best = search.best(block, &known);
         const Nearest second = net.grid.nodes() > 1 ? search.nearest(block, best.index) : Nearest{};
         const Array<float> errors = error_sums(net, best, second.index);
-        collect = [=, &total, &options, first = block.first, weights = block.weights, text = block.text] {
+        if (options.found) options.found(block, best.index);
+        collect = [=, &feed, &total, &options, first = block.first, weights = block.weights, text = block.text] {
             const std::vector<float> sums = errors.to_vector();
             if (!std::isfinite(sums[0]))
-                throw ArgumentError(concat("row ", first + argmax(isinf(best.distance)).item() + 1,
+                throw ArgumentError(concat(feed.row_name(first + argmax(isinf(best.distance)).item()),
                                            " has a value that is infinite, or too far from the map for float32"));
             std::ranges::transform(total, sums, total.begin(), std::plus());
             if (!options.placed) return;

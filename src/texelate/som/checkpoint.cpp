@@ -55,11 +55,14 @@ void Checkpoint::describe(const Model& model, const Survey& survey, std::span<co
     // Summing over a team loses the sign of a zero, and may change the bits of a NaN.
     for (float& trait : traits) trait = std::isnan(trait) || trait == 0 ? 0 : trait;
     const Options& o = model.options;
+    std::string steps = concat(tx::detail::joined(o.transforms, " ", transform_text), ' ', o.target, ' ', o.holdout);
+    for (const ColumnWeight& given : o.column_weights) steps += concat(' ', given.column, '=', given.weight);
+    for (const Categories& column : model.categories) steps += concat(' ', column.column, column.values.size());
     heading_ = concat(": ", model.samples, " x ", features_.size(), " data ", crc_of(traits), ", ", o.grid.rows, " x ",
                       o.grid.cols, ' ', name_of(o.grid.lattice), o.grid.toroid ? " toroid, " : ", ", o.epochs,
                       " epochs, sigma ", o.sigma(0), ':', o.sigma_end, ' ', name_of(o.cooling), ' ', name_of(o.kernel),
                       ' ', name_of(o.metric), ' ', name_of(o.scaling), ", start ", name_of(o.start), ' ', o.seed, ' ',
-                      crc_of(start), '\n');
+                      crc_of(start), has_steps(model) ? concat(", steps ", checksum(steps)) : "", '\n');
 }
 
 void Checkpoint::save(const Model& model, const Net& net) const {

@@ -3,6 +3,8 @@
 #include <texelate/array/creation.hpp>
 #include <texelate/array/manipulation.hpp>
 #include <texelate/core/text.hpp>
+#include <texelate/ops/reduce/reductions.hpp>
+#include <texelate/som/detail/columns.hpp>
 #include <texelate/stream/tiles.hpp>
 
 #include <utility>
@@ -26,14 +28,48 @@ Array<float> padded(const Array<float>& rows) {
     return lacking == 0 ? rows : concatenate({rows, zeros(rows.context(), {rows.shape()[0], lacking})}, 1);
 }
 
+Transformer::Transformer(const Context& gpu, const Model& model) {
+    if (model.options.transforms.empty()) return;
+    const std::vector<Transform> transforms = transforms_of(model);
+    std::vector<float> logs(padded_width(std::ssize(transforms))), cofactors = logs;
+    for (std::size_t i = 0; i < transforms.size(); ++i) {
+        if (transforms[i].kind == Transform::Kind::log1p) logs[i] = 1;
+        if (transforms[i].kind == Transform::Kind::arcsinh) cofactors[i] = static_cast<float>(transforms[i].cofactor);
+    }
+    if (std::ranges::max(logs) > 0) logs_ = gpu.upload(logs), names_ = model.features;
+    if (std::ranges::max(cofactors) > 0) cofactors_ = gpu.upload(cofactors);
+}
+
+Array<float> Transformer::apply(const Array<float>& rows) const {
+    const Array<float> x = logs_.has_value() ? where(logs_ > 0, log1p(rows), rows) : rows;
+    return cofactors_.has_value() ? where(cofactors_ > 0, asinh(rows / cofactors_), x) : x;
+}
+
+Array<float> Transformer::undo(const Array<float>& rows) const {
+    // A node far below its rows must not come back as -1, which has no logarithm.
+    const Array<float> x = logs_.has_value() ? where(logs_ > 0, maximum(expm1(rows), -0.99999994f), rows) : rows;
+    return cofactors_.has_value() ? where(cofactors_ > 0, cofactors_ * sinh(rows), x) : x;
+}
+
+void Transformer::check(const Array<float>& rows, const std::function<std::string(std::int64_t)>& row_name) const {
+    if (!logs_.has_value()) return;
+    const auto beyond = logs_ > 0 && rows <= -1;
+    if (!any(beyond).item()) return;
+    const std::int64_t place = argmax(beyond).item(), width = rows.shape()[1];
+    throw ArgumentError(concat(row_name(place / width), ", column '", names_[place % width], "': log1p needs values ",
+                               "above -1, not ", at(reshape(rows, {-1}), place).item(), "; arcsinh takes any value"));
+}
+
 Scaler::Scaler(const Context& gpu, const Model& model, float unit) {
-    if (model.options.scaling == Scaling::none && unit == 1) return;
+    if (model.options.scaling == Scaling::none && unit == 1 && !has_steps(model)) return;
     const auto upload = [&](std::vector<float> values, float filler) {
         values.resize(padded_width(std::ssize(values)), filler);
         return gpu.upload(values);
     };
     offsets_ = upload(model.origins.empty() ? model.offsets : model.origins, 0);
-    scales_ = upload(unit == 1 ? model.scales : std::vector(model.scales.size(), unit), 1);
+    std::vector<float> scales = model.scales;
+    for (float& scale : scales) scale *= unit;
+    scales_ = upload(scales, 1);
 }
 
 Array<float> Scaler::apply(const Array<float>& rows) const {
@@ -102,7 +138,9 @@ void Feed::each(const std::function<void(const Block&)>& visit) {
         if (!waiting) return;
         Block block = *std::exchange(waiting, std::nullopt);
         if (columns.has_value()) block.values = take(block.values, columns, {1, Bounds::clip});
-        block.values = scaler_.apply(padded(block.values)).evaluate();
+        block.values = padded(block.values);
+        plan_.transformer.check(block.values, [&](std::int64_t row) { return row_name(block.first + row); });
+        block.values = scaler_.apply(plan_.transformer.apply(block.values)).evaluate();
         pass_on(block);
         if (keep_) blocks.push_back(std::move(block));
     };

@@ -3,6 +3,7 @@
 #include <texelate/core/text.hpp>
 #include <texelate/io/npy.hpp>
 #include <texelate/som/detail/pictures.hpp>
+#include <texelate/som/detail/profiles.hpp>
 
 #include <zlib.h>
 
@@ -11,18 +12,34 @@
 namespace tx::som {
 namespace {
 
-constexpr const char* model_files[] = {"model.json", "codebook.npy", "bmus.npy",     "report.html",    "umatrix.png",
-                                       "labels.png", "hits.png",     "clusters.png", "components.png", "training.png"};
-
-io::FolderLayout model_layout() {
-    return {"model.json", [](const std::string& name) { return std::ranges::count(model_files, name) > 0; }};
+/// The files that any model's folder may have, and with `all` those too that one saved without its clusters' tables
+/// lacks. There they would be the user's.
+std::vector<std::string> model_files(bool all) {
+    std::vector<std::string> names{"model.json", "codebook.npy", "bmus.npy", "report.html"};
+    for (const char* name : {"umatrix", "labels", "hits", "clusters", "components", "training"}) {
+        names.push_back(concat(name, ".png"));
+        if (all) names.push_back(concat(name, ".svg"));
+    }
+    if (!all) return names;
+    for (const char* name : {"rows", "profiles", "scores", "codes", "prediction"})
+        names.insert(names.end(), {concat(name, ".png"), concat(name, ".svg")});
+    names.insert(names.end(), {"means.npy", "known.npy", "clusters.csv", "scores.csv"});
+    return names;
 }
 
-/// Other programs call their files model.json too. A map's may be damaged, or of a later format, so it is not parsed.
-bool holds_map(const std::filesystem::path& folder) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(folder / "model.json", ignored)) return false;
+io::FolderLayout model_layout() {
+    return {"model.json",
+            [all = model_files(true)](const std::string& name) { return std::ranges::count(all, name) > 0; }};
+}
+
+/// The files that belong to the map in a folder; none if there is no map. Other programs call their files model.json
+/// too. A map's may be damaged, or of a later format, so it is not parsed.
+std::vector<std::string> files_of_map(const std::filesystem::path& folder) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(folder / "model.json", ignored)) return {};
     const std::string text = io::read_file((folder / "model.json").string());
-    return text.find("\"format_version\"") != std::string::npos && text.find("\"node_umatrix\"") != std::string::npos;
+    const auto has = [&](const char* key) { return text.find(concat("\"", key, '"')) != std::string::npos; };
+    return has("format_version") && has("node_umatrix") ? model_files(has("cluster_method"))
+                                                        : std::vector<std::string>();
 }
 
 } // namespace
@@ -33,9 +50,10 @@ void check_not_in_model(const std::string& path) {
     // A model's file may be a link to somewhere else, and another name may be a link to a model's file.
     for (const fs::path& file :
          {fs::absolute(path, ignored), fs::weakly_canonical(fs::absolute(path, ignored), ignored)})
-        for (const char* name : model_files)
+        for (const std::string& name : model_files(true))
             if (const fs::path own = file.parent_path() / name;
-                (own == file || fs::equivalent(own, file, ignored)) && holds_map(file.parent_path()))
+                (own == file || fs::equivalent(own, file, ignored)) &&
+                std::ranges::count(files_of_map(file.parent_path()), name) > 0)
                 throw FileError(concat(path, ": this would replace ", name, " of the model in ",
                                        file.parent_path().string(), "; choose another name"));
 }
@@ -50,8 +68,11 @@ void check_model_folder(const std::string& folder) {
     io::check_folder(folder, model_layout());
     std::error_code ignored;
     const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(folder, ignored), ignored);
-    if (std::filesystem::exists(real / "model.json", ignored) && !holds_map(real))
-        throw FileError(folder + ": its model.json is not a map's, and would be replaced; choose another folder");
+    const std::vector<std::string> own = files_of_map(real);
+    for (const std::string& name : model_files(true))
+        if (std::filesystem::exists(real / name, ignored) && std::ranges::count(own, name) == 0)
+            throw FileError(concat(folder, ": its ", name, " is not a map's, and would be replaced; ",
+                                   own.empty() ? "" : "move it, or ", "choose another folder"));
 }
 
 void write_model(const std::string& folder, const Model& model, std::int64_t bmus,
@@ -66,10 +87,17 @@ void write_model(const std::string& folder, const Model& model, std::int64_t bmu
             file.write(bytes_of(rows.bmus));
         });
         if (bmus > 0) file.commit();
-        io::write_npy(draft + "/codebook.npy", std::span(model.codebook),
-                      {model.grid().rows, model.grid().cols, model.features.size()});
+        for (const NodeArray& array : node_arrays)
+            if (const std::vector<float>& values = model.*array.values; !values.empty())
+                io::write_npy(concat(draft, '/', array.name, ".npy"), std::span(values),
+                              {model.grid().rows, model.grid().cols, model.features.size()});
+        io::write_file(draft + "/clusters.csv", clusters_csv(model));
+        if (!model.cluster_scores.empty()) io::write_file(draft + "/scores.csv", scores_csv(model));
         const std::vector<Picture> pictures = draw_all(model, poll);
-        for (const Picture& picture : pictures) io::write_file(draft + '/' + picture.name + ".png", picture.png);
+        for (const Picture& picture : pictures) {
+            io::write_file(draft + '/' + picture.name + ".png", picture.png);
+            io::write_file(draft + '/' + picture.name + ".svg", picture.svg);
+        }
         io::write_file(draft + "/report.html", report_page(model, pictures));
         io::write_file(draft + "/model.json", model_json(model, bmus_crc));
     });

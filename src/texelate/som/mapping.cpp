@@ -3,32 +3,32 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/plot/charts.hpp>
+#include <texelate/som/detail/encoding.hpp>
 #include <texelate/som/detail/setup.hpp>
 
 #include <numeric>
-#include <unordered_map>
 
 namespace tx::som {
 namespace {
 
-/// The position in the table of each of the model's features, or nothing if they are all in order.
-std::vector<std::int32_t> match_columns(const Model& model, const Table& table) {
-    const bool by_name = model.named && table.named;
-    if (table.names == model.features || (!by_name && table.names.size() == model.features.size())) return {};
-    std::unordered_map<std::string_view, std::int32_t> places;
-    for (const std::string& name : table.names) places.emplace(name, places.size());
-    std::vector<std::int32_t> columns;
-    for (const std::string& name : model.features) {
-        const auto found = places.find(name);
-        if (found == places.end() && by_name)
-            throw ShapeError(concat("the map needs a number column '", name, "', which the data lacks"));
-        if (!by_name)
-            throw ShapeError(concat("the map has ", model.features.size(), " features and the data has ",
-                                    table.columns(), " number columns, with no names on both sides to match them by"));
-        columns.push_back(found->second);
+/// New rows as a model's scaled features, for one pass.
+struct NewRows {
+    NewRows(const Context& gpu, const Model& model, io::TileSource& source, bool with_text)
+        : encoded(detail::needs_encoding(model, source.header()) ? detail::encoded(source, model) : nullptr),
+          net(detail::net_of(gpu, model)) {
+        detail::FeedPlan plan{.nodes = model.grid().nodes(), .keep = false, .transformer = net.transformer};
+        if (!encoded) plan.columns = detail::match_columns(model, source.header());
+        plan.text.resize(with_text ? source.header().text.size() : 0);
+        std::iota(plan.text.begin(), plan.text.end(), 0);
+        plan.row_name = [files = source.header().parts](std::int64_t row) { return detail::row_name(files, row); };
+        feed = std::make_unique<detail::Feed>(gpu, encoded ? *encoded : source, std::move(plan));
+        feed->scale(net.scaler);
     }
-    return columns;
-}
+
+    std::unique_ptr<io::TileSource> encoded;
+    detail::Net net;
+    std::unique_ptr<detail::Feed> feed;
+};
 
 } // namespace
 
@@ -50,14 +50,9 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
     model.check();
     const auto scope = gpu.scope();
     const std::int64_t features = std::ssize(model.features);
-    const std::int64_t nodes = model.grid().nodes();
-    std::vector<std::size_t> text(control.placed ? rows.header().text.size() : 0);
-    std::iota(text.begin(), text.end(), 0);
-    detail::Feed feed(gpu, rows, {nodes, match_columns(model, rows.header()), text, false});
-    detail::Net net{{gpu, model.grid()}, features, model.options.metric};
-    net.scaler = detail::Scaler(gpu, model);
-    net.set_codebook(gpu.upload(model.codebook));
-    feed.scale(net.scaler);
+    NewRows fresh(gpu, model, rows, control.placed != nullptr);
+    detail::Net& net = fresh.net;
+    detail::Feed& feed = *fresh.feed;
 
     Mapping result;
     const double total = control.progress ? rows.rows() : 0; // Counting them may cost a pass over the file.
@@ -83,8 +78,22 @@ Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const 
             concat(incomplete, incomplete == 1 ? " row has" : " rows have", " missing values, with as few as ", fewest,
                    " of ", features,
                    " known; a distance covers only the known values, so such a row can look more typical than it is"));
+    if (fresh.encoded)
+        for (const std::string& note : fresh.encoded->header().notes)
+            if (std::ranges::count(rows.header().notes, note) == 0) result.notes.push_back(note);
     if (const auto note = misfit_note(model, result.errors.quantization)) result.notes.push_back(*note);
     return result;
+}
+
+std::vector<float> scaled_rows(const Context& gpu, const Model& model, io::TileSource& rows) {
+    model.check();
+    const auto scope = gpu.scope();
+    std::vector<float> values;
+    NewRows(gpu, model, rows, false).feed->each([&](const detail::Block& block) {
+        const std::vector<float> own = slice(block.values, {{}, {0, std::ssize(model.features)}}).to_vector();
+        values.insert(values.end(), own.begin(), own.end());
+    });
+    return values;
 }
 
 Mapping map(const Context& gpu, const Model& model, const Table& table, const Control& control) {

@@ -2,6 +2,7 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/io/npy.hpp>
+#include <texelate/som/detail/columns.hpp>
 #include <texelate/som/detail/folder.hpp>
 
 #include <cmath>
@@ -13,6 +14,25 @@ namespace tx::som {
 std::string_view Model::label_of(int node) const {
     if (node < 0 || node >= std::ssize(node_labels) || node_labels[node].empty()) return {};
     return labels.at(node_labels[node][0].label);
+}
+
+std::string Model::prediction(int node) const {
+    const std::size_t count = std::max<std::size_t>(target.classes.size(), 1);
+    if (node < 0 || (node + 1) * count > target.nodes.size()) return {};
+    const auto own = std::span(target.nodes).subspan(node * count, count);
+    return target.classes.empty() ? to_text(own[0]) : target.classes[std::ranges::max_element(own) - own.begin()];
+}
+
+double Model::outlier(float distance) const {
+    if (distances.empty() || std::isnan(distance)) return NAN;
+    // Another search may round the same distance differently, and a row is not nearer than itself.
+    const double reach = distance * (1 - 1e-6);
+    const auto bin = std::ranges::lower_bound(distances, reach, {}, &DistanceBin::highest);
+    if (bin == distances.end()) return 1;
+    const auto before = static_cast<double>(bin == distances.begin() ? 0 : bin[-1].rows);
+    const double within =
+        reach <= bin->lowest ? 0 : 1 + (bin->rows - before - 2) * (reach - bin->lowest) / (bin->highest - bin->lowest);
+    return (before + within) / static_cast<double>(distances.back().rows);
 }
 
 void Model::check() const {
@@ -42,6 +62,33 @@ void Model::check() const {
     expect((bmus.empty() || std::ssize(bmus) == samples) &&
                all(bmus, [&](int b) { return b >= -1 && b < grid().nodes(); }),
            "BMUs");
+
+    std::size_t coded = 0;
+    for (const Categories& column : categories)
+        coded += column.values.empty() ? features.size() + 1 : column.values.size();
+    expect(coded <= features.size(), "categories");
+    expect(target.nodes.size() ==
+                   (options.target.empty() ? 0 : nodes * std::max<std::size_t>(target.classes.size(), 1)) &&
+               all(target.nodes, finite) && finite(target.score + target.error),
+           "predictions");
+    Options{.transforms = options.transforms, .column_weights = options.column_weights}.check();
+    if (!options.transforms.empty()) detail::transforms_of(*this);
+    for (const std::vector<float>* part : {&means, &known})
+        expect((part->empty() || part->size() == codebook.size()) && all(*part, finite), "means of its nodes' rows");
+    for (const Breakdown* part : {&by_file, &by_label}) {
+        expect(part->nodes.size() == (part->names.empty() ? 0 : nodes), "counts by file or label");
+        const auto named_there = [&](const LabelCount& c) { return c.label >= 0 && c.label < std::ssize(part->names); };
+        for (const auto& counts : part->nodes) expect(all(counts, named_there), "counts by file or label");
+    }
+    expect(std::ranges::is_sorted(distances, {}, &DistanceBin::highest) &&
+               all(distances, [](const DistanceBin& bin) { return bin.rows > 0 && bin.lowest <= bin.highest; }),
+           "distances");
+    expect(all(cluster_scores,
+               [&](const ClusterScore& s) {
+                   return s.clusters > 1 && s.clusters <= grid().nodes() && finite(s.davies_bouldin + s.explained);
+               }),
+           "scores");
+    expect(all(odd_rows, [&](const OddRow& row) { return row.node >= 0 && row.node < grid().nodes(); }), "odd rows");
 }
 
 void save(const Model& model, const std::string& folder) {
@@ -50,15 +97,17 @@ void save(const Model& model, const std::string& folder) {
 }
 
 Model load(const std::string& folder, bool with_bmus) {
-    const auto path = [&](const char* name) { return (std::filesystem::path(folder) / name).string(); };
+    const auto path = [&](const std::string& name) { return (std::filesystem::path(folder) / name).string(); };
     std::string culprit = path("model.json");
-    const auto add_arrays = [&](Model& model) {
+    const auto add_arrays = [&](Model& model, const std::vector<detail::NodeArray>& arrays) {
         culprit = folder;
-        io::HostArray codebook = io::read_npy(path("codebook.npy"));
         const Shape shape{model.grid().rows, model.grid().cols, model.features.size()};
-        if (codebook.shape != shape)
-            throw ShapeError(concat("codebook.npy is ", codebook.shape, ", where model.json says ", shape));
-        model.codebook = std::move(codebook.values);
+        for (const detail::NodeArray& array : arrays) {
+            io::HostArray read = io::read_npy(path(concat(array.name, ".npy")));
+            if (read.shape != shape)
+                throw ShapeError(concat(array.name, ".npy is ", read.shape, ", where model.json says ", shape));
+            model.*array.values = std::move(read.values);
+        }
         if (with_bmus && std::filesystem::exists(path("bmus.npy")))
             for (const float bmu : io::read_npy(path("bmus.npy")).values)
                 model.bmus.push_back(std::abs(bmu) < 1e9f ? static_cast<std::int32_t>(bmu) : -2);
@@ -72,10 +121,11 @@ Model load(const std::string& folder, bool with_bmus) {
     }
 }
 
-// The bytes are model.json, a zero, the codebook and the BMUs.
+// The bytes are model.json, a zero, the arrays of the nodes and the BMUs.
 std::string serialize(const Model& model) {
     model.check();
     return concat(detail::model_json(model), '\0', detail::bytes_of<float>(model.codebook),
+                  detail::bytes_of<float>(model.means), detail::bytes_of<float>(model.known),
                   detail::bytes_of<std::int32_t>(model.bmus));
 }
 
@@ -89,9 +139,10 @@ Model deserialize(std::string_view bytes) {
         if (count > 0) std::memcpy(values.data(), rest.data(), 4 * count);
         rest.remove_prefix(4 * count);
     };
-    return detail::parse_model_json(bytes.substr(0, end), [&](Model& model) {
+    return detail::parse_model_json(bytes.substr(0, end), [&](Model& model, const auto& arrays) {
         model.grid().check();
-        fill(model.codebook, model.grid().nodes() * model.features.size());
+        for (const detail::NodeArray& array : arrays)
+            fill(model.*array.values, model.grid().nodes() * model.features.size());
         fill(model.bmus, (rest.size() + 3) / 4);
     });
 }

@@ -12,10 +12,15 @@ namespace tx::som {
 
 /// How sigma falls from the first epoch to the last: by equal steps, or by equal factors.
 enum class Cooling { linear, exponential };
-/// What each feature is brought to: its own units, mean 0 and variance 1, or the range 0 to 1.
-enum class Scaling { none, zscore, minmax };
+/// What each feature is brought to: its own units, mean 0 and variance 1, the range 0 to 1, or median 0 and an
+/// interquartile range of 1.
+enum class Scaling { none, zscore, minmax, robust };
 /// Where the nodes start: on the plane of the first two principal components, at random rows, or at Options::codebook.
 enum class Start { pca, sample, codebook };
+/// How nodes are grouped: by k-means, or by merging the two nearest groups by average or Ward's linkage.
+enum class ClusterMethod { kmeans, average, ward };
+/// What a target holds. `automatic` takes text, and whole numbers of at most 20 values, as classes.
+enum class TargetKind { automatic, classes, numbers };
 
 namespace detail {
 // The names are in the order of the values.
@@ -23,11 +28,13 @@ inline std::vector<std::string> names_in(Lattice) { return {"rect", "hex"}; }
 inline std::vector<std::string> names_in(Kernel) { return {"gaussian", "cut-gaussian", "bubble"}; }
 inline std::vector<std::string> names_in(Metric) { return {"euclidean", "cosine", "manhattan", "chebyshev"}; }
 inline std::vector<std::string> names_in(Cooling) { return {"linear", "exponential"}; }
-inline std::vector<std::string> names_in(Scaling) { return {"none", "zscore", "minmax"}; }
+inline std::vector<std::string> names_in(Scaling) { return {"none", "zscore", "minmax", "robust"}; }
 inline std::vector<std::string> names_in(Start) { return {"pca", "sample", "codebook"}; }
+inline std::vector<std::string> names_in(ClusterMethod) { return {"kmeans", "average", "ward"}; }
 } // namespace detail
 
-/// Each value of Lattice, Kernel, Metric, Cooling, Scaling or Start, with its name in flags and in model.json.
+/// Each value of Lattice, Kernel, Metric, Cooling, Scaling, Start or ClusterMethod, with its name in flags and in
+/// model.json.
 template <class Enum> const std::vector<std::pair<std::string, Enum>>& choices() {
     static const auto list = [] {
         std::vector<std::pair<std::string, Enum>> pairs;
@@ -59,6 +66,34 @@ struct Reading {
     std::string fingerprint{};
     /// How many number columns it had to choose from, if they had no names.
     std::int64_t width = 0;
+    /// Whether categories and classes are exactly as given: no word means a missing one, and letter case counts.
+    bool literal = false;
+};
+
+/// What is done to a number column before it is scaled: log(1 + x), or arcsinh(x / cofactor).
+struct Transform {
+    enum class Kind { none, log1p, arcsinh };
+
+    Kind kind = Kind::none;
+    double cofactor = 1;
+    /// By default every number column but for dates, the target, and those that another transform names.
+    std::string column{};
+
+    double apply(double value) const;
+    double undo(double value) const;
+    bool operator==(const Transform&) const = default;
+};
+/// Reads "log1p", "arcsinh:150" or "none", which "COLUMN=" may precede; and writes that.
+Transform parse_transform(std::string_view text);
+std::string transform_text(const Transform& transform);
+
+/// A column counts as much as so many copies of it would in a Euclidean distance. A target of weight 1 counts as much
+/// as all the features together, and by default it has 0.25.
+struct ColumnWeight {
+    std::string column;
+    double weight = 1;
+
+    bool operator==(const ColumnWeight&) const = default;
 };
 
 struct Options {
@@ -77,8 +112,8 @@ struct Options {
     io::Codebook codebook{};
     /// Picks the rows for Start::sample.
     std::uint64_t seed = 0;
-    /// How many groups k-means makes of the nodes. With 0 it is the number of labels if that is 2 to 20, and else
-    /// whichever of 2 to 8 has the least Davies-Bouldin index.
+    /// How many groups to make of the nodes. With 0 it is the number of labels if that is 2 to 20, and else
+    /// whichever has the least Davies-Bouldin index.
     int clusters = 0;
     /// The text column that labels the rows, if any.
     std::string label{};
@@ -86,6 +121,20 @@ struct Options {
     std::string title{};
     /// open_to_train sets it. Its words for a missing value also mark a row as unlabelled.
     Reading reading{};
+    ClusterMethod cluster_method = ClusterMethod::kmeans;
+    /// Each number of clusters up to this one is scored. With 0 the search ends once it has stopped gaining.
+    int max_clusters = 0;
+    /// Columns, of text or of numbers, of which each value becomes a feature of 0 or 1.
+    std::vector<std::string> categorical{};
+    std::vector<Transform> transforms{};
+    std::vector<ColumnWeight> column_weights{};
+    /// A column that the map learns beside the features, and then predicts from them.
+    std::string target{};
+    TargetKind target_kind = TargetKind::automatic;
+    /// With a target, the share of the rows that is kept out of training, to measure the predictions.
+    double holdout = 0.2;
+    /// A text column by which the report names the oddest rows.
+    std::string id{};
 
     /// Throws an ArgumentError for a value that no data could be trained with.
     void check() const;

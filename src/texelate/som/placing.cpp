@@ -3,10 +3,12 @@
 
 #include <texelate/core/text.hpp>
 #include <texelate/io/detail/cell.hpp>
+#include <texelate/io/detail/columns.hpp>
 #include <texelate/io/detail/system.hpp>
+#include <texelate/som/detail/clusters.hpp>
+#include <texelate/som/detail/encoding.hpp>
+#include <texelate/som/detail/findings.hpp>
 #include <texelate/som/detail/team.hpp>
-
-#include <fast_float/fast_float.h>
 
 #include <cmath>
 #include <cstring>
@@ -20,21 +22,6 @@ namespace {
 
 /// The weight of each label at each node.
 using Counts = std::unordered_map<std::string, std::unordered_map<std::int32_t, double>>;
-
-/// Puts numbers first and by value, so that 10 follows 9.
-std::pair<double, std::string_view> label_order(std::string_view label) {
-    double value = 0;
-    const auto parsed = fast_float::from_chars(label.data(), label.data() + label.size(), value);
-    return {parsed.ptr == label.data() + label.size() && std::isfinite(value) ? value : INFINITY, label};
-}
-
-/// Whether a label stands for none. "None" and "Na" would in a column of numbers, but a dose or an element is a class.
-bool is_unlabelled(std::string_view label, const Model& model) {
-    label = io::detail::trimmed(label);
-    const std::vector<std::string>& given = model.options.reading.options.missing;
-    if (label == "Na" || io::detail::lowercase(label) == "none") return std::ranges::count(given, label) > 0;
-    return io::detail::is_missing(label, given);
-}
 
 /// A weight as a number of rows, which is 0 only for no weight at all.
 std::int64_t as_rows(double weight) { return weight > 0 ? std::max(std::llround(weight), 1LL) : 0; }
@@ -73,6 +60,37 @@ void store_labels(Model& model, const Counts& counts, double unit) {
     }
 }
 
+/// Adds the rows from position `first` on to the counts of their files.
+void count_files(Counts& counts, const std::vector<TablePart>& files, const Placed& rows, std::int64_t first,
+                 std::span<const float> weights) {
+    std::int64_t start = -first;
+    for (const TablePart& file : files) {
+        auto& own = counts[file.name];
+        for (std::int64_t i = std::max<std::int64_t>(start, 0); i < std::min(start + file.rows, std::ssize(rows.bmus));
+             ++i)
+            if (rows.bmus[i] >= 0) own[rows.bmus[i]] += weights.empty() ? 1 : weights[i];
+        start += file.rows;
+    }
+}
+
+void store_breakdowns(Model& model, const Counts& labels, const Counts& files, double unit) {
+    for (const TablePart& file : model.files) model.by_file.names.push_back(file.name);
+    std::vector<std::string>& names = model.by_label.names;
+    for (const auto& label : labels)
+        if (names.size() <= 100 && !is_unlabelled(label.first, model)) names.push_back(label.first);
+    if (names.size() > 100) names.clear();
+    std::ranges::sort(names, {}, [](const std::string& name) { return label_order(name); });
+    const auto fill = [&](Breakdown& breakdown, const Counts& counts) {
+        breakdown.nodes.resize(breakdown.names.empty() ? 0 : model.hits.size());
+        for (std::int32_t i = 0; i < std::ssize(breakdown.names); ++i)
+            if (const auto own = counts.find(breakdown.names[i]); own != counts.end())
+                for (const auto& [node, weight] : own->second)
+                    breakdown.nodes[node].push_back({i, as_rows(weight / unit)});
+    };
+    fill(model.by_file, files);
+    fill(model.by_label, labels);
+}
+
 void check_spool(bool good) {
     if (!good) throw FileError(concat("cannot keep the BMUs in a temporary file: ", io::detail::system_reason()));
 }
@@ -96,54 +114,73 @@ void relay(const Team& team, const std::vector<double>& ends, std::FILE* spool, 
 
 } // namespace
 
-std::vector<std::size_t> text_columns(const Table& header, const std::string& label) {
-    if (!label.empty() && header.find_text(label) == nullptr)
-        throw ArgumentError(concat("there is no text column '", label, "' for labels"));
+std::vector<std::size_t> text_columns(const Table& header, const Options& options) {
+    const std::vector<std::string> names = io::detail::text_names(header);
     std::vector<std::size_t> columns;
-    for (const std::string& name : {label, header.key})
-        if (const TextColumn* column = header.find_text(name); column != nullptr && !name.empty())
-            columns.push_back(column - header.text.data());
+    for (const std::string& name : {options.label, options.id, options.target, header.key}) {
+        if (name.empty()) continue;
+        const std::optional<std::size_t> place = io::detail::find_name(names, name);
+        if (!place && name == header.key) continue;
+        if (!place)
+            throw ArgumentError(
+                concat("there is no text column '", name, name == options.label ? "' for labels" : "'"));
+        columns.push_back(*place);
+    }
     return columns;
 }
 
 void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
             const Moments& weights, const PlacedSink& sink) {
-    // The rows are placed by the codebook as it is saved, so that map() later gives the same answers.
-    const Array<float> saved = net.codebook().evaluate();
-    net.set_codebook(saved);
+    const Options& options = model.options;
     const Array<float> umatrix = net.umatrix();
-
     const io::detail::File spool = team.rank == 0 ? nullptr : io::detail::temporary_file();
     check_spool(team.rank == 0 || spool != nullptr);
-    const bool labelled = !model.options.label.empty();
     std::vector<double> hits(net.grid.nodes());
-    Counts counts;
+    Counts counts, file_counts;
+    NodeMeans means(net, model);
+    DistanceCounts distances;
+    OddRows odd_rows;
+    HeldOutScore score;
+    Array<float> values;
+    const auto found = [&](const Block& block, const Array<std::int32_t>& bmus) {
+        means.add(block, bmus);
+        values = block.values;
+    };
     const auto placed = [&](const Placed& rows, std::span<const float> own) {
+        auto rest = rows.text_columns;
+        const auto next_column = [&](bool present) -> std::span<const std::string> {
+            return present ? std::exchange(rest, rest.subspan(1))[0] : std::span<const std::string>();
+        };
+        const auto labels = next_column(!options.label.empty()), ids = next_column(!options.id.empty());
+        const auto truths = next_column(!options.target.empty()), keys = next_column(!rest.empty());
+        const std::int64_t first = rows.first_row + (team.rank == 0 ? 0 : std::llround(ends[team.rank - 1]));
         // A row counts as often as its weight says.
-        for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
+        for (std::int64_t i = 0; i < std::ssize(rows.bmus); ++i) {
             const double weight = own.empty() ? 1 : own[i];
             if (rows.bmus[i] < 0 || weight == 0) continue;
             hits[rows.bmus[i]] += weight;
-            if (labelled && !rows.text[i].empty()) counts[rows.text[i]][rows.bmus[i]] += weight;
+            distances.add(rows.distances[i]);
+            if (!labels.empty() && !labels[i].empty()) counts[labels[i]][rows.bmus[i]] += weight;
+            if (!truths.empty() && is_held_out(options, first + i)) score.add(model, rows.bmus[i], truths[i]);
         }
-        if (rows.text_columns.size() > (labelled ? 1 : 0))
-            std::ranges::copy(rows.text_columns.back(), std::back_inserter(model.keys));
+        count_files(file_counts, model.files, rows, first, own);
+        odd_rows.add(net, model, std::exchange(values, {}), rows, first, own, ids);
+        model.keys.insert(model.keys.end(), keys.begin(), keys.end());
         if (team.rank == 0) return sink({rows.first_row, rows.bmus});
         check_spool(std::fwrite(rows.bmus.data(), rows.bmus.size_bytes(), 1, spool.get()) == 1);
     };
-    const auto [errors, with_nodes] = tally(net, feed, {.placed = placed, .team = team});
-    model.codebook = saved.to_vector();
+    const auto [errors, with_nodes] = tally(net, feed, {true, placed, team, found});
     model.umatrix = umatrix.to_vector();
-    model.streamed = feed.streamed();
     model.errors = errors;
-    model.history.push_back(errors.quantization);
+    if (std::ssize(model.history) == options.epochs) model.history.push_back(errors.quantization);
     relay(team, ends, spool.get(), sink);
     hits = summed(team, std::move(hits));
     model.keys = gathered(team, std::move(model.keys));
-    if (team.size > 1)
-        for (const Counts& own : gathered(team, std::vector(1, std::exchange(counts, {}))))
-            for (const auto& label : own)
-                for (const auto& count : label.second) counts[label.first][count.first] += count.second;
+    for (Counts* each : {&counts, &file_counts})
+        if (team.size > 1)
+            for (const Counts& own : gathered(team, std::vector(1, std::exchange(*each, {}))))
+                for (const auto& label : own)
+                    for (const auto& count : label.second) (*each)[label.first][count.first] += count.second;
 
     // Weights that cannot be numbers of rows are shares of the rows that there are.
     const double total = std::accumulate(hits.begin(), hits.end(), 0.0);
@@ -152,13 +189,17 @@ void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vec
     for (const double weight : hits) model.hits.push_back(as_rows(weight / unit));
     if (weighted) model.node_weights = hits;
     store_labels(model, counts, unit);
+    store_breakdowns(model, counts, file_counts, unit);
+    means.finish(model, team);
+    distances.finish(model, team);
+    odd_rows.finish(model, team);
+    score.finish(model, team);
     if (const std::int64_t blank = model.samples - with_nodes; blank > 0)
         model.notes.push_back(
             concat(blank, blank == 1 ? " row has" : " rows have", " no known value and no place on the map (BMU -1)"));
 
-    const int kinds = static_cast<int>(std::min<std::size_t>(model.labels.size(), 21));
-    const int clusters = model.options.clusters == 0 && kinds >= 2 && kinds <= 20 ? kinds : model.options.clusters;
-    model.clusters = cluster(net, hits, team.rank == 0 ? std::min(clusters, net.grid.nodes()) : 1);
+    model.clusters.resize(hits.size());
+    if (team.rank == 0) group_nodes(net, model);
     model.check();
 }
 

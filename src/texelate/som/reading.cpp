@@ -1,8 +1,12 @@
 // Opening tables for a map. What a column means holds for every file, but a layout is sure only for the training file.
 #include <texelate/som/som.hpp>
 
+#include <texelate/io/detail/fcs.hpp>
 #include <texelate/io/detail/text_source.hpp>
+#include <texelate/io/detail/workbook.hpp>
+#include <texelate/som/detail/columns.hpp>
 #include <texelate/som/detail/folder.hpp>
+#include <texelate/som/detail/reading.hpp>
 
 #include <filesystem>
 
@@ -99,56 +103,151 @@ Source open_by_position(const Model& model, const Input& input, const io::ReadOp
 }
 
 Source open_features(const Model& model, const Input& input, const io::ReadOptions& options, bool same_file) {
-    if (!options.columns.empty()) return open_input(input, options);
+    if (!options.columns.empty() || model.features.empty()) return open_input(input, options);
     return model.named ? open_by_name(model, input, options) : open_by_position(model, input, options, same_file);
 }
 
-} // namespace
+/// What the file calls a column that the user gave in any letter case, or by its position.
+std::string name_in(const Input& input, const io::ReadOptions& read, const std::string& column) {
+    io::ReadOptions one = unchosen(read);
+    one.parse = {};
+    one.text = {column};
+    one.text_suffices = true;
+    // Columns that will not be read may leave the decimal mark in doubt, and names are the same with either.
+    Source rows = tried(open_input, input, one);
+    if (!rows) one.decimal = one.decimal.value_or('.'), rows = open_input(input, one);
+    return rows->header().text.at(0).name;
+}
 
-Source open_to_train(const std::string& path, io::ReadOptions read, Options& options) {
-    const Input input = Input::open(path, read.poll);
+/// Makes the options read the categorical columns and the ids as text, and the target as whatever it holds.
+void choose_roles(const Input& input, io::ReadOptions& read, Options& options) {
+    const auto resolve = [&](std::string& column) { column = column.empty() ? "" : name_in(input, read, column); };
+    std::ranges::for_each(options.categorical, resolve);
+    for (std::string* column : {&options.target, &options.id}) resolve(*column);
+    for (Transform& transform : options.transforms) resolve(transform.column);
+    for (ColumnWeight& given : options.column_weights) resolve(given.column);
+    const auto lists = [](const std::vector<std::string>& names, const std::string& name) {
+        return io::detail::find_name(names, name).has_value();
+    };
+    if (std::erase(options.categorical, options.target) > 0) options.target_kind = TargetKind::classes;
+    if (lists(read.numeric, options.target) || lists(read.parse, options.target))
+        if (options.target_kind == TargetKind::automatic) options.target_kind = TargetKind::numbers;
+
+    std::vector<std::string> text = options.categorical;
+    if (!options.id.empty()) text.push_back(options.id);
+    read.text_suffices = !options.categorical.empty();
+    if (!options.target.empty()) {
+        io::ReadOptions probe = read;
+        probe.other_text = probe.text_suffices = true;
+        std::erase_if(probe.columns, [&](const std::string& name) { return lists({options.target}, name); });
+        const Table found = open_input(input, probe)->header();
+        const bool numbers =
+            probe.columns.empty() ? found.find(options.target).has_value() : !found.find_text(options.target);
+        if (options.target_kind == TargetKind::classes || !numbers) {
+            text.push_back(options.target);
+        } else if (!read.columns.empty() && !lists(read.columns, options.target)) {
+            read.columns.push_back(options.target);
+        }
+    }
+    // A list of the columns to train on may well name these too.
+    const auto is_text = [&](const std::string& name) { return lists(text, name); };
+    if (!std::ranges::all_of(read.columns, is_text)) std::erase_if(read.columns, is_text);
+    read.text.insert(read.text.end(), text.begin(), text.end());
+}
+
+/// The features among some columns, by the names that they have in the rows. A position may be another column's in the
+/// next file.
+std::vector<std::string> feature_names(const std::vector<std::string>& columns, const Input& input,
+                                       const io::ReadOptions& read, const Table& header, const std::string& target) {
+    std::vector<std::string> names;
+    for (const std::string& column : columns) {
+        io::ReadOptions one = unchosen(read);
+        one.columns = one.numeric = {column};
+        const Source alone = header.find(column) ? nullptr : tried(open_input, input, one);
+        const std::string name = alone ? alone->header().names[0] : column;
+        if (header.find(name) && name != target) names.push_back(name);
+    }
+    return names;
+}
+
+/// Opens the first file to train on, and makes `read` fit for the others.
+Source open_first(const std::string& path, io::ReadOptions& read, Options& options) {
+    const Input input = io::detail::unpack_sheet(Input::open(path, read.poll), read);
     options.title = path == "-" ? "" : tx::detail::to_utf8(std::filesystem::path(path).filename().string());
+    read.text_advice = "; --categorical makes features of one";
+    choose_roles(input, read, options);
     read.other_text = options.label.empty();
     if (!options.label.empty()) read.text.insert(read.text.begin(), options.label);
     Source rows = open_input(input, read);
-    if (options.label.empty() && rows->header().find_text("label") != nullptr) {
-        options.label = "label";
+    const std::vector<std::string> text = io::detail::text_names(rows->header());
+    if (const auto label = io::detail::find_name(text, "label"); label && options.label.empty()) {
+        options.label = text[*label];
         read.text.insert(read.text.begin(), options.label);
     }
     // Text that is not needed would only slow each pass.
-    if ((read.other_text && !rows->header().text.empty()) || !rows->header().key.empty()) {
+    if ((read.other_text && !text.empty()) || !rows->header().key.empty()) {
         read.other_text = false;
         if (!rows->header().key.empty()) read.text.push_back(rows->header().key);
         rows = open_input(input, read);
     }
     if (!options.label.empty()) options.label = rows->header().text.at(0).name;
 
-    const bool by_place = !rows->header().named && (io::detail::chooses_columns(read) || !read.numeric.empty());
+    const bool by_place = !rows->header().named &&
+                          (io::detail::chooses_columns(read) || !read.numeric.empty() || !options.target.empty());
     options.reading = {read, states_layout(read) || by_place ? fingerprint_of(input) : ""};
     if (by_place) options.reading.width = width_of(input, read);
     io::ReadOptions& kept = options.reading.options;
     kept.ignore.insert(kept.ignore.end(), read.text.begin(), read.text.end());
     if (!read.weight.empty()) kept.ignore.push_back(read.weight);
-    kept.numeric.clear();
-    for (const std::string& column : read.numeric) {
-        // A position may be another column's in the next file, so the reader is asked for the name.
-        io::ReadOptions one = unchosen(read);
-        one.columns = one.numeric = {column};
-        const Source alone = rows->header().find(column) ? nullptr : tried(open_input, input, one);
-        const std::string name = alone ? alone->header().names[0] : column;
-        if (rows->header().find(name)) kept.numeric.push_back(name);
-    }
+    if (rows->header().find(options.target))
+        kept.ignore.push_back(options.target), std::erase(kept.columns, options.target);
+    kept.numeric = feature_names(read.numeric, input, read, rows->header(), options.target);
+    kept.parse = feature_names(read.parse, input, read, rows->header(), options.target);
     return rows;
 }
 
-Source open_for(const Model& model, const std::string& path, io::ReadOptions options) {
-    const Input input = Input::open(path, options.poll);
+} // namespace
+
+Source open_to_train(const std::string& path, io::ReadOptions read, Options& options) {
+    return open_first(path, read, options);
+}
+
+Source open_all_to_train(const std::vector<std::string>& paths, io::ReadOptions read, Options& options) {
+    if (paths.size() == 1) return open_first(paths[0], read, options);
+    if (paths.empty() || paths[0] == "-") return io::join_tiles(paths, {}); // It says what is wrong.
+    const Table first = open_first(paths[0], read, options)->header();
+    options.title += concat(" and ", paths.size() - 1, " more");
+    read.other_text = false;
+    return io::join_tiles(paths, [read, first](const std::string& path) {
+        const Input input = io::detail::unpack_sheet(Input::open(path, read.poll), read);
+        Source rows = open_input(input, read);
+        if (!first.named || !rows->header().named || rows->columns() >= first.columns()) return rows;
+        // A column that this file leaves empty is still one of numbers.
+        io::ReadOptions named = read;
+        named.columns = first.names;
+        return open_input(input, named);
+    });
+}
+
+Input detail::input_for(const Model& model, const std::string& path, const io::ReadOptions& options) {
+    return io::detail::unpack_sheet(Input::open(path, options.poll), options, model.options.reading.options.sheet);
+}
+
+Source detail::open_for(const Model& whole, const Input& input, io::ReadOptions options) {
+    // The features that matter here are the number columns.
+    const Model model{whole.options, number_columns(whole), whole.named, whole.first_index};
     io::ReadOptions kept = model.options.reading.options;
     options.other_text = false;
-    if (!options.features) options.features = std::ssize(model.features);
+    options.text.insert(options.text.end(), whole.options.categorical.begin(), whole.options.categorical.end());
+    options.text_suffices = model.features.empty();
+    if (!options.features && !model.features.empty()) options.features = std::ssize(model.features);
     if (!options.first_index) options.first_index = model.first_index;
     if (options.missing.empty()) options.missing = kept.missing;
     options.keep_empty_rows = options.keep_empty_rows || kept.keep_empty_rows;
+    options.parse.insert(options.parse.end(), kept.parse.begin(), kept.parse.end());
+    if (options.date_order == io::DateOrder::automatic) options.date_order = kept.date_order;
+    options.compensate = options.compensate || (kept.compensate && io::detail::looks_like_fcs(input));
+    if (input.sheet) kept.format = io::Format::automatic;
     if (fingerprint_of(input) == model.options.reading.fingerprint)
         return open_features(model, input, with_layout(options, kept), true);
 
@@ -161,6 +260,11 @@ Source open_for(const Model& model, const std::string& path, io::ReadOptions opt
                 rows && rows->columns() == std::ssize(model.features) && (rows->header().named || !model.named))
                 return rows;
     return open_features(model, input, options, false);
+}
+
+Source open_for(const Model& model, const std::string& path, io::ReadOptions options) {
+    const Input input = detail::input_for(model, path, options);
+    return detail::open_for(model, input, std::move(options));
 }
 
 } // namespace tx::som

@@ -3,6 +3,7 @@
 #include <texelate/core/encoding.hpp>
 #include <texelate/core/json.hpp>
 #include <texelate/core/version.hpp>
+#include <texelate/plot/markup.hpp>
 #include <texelate/som/detail/pictures.hpp>
 
 #include <map>
@@ -11,33 +12,14 @@ namespace tx::som {
 namespace detail {
 namespace {
 
+using plot::markup_text;
 using tx::detail::Json;
-
-std::string html_text(std::string_view text) {
-    std::string safe;
-    for (const char c : tx::detail::to_utf8(text))
-        safe +=
-            std::string_view("<>&\"'").find(c) == std::string_view::npos ? std::string(1, c) : concat("&#", +c, ';');
-    return safe;
-}
 
 /// JSON that cannot end the script element around it.
 std::string script_text(const Json& json) {
     std::string safe;
     for (const char c : tx::detail::json_text(json)) c == '<' ? safe += "\\u003c" : safe += c;
     return safe;
-}
-
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t i = 0; i < bytes.size(); i += 3) {
-        const std::size_t count = std::min<std::size_t>(bytes.size() - i, 3);
-        std::uint32_t group = 0;
-        for (std::size_t j = 0; j < count; ++j) group |= static_cast<unsigned char>(bytes[i + j]) << (16 - 8 * j);
-        for (std::size_t j = 0; j < 4; ++j) text += j <= count ? digits[group >> (18 - 6 * j) & 63] : '=';
-    }
-    return text;
 }
 
 Json brief_values(const std::vector<float>& values) {
@@ -70,19 +52,21 @@ std::string figure_html(const Picture& picture) {
     Json mosaics = Json::array();
     for (const plot::Placement& p : picture.mosaics) mosaics.push_back({p.origin.x, p.origin.y, p.pitch});
     return concat("<figure id=\"", picture.name, "\" data-mosaics=\"", script_text(mosaics), "\"><img alt=\"",
-                  html_text(picture.heading.title + ". " + picture.heading.subtitle), "\" width=\"", picture.width,
-                  "\" height=\"", picture.height, "\" src=\"data:image/png;base64,", base64(picture.png),
-                  "\"></figure>\n");
+                  markup_text(picture.heading.title + ". " + picture.heading.subtitle), "\" width=\"", picture.width,
+                  "\" height=\"", picture.height, "\" src=\"", plot::png_url(picture.png), "\"></figure>\n");
 }
 
 std::string definitions(const std::vector<std::pair<std::string, std::string>>& entries) {
     std::string list;
     for (const auto& entry : entries)
-        list += concat("<div><dt>", entry.first, "</dt><dd>", html_text(entry.second), "</dd></div>\n");
+        list += concat("<div><dt>", entry.first, "</dt><dd>", markup_text(entry.second), "</dd></div>\n");
     return list;
 }
 
 std::string settings_html(const Options& o) {
+    const auto listed = [](const auto& items, const auto& text) {
+        return items.empty() ? "none" : tx::detail::joined(items, ", ", text);
+    };
     return definitions(
         {{"Grid", name_of(o.grid.lattice) + (o.grid.toroid ? ", toroid" : "")},
          {"Epochs", concat(o.epochs)},
@@ -90,6 +74,11 @@ std::string settings_html(const Options& o) {
          {"Sigma", concat(plot::rounded(o.sigma(0)), " to ", plot::rounded(o.sigma_end), ", ", name_of(o.cooling))},
          {"Distance", name_of(o.metric)},
          {"Scaling", name_of(o.scaling)},
+         {"Transforms", listed(o.transforms, transform_text)},
+         {"Column weights",
+          listed(o.column_weights, [](const ColumnWeight& w) { return concat(w.column, '=', w.weight); })},
+         {"Categories", listed(o.categorical, std::identity())},
+         {"Clusters", name_of(o.cluster_method)},
          {"Start", name_of(o.start) + (o.start == Start::sample ? concat(", seed ", o.seed) : "")},
          {"Labels", o.label.empty() ? "none" : o.label},
          {"Made by", concat("Texelate ", version())}});
@@ -99,7 +88,7 @@ std::string settings_html(const Options& o) {
 
 std::string report_page(const Model& model, const std::vector<Picture>& pictures) {
     std::map<std::string_view, std::string> parts{
-        {"title", html_text(model.options.title.empty() ? "Self-organizing map" : model.options.title)},
+        {"title", markup_text(model.options.title.empty() ? "Self-organizing map" : model.options.title)},
         {"style", std::string(asset_file("report.css"))},
         {"script", std::string(asset_file("report.js"))},
         {"summary", definitions({{"Rows", concat(model.samples)},
@@ -107,10 +96,13 @@ std::string report_page(const Model& model, const std::vector<Picture>& pictures
                                  {"Nodes", concat(model.grid().rows, " \u00d7 ", model.grid().cols)},
                                  {"Quantization error", plot::rounded(model.errors.quantization)},
                                  {"Topographic error", plot::rounded(100 * model.errors.topographic, 3) + '%'}})},
+        {"findings", findings_html(model)},
         {"settings", settings_html(model.options)},
         {"data", script_text(hover_data(model))}};
-    for (const std::string& note : model.notes) parts["notes"] += "<li>" + html_text(note) + "</li>\n";
-    for (const Picture& picture : pictures) parts["pictures"] += figure_html(picture);
+    for (const std::string& note : model.notes) parts["notes"] += "<li>" + markup_text(note) + "</li>\n";
+    for (const Picture& picture :
+         pictures) // The findings have the profiles as a table, which a narrow page can scroll.
+        if (picture.name != "profiles") parts["pictures"] += figure_html(picture);
 
     // One pass over the template, so that braces in a user's text are never taken for a slot.
     std::string page;

@@ -6,14 +6,24 @@
 namespace tx::som::detail {
 
 struct Setting {
-    /// Its key in model.json and, after "--", its flag.
+    /// Its key in model.json and, after "--" and with hyphens, its flag.
     std::string name;
     std::string help{};
     /// For a whole number: what --help calls it, and the least and the most that its flag takes.
     std::string value{};
     std::int64_t lowest = 0;
     std::int64_t highest = 0;
+    /// Whether a model.json may lack it.
+    bool optional = false;
 };
+
+/// The same as each_setting for those that `som cluster` can change.
+template <class SomOptions, class Visit> void each_cluster_setting(SomOptions& options, const Visit& visit) {
+    visit({"clusters", "Groups of nodes (default: from the labels or the scores)", "K", 1, 1000}, options.clusters);
+    visit({.name = "cluster_method", .help = "How nodes are grouped (default: kmeans)", .optional = true},
+          options.cluster_method);
+    visit({"max_clusters", "Score each number of clusters up to this one", "K", 2, 1000, true}, options.max_clusters);
+}
 
 /// Calls `visit` with each setting and its place in the options. The two ends of sigma share the flag --sigma.
 template <class SomOptions, class Visit> void each_setting(SomOptions& options, const Visit& visit) {
@@ -32,7 +42,7 @@ template <class SomOptions, class Visit> void each_setting(SomOptions& options, 
     visit({"scale", "Bring the columns to one scale (default: none)"}, options.scaling);
     visit({"init", "pca (the default), sample, or a codebook in a .npy, .wts or .cod file"}, options.start);
     visit({"seed", "Picks the rows for --init sample (default: 0)", "S", 0, INT64_MAX}, options.seed);
-    visit({"clusters", "Groups for k-means (default: from the labels or the map)", "K", 1, 1000}, options.clusters);
+    each_cluster_setting(options, visit);
 }
 
 } // namespace tx::som::detail

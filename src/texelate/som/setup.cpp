@@ -3,6 +3,7 @@
 #include <texelate/array/creation.hpp>
 #include <texelate/core/text.hpp>
 #include <texelate/plot/charts.hpp>
+#include <texelate/som/detail/columns.hpp>
 #include <texelate/stream/tiles.hpp>
 
 #include <cmath>
@@ -72,7 +73,7 @@ void check_room(const Context& gpu, const Grid& grid, std::int64_t features) {
                                     bytes_text(free)));
     };
     check(map_bytes(grid.nodes(), features), stream::memory_budget(gpu), "GPU memory");
-    check(3 * codebook, io::host_memory_bytes(), "host memory");
+    check(5 * codebook, io::host_memory_bytes(), "host memory");
     // Setting up a search runs nothing, but it does refuse rows that are too wide for the device.
     nearest(zeros(gpu, {1, features}), zeros(gpu, {1, features}));
 }
@@ -82,15 +83,13 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
     if (scaling == Scaling::none && net.metric == Metric::cosine &&
         !size_fault(survey.features, model.features).empty())
         net.unit = direction_unit(survey.features);
+    choose_scales(model, survey);
     std::vector<Moments> scaled;
     std::vector<float> centre(padded_width(net.features)), origin = centre;
     for (std::size_t i = 0; i < survey.features.size(); ++i) {
         const Moments& m = survey.features[i];
-        float offset = scaling == Scaling::zscore ? m.mean : scaling == Scaling::minmax ? m.lowest : 0;
-        float scale = scaling == Scaling::zscore ? m.spread() : scaling == Scaling::minmax ? m.highest - m.lowest : 1;
-        if (!std::isnormal(scale)) scale = 1; // A constant column stays constant.
-        model.offsets.push_back(offset);
-        model.scales.push_back(scale);
+        float offset = model.offsets[i];
+        const float scale = model.scales[i];
         // Only the cosine depends on where zero lies.
         if (scaling != Scaling::none && net.metric != Metric::cosine)
             offset = model.origins.emplace_back(harmless_origin(offset, m));
@@ -112,8 +111,10 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey) {
 void add_remarks(Model& model, const Survey& survey) {
     std::vector<std::pair<double, std::string_view>> spreads;
     std::vector<std::string_view> empty;
-    for (std::size_t i = 0; i < model.features.size(); ++i) {
-        if (survey.features[i].spread() > 0) spreads.emplace_back(survey.features[i].spread(), model.features[i]);
+    for (const ColumnSpan& column : columns_of(model)) {
+        const std::size_t i = column.first;
+        if (const double spread = spread_of(column, survey) / model.scales[i]; spread > 0)
+            spreads.emplace_back(spread, column.name);
         if (survey.features[i].weight == 0) empty.push_back(model.features[i]);
     }
     if (!empty.empty())

@@ -20,6 +20,10 @@ Model train(const Context& gpu, std::span<const float> values, Index columns, co
 Model train_into(const std::string& folder, const Context& gpu, io::TileSource& rows, const Options& options = {},
                  const Control& control = {});
 
+/// Groups a trained map's nodes again, by the clusters, cluster_method and max_clusters in its options. Of `control`,
+/// only `poll` applies.
+void cluster(const Context& gpu, Model& model, const Control& control = {});
+
 /// The places of rows on a map.
 struct Mapping {
     std::int64_t samples = 0;
@@ -36,16 +40,22 @@ struct Mapping {
 /// A remark if rows with this quantization error lie much further from the map than its training rows did.
 std::optional<std::string> misfit_note(const Model& model, double quantization_error);
 
-/// Places rows on a trained map. Columns are matched by name where both have names, and otherwise by position.
-/// Of `control`, only `progress`, `placed` and `poll` apply.
+/// Places rows on a trained map. Columns are matched by name, in any letter case, where both have names, and
+/// otherwise by position. Of `control`, only `progress`, `placed` and `poll` apply.
 Mapping map(const Context& gpu, const Model& model, io::TileSource& rows, const Control& control = {});
 Mapping map(const Context& gpu, const Model& model, const Table& table, const Control& control = {});
 Mapping map(const Context& gpu, const Model& model, std::span<const float> values, Index columns,
             const Control& control = {});
 
+/// The rows as the map measures them, after its categories, transforms and scaling: rows x features.
+std::vector<float> scaled_rows(const Context& gpu, const Model& model, io::TileSource& rows);
+
 /// Opens a file for training, and sets the title, the label's name and the reading in `options`. If they name no label,
 /// a text column named "label" serves.
 std::unique_ptr<io::TileSource> open_to_train(const std::string& path, io::ReadOptions read, Options& options);
+/// The same for several files, which make one table.
+std::unique_ptr<io::TileSource> open_all_to_train(const std::vector<std::string>& paths, io::ReadOptions read,
+                                                  Options& options);
 
 /// Opens a file for map(), reading only the columns that the model needs. Where `options` are silent, it reads them as
 /// the training file's were read.

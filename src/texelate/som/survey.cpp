@@ -40,7 +40,7 @@ std::vector<Moments> moments_of(const Runner& runner, const Array<float>& x, std
 }
 
 /// Adds a block's statistics to the survey.
-void add_moments(Survey& total, const Runner& runner, const Block& block, std::int64_t first_row,
+void add_moments(Survey& total, const Runner& runner, const Block& block, const Feed& feed,
                  const std::vector<std::string>& names) {
     float flaw = 0;
     const Array<float>& w = block.weights;
@@ -54,8 +54,8 @@ void add_moments(Survey& total, const Runner& runner, const Block& block, std::i
     const auto own = moments_of(runner, block.values, std::ssize(names), block.shares(unit), unit, flaw);
     if (flaw == 2) {
         const std::int64_t place = argmax(isinf(block.values)).item(), width = block.values.shape()[1];
-        throw ArgumentError(concat("row ", first_row + block.first + place / width + 1, ", column '",
-                                   names[place % width], "': the value is infinite, or too large for float32"));
+        throw ArgumentError(concat(feed.row_name(block.first + place / width), ", column '", names[place % width],
+                                   "': the value is infinite, or too large for float32"));
     }
     total.gaps = total.gaps || flaw == 1;
     for (std::size_t i = 0; i < own.size(); ++i) {
@@ -157,7 +157,7 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
         total = {std::vector<Moments>(feed.features()), false, std::vector<float>(wanted.size() * width),
                  std::vector<float>(wanted.size())};
         feed.each([&](const Block& block) {
-            add_moments(total, runner, block, first_row, names);
+            add_moments(total, runner, block, feed, names);
             pick(block);
         });
     });

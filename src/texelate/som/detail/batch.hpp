@@ -38,6 +38,7 @@ struct Net : Runner {
     /// From the data's own units to the nodes', and what it divides by although no scaling was asked for.
     Scaler scaler{};
     float unit = 1;
+    Transformer transformer{};
     /// The node at each place of the lattice, and the place of each node, once smoothing has needed them.
     Array<std::int32_t> node_at{}, place_of{};
     /// For the pruned search: whether axes have been sought, those found, and the sketches of the blocks that stay on
@@ -117,13 +118,15 @@ struct TallyOptions {
     /// Takes the places of each block's rows, and their weights if they have any.
     std::function<void(const Placed&, std::span<const float> weights)> placed{};
     Team team{};
+    /// Takes each block and its rows' nodes on the GPU, before `placed` gets them and after it has had the last.
+    std::function<void(const Block&, const Array<std::int32_t>& bmus)> found{};
 };
 
 /// Places every row on the map, and returns the team's errors and how many of its rows have a node. Throws an
 /// ArgumentError for a row at no finite distance from any node.
 std::pair<Errors, std::int64_t> tally(Net& net, Feed& feed, const TallyOptions& options = {});
 
-/// Groups a map's nodes by k-means in its metric, weighted by their hits. Options::clusters explains a `count` of 0.
-std::vector<std::int32_t> cluster(const Net& map, std::span<const double> hits, int count);
+/// A trained model's net, for rows that it has not surveyed.
+Net net_of(const Context& gpu, const Model& model);
 
 } // namespace tx::som::detail

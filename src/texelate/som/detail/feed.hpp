@@ -11,7 +11,26 @@ constexpr std::int64_t padded_width(std::int64_t features) { return round_up(fea
 /// The matrix with those zeros, lazily.
 Array<float> padded(const Array<float>& rows);
 
-/// Turns padded rows from the data's own units into scaled ones, and back.
+/// Takes padded rows through a model's transforms, and back.
+class Transformer {
+public:
+    /// Changes nothing.
+    Transformer() = default;
+    Transformer(const Context& gpu, const Model& model);
+
+    bool changes() const { return logs_.has_value() || cofactors_.has_value(); }
+    Array<float> apply(const Array<float>& rows) const;
+    Array<float> undo(const Array<float>& rows) const;
+    /// Throws an ArgumentError for a value that has no logarithm, with the name that `row_name` gives its row.
+    void check(const Array<float>& rows, const std::function<std::string(std::int64_t)>& row_name) const;
+
+private:
+    /// For each feature, 1 if it takes log1p, and its cofactor if it takes arcsinh; else 0.
+    Array<float> logs_, cofactors_;
+    std::vector<std::string> names_;
+};
+
+/// Turns transformed rows into scaled ones, and back.
 class Scaler {
 public:
     /// Changes nothing.
@@ -51,6 +70,9 @@ struct FeedPlan {
     std::vector<std::size_t> text{};
     /// Whether there will be more than one pass.
     bool keep = true;
+    Transformer transformer{};
+    /// What a message calls one of this rank's rows.
+    std::function<std::string(std::int64_t)> row_name = [](std::int64_t row) { return concat("row ", row + 1); };
 };
 
 /// The bytes of GPU memory that a map needs beside its rows, at the least.
@@ -67,6 +89,7 @@ public:
     std::int64_t rows() const { return rows_; }
     std::int64_t features() const { return features_; }
     bool streamed() const { return !keep_; }
+    std::string row_name(std::int64_t row) const { return plan_.row_name(row); }
 
     /// Visits the blocks in order.
     void each(const std::function<void(const Block&)>& visit);

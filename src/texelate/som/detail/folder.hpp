@@ -18,10 +18,19 @@ using PlacedSink = std::function<void(const Placed&)>;
 void write_model(const std::string& folder, const Model& model, std::int64_t bmus,
                  const std::function<void(const PlacedSink&)>& finish, const std::function<void()>& poll = {});
 
-/// model.json, which holds all but the codebook and the BMUs. BMUs that the model does not hold may have a checksum.
+/// An array with a value for each node and feature, which has a .npy file of its name. Only the first is always there.
+struct NodeArray {
+    const char* name;
+    std::vector<float> Model::*values;
+};
+inline constexpr NodeArray node_arrays[] = {
+    {"codebook", &Model::codebook}, {"means", &Model::means}, {"known", &Model::known}};
+
+/// model.json, which holds all but those and the BMUs. BMUs that the model does not hold may have a checksum.
 std::string model_json(const Model& model, std::optional<std::uint32_t> bmus_crc = {});
-/// Reads that, has the arrays added, and checks the whole. Throws an ArgumentError.
-Model parse_model_json(std::string_view text, const std::function<void(Model&)>& add_arrays);
+/// Reads that, has the BMUs and the arrays that it lists added, and checks the whole. Throws an ArgumentError.
+Model parse_model_json(std::string_view text,
+                       const std::function<void(Model&, const std::vector<NodeArray>&)>& add_arrays);
 
 /// Numbers as they lie in memory.
 template <class T> std::string_view bytes_of(std::span<const T> values) {

@@ -19,11 +19,12 @@ void prepare(Net& net, Feed& feed, Model& model, const Survey& survey);
 /// Adds what the user should know about the columns to the model's notes.
 void add_remarks(Model& model, const Survey& survey);
 
-/// The text columns that finish() needs in its blocks: that of labels and then that of keys, of those that there are.
-std::vector<std::size_t> text_columns(const Table& header, const std::string& label);
+/// The text columns that finish() needs in its blocks: those of the labels, ids, target and keys, of those that there
+/// are.
+std::vector<std::size_t> text_columns(const Table& header, const Options& options);
 
-/// Places a team's rows on the finished map, and completes the model. Rank 0's sink takes all the BMUs in order. `ends`
-/// holds the position after each rank's last row, and `weights` is the survey's.
+/// Places a team's rows on the net, which has the model's codebook, and completes the model. Rank 0's sink takes all
+/// the BMUs in order. `ends` holds the position after each rank's last row, and `weights` is the survey's.
 void finish(Net& net, Feed& feed, Model& model, const Team& team, const std::vector<double>& ends,
             const Moments& weights, const PlacedSink& sink);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <texelate/som/detail/batch.hpp>
+#include <texelate/som/detail/columns.hpp>
 
 namespace tx::som::detail {
 
@@ -41,12 +42,21 @@ struct Survey {
     Moments weights{};
     /// The first feature's that has one. The quartiles are those of some of the picked rows.
     std::optional<Outlier> outlier{};
+    /// For robust scaling: each feature's three quartiles.
+    std::vector<std::array<double, 3>> quartiles{};
 };
 
 /// Looks over the unscaled rows of the whole team, of which this rank's start at `first_row`, and copies those at the
 /// `wanted` positions. Throws an ArgumentError for an infinite value or a bad weight.
 Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& names,
               const std::vector<std::int64_t>& wanted = {}, const Team& team = {}, std::int64_t first_row = 0);
+
+/// The weighted quartiles of the rows that a survey picked, as numpy would give them if each weight were a repeat.
+std::vector<std::array<double, 3>> quartiles_of(const Survey& survey);
+/// The square root of the summed variances of a column's features.
+double spread_of(const ColumnSpan& column, const Survey& survey);
+/// Sets the model's offsets and scales, from its scaling, categories, column weights and target.
+void choose_scales(Model& model, const Survey& survey);
 
 /// The positions of the rows that a start needs. A given codebook needs none, and gets a few for the remarks' sake.
 std::vector<std::int64_t> rows_for_start(Start start, std::int64_t rows, std::int64_t features, std::int64_t nodes,

@@ -32,4 +32,12 @@ template <class T> std::vector<T> gathered(const Team& team, std::vector<T> item
     return items;
 }
 
+/// Gives every rank the item of rank 0.
+template <class T> T broadcast(const Team& team, T item) {
+    if (team.size == 1) return item;
+    std::vector<std::uint8_t> bytes = team.rank == 0 ? nlohmann::json::to_cbor(item) : std::vector<std::uint8_t>();
+    bytes.resize(summed<std::size_t>(team, {bytes.size()})[0]);
+    return nlohmann::json::from_cbor(summed(team, std::move(bytes))).get<T>();
+}
+
 } // namespace tx::som::detail
