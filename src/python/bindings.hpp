@@ -62,6 +62,7 @@ void bind_kernels(nb::module_& module);
 void bind_linalg(nb::module_& module);
 void bind_libraries(nb::module_& module);
 void bind_som(nb::module_& module);
+void bind_tables(nb::module_& module);
 
 } // namespace tx::python
 

@@ -90,4 +90,5 @@ NB_MODULE(_core, module) {
     tx::python::bind_linalg(module);
     tx::python::bind_libraries(module);
     tx::python::bind_som(module);
+    tx::python::bind_tables(module);
 }

@@ -34,6 +34,7 @@ from ._kernels import GlslFunction, GlslReducer, Kernel
 from ._kernels import compile as compile
 from ._manipulation import *  # noqa: F403
 from ._numpy import *  # noqa: F403
+from ._reading import read_table
 from ._reductions import *  # noqa: F403
 from ._sorting import *  # noqa: F403
 from ._statistics import *  # noqa: F403
@@ -47,7 +48,8 @@ newaxis = None
 # `compile` and the libraries beside linalg are left out, so that `from texelate import *` hides neither Python's
 # `compile` and `signal` nor a program's own `image`.
 __all__ = [
-    "SOM", "Array", "Context", "DeviceInfo", "GlslFunction", "GlslReducer", "Kernel", "Picture", "Report", "asarray",
+    "SOM", "SOMClassifier", "SOMImputer", "SOMRegressor", "read_table",
+    "Array", "Context", "DeviceInfo", "GlslFunction", "GlslReducer", "Kernel", "Picture", "Report", "asarray",
     "bool", "complex64", "complex128", "default_context", "devices", "e", "evaluate", "explain", "explain_shaders",
     "float32", "float64", "inf", "int8", "int16", "int32", "int64", "linalg", "matmul", "nan", "newaxis", "pi",
     "set_default_context", "uint8", "uint16", "uint32", "uint64",
@@ -64,15 +66,16 @@ __all__ += _statistics.__all__
 __all__ += _type_info.__all__
 
 if _TYPE_CHECKING:
+    from ._predictors import SOMClassifier, SOMImputer, SOMRegressor
     from ._som import SOM
 else:
-    # The estimator imports scikit-learn, which takes a second that users of arrays should not pay.
-    def __getattr__(name: str) -> type:
-        if name != "SOM":
+    # The estimators import scikit-learn, which takes a second that users of arrays should not pay.
+    def __getattr__(name: str) -> object:
+        if name not in ("SOM", "SOMClassifier", "SOMImputer", "SOMRegressor"):
             raise AttributeError(f"module 'texelate' has no attribute {name!r}")
-        from ._som import SOM
+        from . import _predictors, _som
 
-        return SOM
+        return getattr(_som if name == "SOM" else _predictors, name)
 
     def __dir__() -> list[str]:
         return [*__all__, "compile", "fft", "image", "ndimage", "signal", "__version__"]

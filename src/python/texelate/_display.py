@@ -67,14 +67,16 @@ class ProgressBar:
 
 @dataclass(frozen=True)
 class Picture:
-    """A PNG picture, which a notebook shows."""
+    """A picture as PNG, which a notebook shows, and as SVG."""
 
     name: str
     png: bytes = field(repr=False)
+    svg: str = field(default="", repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the PNG file. A name that promises another format, such as "u.svg", is a ValueError."""
-        _save(path, self.png, "a picture", (".png",))
+        """Writes SVG if the name ends in .svg, and else PNG. One that promises another format is a ValueError."""
+        vector = bool(self.svg) and Path(path).suffix.lower() == ".svg"
+        _save(path, self.svg.encode() if vector else self.png, "a picture", (".svg",) if vector else (".png",))
 
     def _repr_png_(self) -> bytes:
         return self.png

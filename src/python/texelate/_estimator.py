@@ -26,16 +26,24 @@ class _Estimator:
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
+class _Role:
+    """Stands in for a mixin that only tells scikit-learn what kind of estimator a class is."""
+
+
 Estimator = _Estimator
+Transformer = _Role
+Classifier = _Role
+Regressor = _Role
 NotFittedError = _NotFittedError
+ConversionWarning = UserWarning
 
 if not TYPE_CHECKING:
     try:
-        from sklearn.base import BaseEstimator, TransformerMixin
+        from sklearn.base import BaseEstimator as Estimator  # noqa: F401
+        from sklearn.base import ClassifierMixin as Classifier  # noqa: F401
+        from sklearn.base import RegressorMixin as Regressor  # noqa: F401
+        from sklearn.base import TransformerMixin as Transformer  # noqa: F401
+        from sklearn.exceptions import DataConversionWarning as ConversionWarning  # noqa: F401
         from sklearn.exceptions import NotFittedError  # noqa: F401
     except ImportError:
         pass
-    else:
-
-        class Estimator(TransformerMixin, BaseEstimator):
-            pass

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from ._errors import ArgumentError, DTypeError, ShapeError
 
+# A column of text: a number for each row, and the text for each number.
+Coded = tuple[NDArray[np.int32], list[str]]
+
 # The share of a column's standard deviation from which rounding is worth a note.
 _NOTED_LOSS = 1e-3
 
@@ -26,15 +29,20 @@ def names_of(table: Any) -> list[str]:
     return names
 
 
+def is_frame(table: Any) -> bool:
+    return hasattr(table, "iloc") and hasattr(table, "columns")
+
+
 def rows_of(table: Any) -> NDArray[np.float32]:
     """A table as a row-major matrix, with NaN for each missing value."""
     if hasattr(table, "tocsr"):
         raise DTypeError("sparse data is not supported; pass X.toarray()")
-    if hasattr(table, "iloc") and hasattr(table, "columns"):
+    if is_frame(table):
         for name, dtype in table.dtypes.items():
             if dtype.kind not in "biuf":
                 raise DTypeError(
-                    f"column {name!r} holds {dtype}, not numbers; drop it, or pass it as y to label the map"
+                    f"column {name!r} holds {dtype}, not numbers; drop it, list it in categorical= or parse=, or pass "
+                    "it as y to label the map"
                 )
         table = table.to_numpy(np.float32, na_value=np.nan)
     values = np.asarray(np.ma.filled(table.astype(np.float32), np.nan) if np.ma.isMaskedArray(table) else table)
@@ -53,7 +61,7 @@ def rows_of(table: Any) -> NDArray[np.float32]:
 
 def lost_digits(table: Any, names: list[str]) -> list[str]:
     """A note on the columns of a valid table that float32 rounds by much beside their spread, such as time stamps."""
-    frame = hasattr(table, "iloc") and hasattr(table, "columns")
+    frame = is_frame(table)
     cells: Any = table.iloc if frame else table if np.ma.isMaskedArray(table) else np.asarray(table)
     if not frame and np.can_cast(cells.dtype, np.float32):
         return []
@@ -96,26 +104,29 @@ def weights_of(given: Any, count: int) -> NDArray[np.float32]:
     return np.ascontiguousarray(np.broadcast_to(weights, count))
 
 
-def labels_of(given: Any, count: int) -> tuple[NDArray[np.int32], list[str]]:
-    """A number for each row's label, and the labels as text. A target of measurements or of many columns gives none."""
-    none: tuple[NDArray[np.int32], list[str]] = np.empty(0, np.int32), []
+def labels_of(given: Any) -> Coded | None:
+    """Labels for the pictures. A target of measurements or of many columns gives none."""
     values = np.asarray(given)
     if np.ma.is_masked(given):
         values = np.where(given.mask, np.array(None), values) if values.dtype.kind != "f" else given.filled(np.nan)
-    if values.ndim == 0 or values.size != len(values):
-        return none
-    if len(values) != count:
-        raise ShapeError(f"y has {len(values)} labels, but X has {count} rows")
-    values = values.reshape(-1)
-    if values.dtype.kind == "f" and np.any(values % 1 > 0):
-        return none
+    if values.ndim == 0 or values.size != len(values) or (values.dtype.kind == "f" and np.any(values % 1 > 0)):
+        return None
+    return coded(values.reshape(-1))
+
+
+def coded(column: Any) -> Coded:
+    """A column as text, which is empty for a missing value."""
+    if hasattr(column, "cat"):
+        words = ["", *map(label_text, column.cat.categories)]
+        return column.cat.codes.to_numpy(np.int32) + 1, words
+    values = np.asarray(column)
     if values.dtype.kind == "O":
-        values = np.array([_label(value) for value in values])
+        values = np.array([label_text(value) for value in values])
     distinct, codes = np.unique(values, return_inverse=True)
-    return codes.astype(np.int32), [_label(value) for value in distinct.tolist()]
+    return codes.astype(np.int32), [label_text(value) for value in distinct]
 
 
-def _label(value: Any) -> str:
+def label_text(value: Any) -> str:
     """A label as text, which is empty for a missing one."""
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
