@@ -37,12 +37,14 @@ AnyArray general_pass(const AnyArray& x, const fourier::Pass& pass) {
 AnyArray by_passes(AnyArray x, bool backward, double scale) {
     const std::int64_t length = x.shape()[1];
     for (std::int64_t done = 1; done < length;) {
-        const std::int64_t tuned = fourier::best_radix(x, done);
-        const auto divides = [&](std::int64_t radix) { return length / done % radix == 0; };
-        const std::int64_t radix = tuned > 0 ? tuned : *std::ranges::find_if(radices, divides);
-        const fourier::Pass pass{done, radix, backward, done == 1 ? scale : 1};
-        x = tuned > 0 ? fourier::run(x, pass) : general_pass(x, pass);
-        done *= radix;
+        fourier::Pass pass{done, 0, backward, done == 1 ? scale : 1};
+        if (std::optional<AnyArray> tuned = fourier::tuned_pass(x, pass)) {
+            x = std::move(*tuned);
+        } else {
+            pass.radix = *std::ranges::find_if(radices, [&](std::int64_t radix) { return length / done % radix == 0; });
+            x = general_pass(x, pass);
+        }
+        done *= pass.radix;
     }
     return x;
 }

@@ -95,9 +95,11 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
             gl_.Uniform4uiv(program.location(name), static_cast<GLsizei>(vectors.size()), vectors[0].data());
     };
     set_vectors("arguments", pass.arguments);
+    gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
+    // A program keeps its uniforms, and a remembered plan comes with the same launch again.
+    if (std::exchange(program.last_launch, pass.launch).lock().get() == pass.launch.get()) return;
     for (const auto& [name, vectors] : pass.launch->vectors) set_vectors(name, vectors);
     for (const auto& [name, word] : pass.launch->uniforms) gl_.Uniform1ui(program.location(name), word);
-    gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
 }
 
 template <class Run>

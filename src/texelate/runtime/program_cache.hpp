@@ -26,6 +26,8 @@ public:
     const std::array<GLint, 3>& group_size() const { return group_size_; }
 
     std::int64_t last_used = 0;
+    /// The launch whose uniforms it has.
+    std::weak_ptr<const kernel::Launch> last_launch;
 
 private:
     const gl::Api& gl_;

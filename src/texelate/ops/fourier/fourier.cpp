@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 
@@ -55,8 +56,8 @@ Layout layout_of(const AnyArray& x, std::int64_t radix, bool whole_lines) {
     return layout;
 }
 
-/// The width of the texture that holds x, or will.
-std::int64_t width_of(const AnyArray& x) {
+/// The width that x's texture has or was asked to have, or 0.
+std::int64_t wanted_width(const AnyArray& x) {
     std::int64_t wanted = 0;
     x.engine()->inspect([&] {
         const graph::Node* node = x.node().get();
@@ -65,15 +66,13 @@ std::int64_t width_of(const AnyArray& x) {
         const auto* launch = node->as<graph::LaunchPtr>();
         wanted = !node->pages.empty() ? node->pages[0]->width : launch != nullptr ? (*launch)->width : 0;
     });
-    return detail::target_of(x).new_page(x.dtype(), x.size(), wanted)->width;
+    return wanted;
 }
 
-} // namespace
-
+/// The radix to take next, or 0 if there is none.
 std::int64_t best_radix(const AnyArray& x, std::int64_t done) {
     const plan::Target& target = detail::target_of(x);
     const std::int64_t length = x.shape()[1], run = done * x.shape()[2];
-    if (!target.compute || x.dtype() != DType::complex64 || !plan::is_large(target, 16 * x.size())) return 0;
     // A group writes whole texels, either down its columns or across them.
     if (run > 1 && run % 4 != 0) return 0;
     std::int64_t smooth = 1;
@@ -93,7 +92,7 @@ std::int64_t best_radix(const AnyArray& x, std::int64_t done) {
     return best;
 }
 
-AnyArray run(const AnyArray& x, const Pass& pass) {
+graph::LaunchPtr launch_for(const AnyArray& x, const Pass& pass, std::int64_t width) {
     const std::int64_t beside = x.shape()[2], source_run = x.shape()[1] / pass.radix * beside;
     const bool whole_lines = source_run == 1, by_texels = whole_lines || source_run % 4 == 0;
     const Layout layout = layout_of(x, pass.radix, whole_lines);
@@ -117,22 +116,43 @@ AnyArray run(const AnyArray& x, const Pass& pass) {
     kernel.uniform("unit_bits", bits(std::numbers::pi / 2 / static_cast<double>(pass.done)));
 
     // Reading across needs one width on both sides. A tile of whole lines is written as two rows.
-    kernel.launch.width = whole_lines ? ceil_div(pass.radix * layout.columns, 8) : width_of(x);
+    kernel.launch.width = whole_lines ? ceil_div(pass.radix * layout.columns, 8)
+                                      : detail::target_of(x).new_page(x.dtype(), x.size(), width)->width;
     const std::int64_t pitch = 4 * kernel.launch.width;
     const bool banded = source_run > pitch && pitch >= layout.columns && layout.columns >= 8;
     kernel.define(banded ? "STACKED 2u" : "STACKED 1u").uniform("pitch", pitch);
     kernel.uniform("banded_tiles", banded ? columns / (8 * pitch) * (8 * pitch / layout.columns) : 0);
 
     // A group that takes several tiles hides its fetches, but there must be enough groups to fill a large GPU.
-    // Other radices than powers of two lose by it.
+    // Other radices than powers of two lose by it, and so do other counts of tiles, which straddle the bands.
     const std::int64_t fill = detail::target_of(x).limits.large_work >> 12;
-    const std::int64_t each =
-        std::clamp<std::int64_t>(x.size() / std::max<std::int64_t>(2 * fill, 1), 1, whole_lines ? 4 : 8);
+    const auto each = static_cast<std::int64_t>(std::bit_floor(std::clamp<std::uint64_t>(
+        x.size() / std::max<std::int64_t>(whole_lines ? 2 * fill : fill, 1), 1, whole_lines ? 4 : 16)));
     const bool several = each > 1 && is_power_of_two(pass.radix);
     kernel.define("SEVERAL", several).uniform("tiles", tiles).uniform("tiles_each", each);
     kernel.launch.groups = several ? ceil_div(tiles, each) : tiles;
     kernel.launch.work = 200 * x.size();
-    return detail::beside(x, kernel.build()[0], x.shape());
+    return kernel::share(std::move(kernel.launch));
+}
+
+} // namespace
+
+std::optional<AnyArray> tuned_pass(const AnyArray& x, Pass& pass) {
+    const plan::Target& target = detail::target_of(x);
+    if (!target.compute || x.dtype() != DType::complex64 || !plan::is_large(target, 16 * x.size())) return {};
+    // Laying a pass out takes as long as a short one runs, so each thread remembers those that it has met.
+    thread_local std::map<std::array<std::int64_t, 10>, std::pair<std::int64_t, graph::LaunchPtr>> known;
+    if (known.size() > 256) known.clear();
+    const Limits& limits = target.limits;
+    const std::int64_t width = wanted_width(x);
+    auto& [radix, launch] = known[{x.shape()[0], x.shape()[1], x.shape()[2], pass.done, pass.backward,
+                                   std::bit_cast<std::int64_t>(pass.scale), width, limits.shared_bytes,
+                                   limits.texture_side, limits.large_work}];
+    if (!launch) radix = best_radix(x, pass.done);
+    if (pass.radix = radix; radix == 0) return {};
+    if (!launch) launch = launch_for(x, pass, width);
+    const graph::NodePtr maker = graph::make(launch, x.dtype(), {x.size()}, {x.node()});
+    return detail::beside(x, graph::outputs(maker, launch->outputs)[0], x.shape());
 }
 
 } // namespace tx::fourier

@@ -14,9 +14,7 @@ struct Pass {
     double scale;
 };
 
-/// The radix that run() would take next, or 0 if it can take none.
-std::int64_t best_radix(const AnyArray& x, std::int64_t done);
-
-AnyArray run(const AnyArray& x, const Pass& pass);
+/// Chooses the pass's radix and takes it; or returns nothing if no radix suits this body.
+std::optional<AnyArray> tuned_pass(const AnyArray& x, Pass& pass);
 
 } // namespace tx::fourier
