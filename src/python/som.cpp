@@ -136,16 +136,11 @@ void describe_steps(const som::Model& model, nb::dict& parts) {
 }
 
 void describe_findings(const som::Model& model, nb::dict& parts) {
-    std::vector<double> means;
-    std::vector<std::int64_t> sizes;
-    for (const som::ClusterProfile& profile : som::cluster_profiles(model)) {
-        means.insert(means.end(), profile.means.begin(), profile.means.end());
-        sizes.push_back(profile.rows);
-    }
+    std::vector<std::int64_t> sizes(std::ranges::max(model.clusters) + 1);
+    for (std::size_t node = 0; node < model.hits.size(); ++node) sizes[model.clusters[node]] += model.hits[node];
     nb::dict scores;
     for (const som::ClusterScore& score : model.cluster_scores)
         scores[nb::int_(score.clusters)] = std::pair(score.davies_bouldin, score.explained);
-    parts["profiles"] = to_numpy(means);
     parts["sizes"] = to_numpy(sizes);
     parts["scores"] = scores;
     parts["has_distances"] = !model.distances.empty();
@@ -202,6 +197,12 @@ void bind_som(nb::module_& module) {
         return as_bytes(released([&] { return picture(self, name); }));
     });
     def(model, "picture_svg", &som::picture_svg);
+    model.def("profiles", [](const som::Model& self) {
+        std::vector<double> means;
+        for (const som::ClusterProfile& profile : som::cluster_profiles(self))
+            means.insert(means.end(), profile.means.begin(), profile.means.end());
+        return to_numpy(means);
+    });
     model.def("misfit_note", &som::misfit_note);
     model.def("serialize", [](const som::Model& self) { return as_bytes(serialize(self)); });
     model.def("map", [](const som::Model& self, const Context& gpu, NumpyRows& rows) {

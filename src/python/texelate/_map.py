@@ -60,6 +60,12 @@ class MapEstimator(Estimator):
     transforms: str | Mapping[Key, str] | None = None
     column_weights: Mapping[Key, float] | None = None
 
+    @property
+    def cluster_profiles_(self) -> NDArray[np.float64]:
+        """The (clusters, features) means of each cluster's rows, in the data's own units."""
+        means: NDArray[np.float64] = self._fitted().profiles()
+        return means.reshape(-1, len(self.features_))
+
     def predict_clusters(self, X: Any) -> NDArray[np.int32]:
         """The cluster of each row's node, or -1 for a row with no known value."""
         bmus = self._place(X).bmus
@@ -194,7 +200,6 @@ class MapEstimator(Estimator):
         self.history_: NDArray[np.float64] = parts["history"]
         self.train_seconds_: float = parts["train_seconds"]
         self.notes_: list[str] = parts["notes"]
-        self.cluster_profiles_: NDArray[np.float64] = parts["profiles"].reshape(len(parts["sizes"]), -1)
         self.cluster_sizes_: NDArray[np.int64] = parts["sizes"]
         self.cluster_scores_: dict[int, tuple[float, float]] = parts["scores"]
         self._has_distances: bool = parts["has_distances"]

@@ -20,9 +20,9 @@ int wanted_clusters(const Model& model) {
 
 } // namespace
 
-ClusterChoice::ClusterChoice(const Model& model, std::vector<float> points, Metric metric)
-    : points_(std::move(points)), metric_(metric), width_(points_.size() / model.hits.size()),
-      count_(wanted_clusters(model)), searches_(model.options.max_clusters == 0), best_(model.hits.size()) {
+ClusterChoice::ClusterChoice(const Model& model, Metric metric)
+    : metric_(metric), width_(padded_width(std::ssize(model.features))), count_(wanted_clusters(model)),
+      searches_(model.options.max_clusters == 0), best_(model.hits.size()) {
     // One cluster for each node would score best of all, and say nothing.
     const int nodes = model.grid().nodes(), usual = std::max({2, static_cast<int>(std::sqrt(nodes)), nodes / 8});
     most_ = std::min(std::max(count_, searches_ ? std::min(usual, 100) : model.options.max_clusters), nodes);
@@ -31,7 +31,6 @@ ClusterChoice::ClusterChoice(const Model& model, std::vector<float> points, Metr
     if (hits.empty()) hits.assign(model.hits.begin(), model.hits.end());
     const double mean_hits = std::accumulate(hits.begin(), hits.end(), 0.0) / nodes;
     for (const double rows : hits) weights_.push_back(static_cast<float>((rows > 0 ? rows / mean_hits : 0) + 0.01));
-    total_squares_ = squares(fit(best_, 1).second);
 }
 
 bool ClusterChoice::wants(int clusters) const {
@@ -53,52 +52,32 @@ double ClusterChoice::distance(const float* a, const float* b) const {
     return metric_ == Metric::euclidean ? std::sqrt(total) : total;
 }
 
-double ClusterChoice::squares(const std::vector<float>& distances) const {
-    double total = 0;
-    for (std::size_t i = 0; i < distances.size(); ++i) total += 1.0 * weights_[i] * distances[i] * distances[i];
-    return total;
-}
-
-std::pair<std::vector<float>, std::vector<float>> ClusterChoice::fit(const std::vector<std::int32_t>& members,
-                                                                     int clusters) const {
-    std::vector<double> sums(clusters * width_), weight(clusters);
-    for (std::size_t node = 0; node < members.size(); ++node) {
-        weight[members[node]] += weights_[node];
-        for (std::size_t i = 0; i < width_; ++i)
-            sums[members[node] * width_ + i] += 1.0 * weights_[node] * points_[node * width_ + i];
-    }
-    std::vector<float> centres(sums.size()), distances(members.size());
-    for (std::size_t i = 0; i < sums.size(); ++i) centres[i] = static_cast<float>(sums[i] / weight.at(i / width_));
-    for (std::size_t node = 0; node < members.size(); ++node)
-        distances[node] = static_cast<float>(distance(&points_[node * width_], &centres[members[node] * width_]));
-    return {centres, distances};
-}
-
-void ClusterChoice::offer(const std::vector<std::int32_t>& members, int clusters) {
-    const auto [centres, distances] = fit(members, clusters);
-    offer(members, centres, distances);
-}
-
 // The Davies-Bouldin index is the mean, over the clusters, of the worst ratio of two clusters' scatter to the distance
 // between their centres.
 void ClusterChoice::offer(const std::vector<std::int32_t>& members, const std::vector<float>& centres,
                           const std::vector<float>& distances) {
     const int clusters = static_cast<int>(centres.size() / width_);
     std::vector<double> scatter(clusters), weight(clusters), worst(clusters);
+    double within = 0;
     for (std::size_t i = 0; i < members.size(); ++i) {
         if (members[i] < 0) continue;
         scatter[members[i]] += 1.0 * distances[i] * weights_[i];
         weight[members[i]] += weights_[i];
+        within += 1.0 * distances[i] * distances[i] * weights_[i];
     }
+    // Squares about the mean are the sum over the pairs, divided by the weight.
+    const double total_weight = std::accumulate(weight.begin(), weight.end(), 0.0);
+    double between = 0;
     for (int a = 0; a < clusters; ++a) {
         for (int b = 0; b < a; ++b) {
             const double apart = distance(&centres[a * width_], &centres[b * width_]);
+            between += weight[a] * weight[b] / total_weight * apart * apart;
             const double ratio = apart > 0 ? (scatter[a] / weight[a] + scatter[b] / weight[b]) / apart : 0;
             worst[a] = std::max(worst[a], ratio), worst[b] = std::max(worst[b], ratio);
         }
     }
     const double index = std::accumulate(worst.begin(), worst.end(), 0.0) / clusters;
-    const double explained = total_squares_ > 0 ? 1 - squares(distances) / total_squares_ : 1;
+    const double explained = within > 0 ? between / (between + within) : 1;
     // An empty cluster has no scatter.
     const bool scored = std::ranges::min(weight) > 0 && std::isfinite(index + explained);
     if (scored) scores_.push_back({clusters, index, explained});
@@ -142,8 +121,7 @@ void group_nodes(Net& map, Model& model) {
     const bool spherical = map.metric == Metric::cosine;
     const Array<float> points = spherical ? directions(map.nodes) : map.nodes;
     const ClusterMethod method = model.options.cluster_method;
-    ClusterChoice choice(model, points.to_vector(),
-                         spherical || method == ClusterMethod::ward ? Metric::euclidean : map.metric);
+    ClusterChoice choice(model, spherical || method == ClusterMethod::ward ? Metric::euclidean : map.metric);
     method == ClusterMethod::kmeans ? group_by_kmeans(map, points, choice)
                                     : group_by_linkage(map, points, model.hits, method, choice);
     choice.finish(model);
@@ -158,8 +136,11 @@ void cluster(const Context& gpu, Model& model, const Control& control) {
     detail::check_clustering(gpu, model.options);
     detail::Net net = detail::net_of(gpu, model);
     net.poll = control.poll;
-    Model grouped{
-        .options = model.options, .hits = model.hits, .labels = model.labels, .node_weights = model.node_weights};
+    Model grouped{.options = model.options,
+                  .features = model.features,
+                  .hits = model.hits,
+                  .labels = model.labels,
+                  .node_weights = model.node_weights};
     detail::group_nodes(net, grouped); // A run that is stopped leaves the model as it was.
     model.clusters = std::move(grouped.clusters);
     model.cluster_scores = std::move(grouped.cluster_scores);

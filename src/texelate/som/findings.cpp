@@ -63,20 +63,23 @@ void NodeMeans::add(const Block& block, const Array<std::int32_t>& bmus) {
 void NodeMeans::finish(Model& model, const Team& team) {
     const std::size_t features = net_.features, width = padded_width(net_.features), stride = net_.sums_width();
     const Array<float> total = std::move(sums_).total();
-    const std::vector<float> sums =
+    std::vector<float> sums =
         summed(team, total.has_value() ? total.to_vector() : std::vector<float>(net_.grid.nodes() * stride));
-    model.means = model.codebook;
+    std::vector<float> scales(features, 1);
+    for (std::size_t i = 0; i < features && !net_.transformer.changes(); ++i) scales[i] = model.scales[i] * net_.unit;
+    // The means take the sums' place, as on a wide map fresh memory would cost more than the arithmetic.
     for (std::size_t node = 0; node < model.hits.size(); ++node) {
+        const float* const weights = &sums[node * stride + width];
+        if (net_.gaps) model.known.insert(model.known.end(), weights, weights + features);
         for (std::size_t i = 0; i < features; ++i) {
-            const float weight = sums[node * stride + width + (net_.gaps ? i : 0)];
-            const double scale = net_.transformer.changes() ? 1 : 1.0 * model.scales[i] * net_.unit;
-            float& mean = model.means[node * features + i];
-            if (const auto moved = static_cast<float>(mean + scale * sums[node * stride + i] / weight);
-                std::isfinite(moved))
-                mean = std::abs(moved) < 1e-6f * std::abs(mean) ? 0 : moved; // That much is left of a 0 by rounding.
-            if (net_.gaps) model.known.push_back(weight);
+            const float own = model.codebook[node * features + i];
+            const float mean = own + scales[i] * (sums[node * stride + i] / weights[net_.gaps ? i : 0]);
+            // Rounding may leave a millionth of the node's value of a mean of 0.
+            sums[node * features + i] = !std::isfinite(mean) ? own : std::abs(mean) < 1e-6f * std::abs(own) ? 0 : mean;
         }
     }
+    sums.resize(model.codebook.size());
+    model.means = std::move(sums);
 }
 
 void DistanceCounts::add(const DistanceBin& bin) {

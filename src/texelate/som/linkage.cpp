@@ -78,6 +78,23 @@ std::vector<std::int32_t> cut_after(std::span<const Merge> merges, int count) {
     return members;
 }
 
+/// Offers such clusters of the padded points, with their means as centres.
+void offer_with_means(ClusterChoice& choice, const std::vector<float>& points, const std::vector<std::int32_t>& members,
+                      int clusters) {
+    const std::size_t width = points.size() / members.size();
+    std::vector<double> sums(clusters * width), weight(clusters);
+    for (std::size_t node = 0; node < members.size(); ++node) {
+        const double own = choice.weights()[node];
+        weight[members[node]] += own;
+        for (std::size_t i = 0; i < width; ++i) sums[members[node] * width + i] += own * points[node * width + i];
+    }
+    std::vector<float> centres(sums.size()), distances(members.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) centres[i] = static_cast<float>(sums[i] / weight.at(i / width));
+    for (std::size_t node = 0; node < members.size(); ++node)
+        distances[node] = static_cast<float>(choice.distance(&points[node * width], &centres[members[node] * width]));
+    choice.offer(members, centres, distances);
+}
+
 } // namespace
 
 void group_by_linkage(Net& map, const Array<float>& points, const std::vector<std::int64_t>& hits, ClusterMethod method,
@@ -111,6 +128,7 @@ void group_by_linkage(Net& map, const Array<float>& points, const std::vector<st
     }
     if (!ward) among = path_distances(map, map.gpu.upload(among, {count, count})).to_vector();
     const std::vector<Merge> merges = agglomerate(std::move(among), std::move(weights), ward);
+    const std::vector<float> on_host = points.to_vector();
     // Nodes at one place stay together.
     for (int clusters = 2; clusters <= std::min(choice.most(), count) && merges[count - clusters].height > 0;
          ++clusters) {
@@ -118,7 +136,7 @@ void group_by_linkage(Net& map, const Array<float>& points, const std::vector<st
         const std::vector<std::int32_t> cut = cut_after(std::span(merges).first(count - clusters), count);
         std::vector<std::int32_t> members(hits.size());
         std::ranges::transform(nearest, members.begin(), [&](std::ptrdiff_t place) { return cut[place]; });
-        choice.offer(members, clusters);
+        offer_with_means(choice, on_host, members, clusters);
     }
 }
 

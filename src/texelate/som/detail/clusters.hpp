@@ -11,8 +11,8 @@ inline constexpr int max_linked_nodes = 4096;
 /// Takes groupings into 2, 3 and more clusters in turn, scores them, and keeps the one that the options ask for.
 class ClusterChoice {
 public:
-    /// `points` are the padded nodes, and `metric` is how they are compared.
-    ClusterChoice(const Model& model, std::vector<float> points, Metric metric);
+    /// `metric` is how the nodes are compared.
+    ClusterChoice(const Model& model, Metric metric);
 
     const std::vector<float>& weights() const { return weights_; }
     /// The most clusters to score, and whether so many are worth it where each costs much.
@@ -23,23 +23,18 @@ public:
     /// Takes each node's cluster, the clusters' padded centres, and each node's distance from its own.
     void offer(const std::vector<std::int32_t>& members, const std::vector<float>& centres,
                const std::vector<float>& distances);
-    /// The same where the centres are the clusters' means.
-    void offer(const std::vector<std::int32_t>& members, int clusters);
+    /// The distance between two padded rows.
+    double distance(const float* a, const float* b) const;
     /// Sets the model's clusters and their scores.
     void finish(Model& model);
 
 private:
-    /// The centres and the distances of such clusters.
-    std::pair<std::vector<float>, std::vector<float>> fit(const std::vector<std::int32_t>& members, int clusters) const;
-    double squares(const std::vector<float>& distances) const;
-    double distance(const float* a, const float* b) const;
-
-    std::vector<float> points_, weights_;
+    std::vector<float> weights_;
     Metric metric_;
     std::size_t width_;
     int count_, most_;
     bool searches_;
-    double total_squares_ = 0, least_ = INFINITY;
+    double least_ = INFINITY;
     int best_count_ = 1;
     std::vector<std::int32_t> best_;
     std::vector<ClusterScore> scores_;
