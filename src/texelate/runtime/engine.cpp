@@ -57,6 +57,7 @@ struct Engine::Trace {
     Trace(const Trace&) = delete;
     /// The nodes become lazy again, as the pages that they were given never get textures.
     ~Trace() {
+        const std::lock_guard lock(engine.graph_mutex_);
         for (auto& [node, inputs] : changed) node->pages.clear(), node->inputs = std::move(inputs);
         engine.trace_ = nullptr;
     }
@@ -270,9 +271,8 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
             const auto recorded = [](const kernel::PagePtr& page) { return !page->texture; };
             if (trace_ && std::ranges::any_of(step.pages, recorded))
                 trace_->changed.emplace_back(step.node, step.node->inputs);
-            step.node->pages = std::move(step.pages);
-            step.node->inputs.clear();
-            step.node->backlog = 0;
+            const std::lock_guard lock(graph_mutex_);
+            step.node->pages = std::move(step.pages), step.node->inputs.clear(), step.node->backlog = 0;
         }
         step = {};
     }
@@ -410,10 +410,9 @@ bool Engine::evaluated(const graph::Node& node) {
 }
 
 void Engine::inspect(const std::function<void()>& look) {
-    kept([&] {
-        const auto lock = locked();
-        look();
-    });
+    gl::check_process();
+    const std::lock_guard lock(graph_mutex_);
+    look();
 }
 
 graph::NodePtr Engine::wrap(unsigned texture) {

@@ -98,6 +98,8 @@ private:
     void run_timed(plan::Pass&& pass);
 
     std::recursive_timed_mutex mutex_;
+    /// Also held while a node's pages and inputs change, so that inspect() need not take the context from its keeper.
+    std::mutex graph_mutex_;
     /// The number of the thread that entered last, and the calls of leave() that other threads have made since.
     std::atomic<std::uint64_t> holder_ = 0;
     std::atomic<int> stray_leaves_ = 0;
