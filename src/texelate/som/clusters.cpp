@@ -38,7 +38,7 @@ bool ClusterChoice::wants(int clusters) const {
     // still being parted, each further cluster takes much of the variance that is left.
     const auto left = [&](std::size_t back) { return 1 - scores_[scores_.size() - back].explained; };
     const bool parting = scores_.size() >= 3 && left(1) < 0.75 * left(3);
-    return clusters <= most_ && (!searches_ || clusters <= std::max(8, count_ > 0 ? count_ + 2 : best_count_ + 4) ||
+    return clusters <= most_ && (!searches_ || clusters <= std::max(8, count_ > 0 ? count_ + 2 : best_count_ + 3) ||
                                  (parting && count_ == 0));
 }
 

@@ -15,10 +15,10 @@ constexpr std::size_t most_bins = 4096, most_odd_rows = 20;
 bool is_odder(const OddRow& a, const OddRow& b) { return std::tie(b.distance, a.row) < std::tie(a.distance, b.row); }
 
 /// The columns in which a scaled row differs most from its node: at most three, and none that adds little.
-std::vector<OddRow::Reason> reasons_for(const Model& model, std::span<const float> scaled, int node, double unit) {
-    const std::vector<Transform> transforms = transforms_of(model);
+std::vector<OddRow::Reason> reasons_for(const Model& model, const std::vector<ColumnSpan>& columns,
+                                        const std::vector<Transform>& transforms, std::span<const float> scaled,
+                                        int node, double unit) {
     const std::span<const float> usual = node_values(model, node);
-    const std::vector<ColumnSpan> columns = columns_of(model);
     std::vector<float> values(usual.size());
     std::vector<std::pair<double, const ColumnSpan*>> gaps;
     for (const ColumnSpan& column : columns) {
@@ -28,13 +28,13 @@ std::vector<OddRow::Reason> reasons_for(const Model& model, std::span<const floa
             const double value = scaled[i] * unit * model.scales[i] + origin;
             // What rounding has left of a 0 would show as a tiny number.
             values[i] = static_cast<float>(transforms[i].undo(std::abs(value) < 1e-6 * std::abs(origin) ? 0 : value));
-            gap = std::hypot(gap, (value - transforms[i].apply(usual[i])) / model.scales[i]);
+            gap += std::pow((value - transforms[i].apply(usual[i])) / model.scales[i], 2);
         }
         if (gap > 0) gaps.emplace_back(-gap, &column);
     }
-    std::ranges::sort(gaps);
+    std::ranges::partial_sort(gaps, gaps.begin() + std::min<std::ptrdiff_t>(std::ssize(gaps), 3));
     std::vector<OddRow::Reason> reasons;
-    for (std::size_t k = 0; k < std::min<std::size_t>(gaps.size(), 3) && gaps[k].first <= gaps[0].first / 3; ++k) {
+    for (std::size_t k = 0; k < std::min<std::size_t>(gaps.size(), 3) && gaps[k].first <= gaps[0].first / 9; ++k) {
         const ColumnSpan& column = *gaps[k].second;
         OddRow::Reason reason{std::string(column.name)};
         for (int digits = 4; digits <= 7 && reason.value == reason.usual; digits += 3)
@@ -84,8 +84,9 @@ void NodeMeans::finish(Model& model, const Team& team) {
 
 void DistanceCounts::add(const DistanceBin& bin) {
     const auto key = [&](const DistanceBin& of) { return std::bit_cast<std::uint32_t>(of.lowest) >> shift_; };
-    std::size_t place = key(bin) * 0x9E37'79B9U >> 18;
-    while (bins_[place].rows > 0 && key(bins_[place]) != key(bin)) place = (place + 1) & (bins_.size() - 1);
+    // Neighbouring bins get neighbouring places, so once they are wide nearly every row finds its own at the first try.
+    std::size_t place = (key(bin) + (key(bin) >> 14) * 0x9E37U) & (bins_.size() - 1);
+    while (bins_[place].rows > 0 && key(bins_[place]) != key(bin)) place = (place + 7919) & (bins_.size() - 1);
     if (DistanceBin& own = bins_[place]; own.rows > 0) {
         own = {std::min(own.lowest, bin.lowest), std::max(own.highest, bin.highest), own.rows + bin.rows};
         return;
@@ -115,23 +116,27 @@ void DistanceCounts::finish(Model& model, const Team& team) {
 
 void OddRows::add(const Net& net, const Model& model, const Array<float>& values, const Placed& rows,
                   std::int64_t first, std::span<const float> weights, std::span<const std::string> ids) {
+    const auto threshold = [&] { return rows_.size() < most_odd_rows ? 0 : rows_.back().distance; };
+    float least = threshold();
     for (std::size_t i = 0; i < rows.bmus.size(); ++i) {
-        const float least = rows_.size() < most_odd_rows ? 0 : rows_.back().distance;
         if (!(rows.distances[i] > least) || (!weights.empty() && weights[i] == 0)) continue;
         const OddRow row{first + static_cast<std::int64_t>(i), ids.empty() ? "" : ids[i], rows.bmus[i],
                          rows.distances[i]};
         rows_.insert(std::ranges::upper_bound(rows_, row, is_odder), row);
         rows_.resize(std::min(rows_.size(), most_odd_rows));
+        least = threshold();
     }
     std::vector<std::int32_t> places;
     for (const OddRow& row : rows_)
         if (row.row >= first) places.push_back(static_cast<std::int32_t>(row.row - first));
     if (places.empty()) return;
     const std::vector<float> scaled = take(values, net.gpu.upload(places), {0, Bounds::clip}).to_vector();
+    const std::vector<ColumnSpan> columns = columns_of(model);
+    const std::vector<Transform> transforms = transforms_of(model);
     std::span<const float> rest = scaled;
     for (OddRow& row : rows_) {
         if (row.row < first) continue;
-        row.reasons = reasons_for(model, rest, row.node, net.unit);
+        row.reasons = reasons_for(model, columns, transforms, rest, row.node, net.unit);
         rest = rest.subspan(values.shape()[1]);
     }
 }
