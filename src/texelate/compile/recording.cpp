@@ -82,6 +82,7 @@ struct Planner::Graph {
     static constexpr std::size_t most_nodes = 1024;
 
     explicit Graph(const Nodes& roots) {
+        outline.reserve(64), actions.reserve(8), bindings.nodes.reserve(16), bindings.pages.reserve(8);
         for (const NodePtr& root : roots) refer(root);
         for (std::size_t i = 0; i < bindings.nodes.size() && i <= most_nodes; ++i) describe(*bindings.nodes[i]);
         for (const std::int64_t number : outline) hash = mixed(hash, number);
@@ -119,6 +120,7 @@ struct Planner::Graph {
         } else if (const auto* launch = node.as<graph::LaunchPtr>()) {
             hash = mixed(hash, of_text((*launch)->body ? (*launch)->body->snippet->source : (*launch)->file));
             for (const auto& uniform : (*launch)->uniforms) hash = mixed(hash, uniform.second);
+            for (const std::string& define : (*launch)->defines) hash = mixed(hash, of_text(define));
             for (const auto& reducer : (*launch)->reducers) refer(reducer->function);
             refer((*launch)->function);
         }

@@ -276,6 +276,7 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
         }
         step = {};
     }
+    if (!Keeper::is_this_thread()) parts_->executor.flush(); // The keeper flushes unless a call follows at once.
     return std::move(plan.results);
 }
 
@@ -451,7 +452,7 @@ void Engine::synchronize() {
     kept([&] {
         const Call call(*this);
         parts_->executor.drain();
-        if (idle_after_ != work_given(counters_)) platform_->api().Finish(); // Even then it would take 10 us.
+        if (idle_after_ != work_given(counters_)) parts_->executor.finish(); // Even then it would take 10 us.
         check("a pass", true);
     });
 }

@@ -35,6 +35,7 @@ Executor::Executor(const gl::Api& gl, gl::Framebuffer& framebuffer, TexturePool&
 }
 
 void Executor::submit(plan::Pass&& pass) {
+    flush();
     for (const kernel::PagePtr& page : pass.outputs)
         if (!page->texture) pool_.allocate(*page);
     constexpr std::size_t most_waiting = 4096;
@@ -54,11 +55,21 @@ void Executor::drain(bool only_linked) {
             Program& program = programs_.get(pass.shader);
             if (only_linked && program.linking()) return;
             run(pass, program);
+            flush();
         } catch (...) {
             for (const kernel::PagePtr& page : pass.outputs) page->failure = std::current_exception();
         }
         waiting_bytes_ -= bytes_written(pass);
     }
+}
+
+void Executor::flush() {
+    if (std::exchange(flush_due_, false)) gl_.Flush();
+}
+
+void Executor::finish() {
+    flush_due_ = false;
+    gl_.Finish();
 }
 
 void Executor::run(const plan::Pass& pass, Program& program) {
@@ -72,8 +83,7 @@ void Executor::run(const plan::Pass& pass, Program& program) {
         submit();
     }
     if (gl_.racy) gl_.Finish();
-    // Drivers hold passes back until they have many. A large one may as well run while the host prepares the next.
-    if (counters_.bytes_read - read_before >= 4 << 20) gl_.Flush();
+    flush_due_ = counters_.bytes_read - read_before >= 4 << 20;
     counters_.bytes_written += bytes_written(pass);
     ++counters_.passes;
 }

@@ -21,6 +21,11 @@ public:
     void prepare(const plan::Pass& pass) { programs_.get(pass.shader); }
     /// Runs the passes that wait. One that fails leaves its error in its outputs.
     void drain(bool only_linked = false);
+    /// Drivers hold passes back until they have many. If a large one is among those, this sends them, so that it runs
+    /// while the host prepares the next. Waiting for the GPU sends them too, and sooner than both calls would.
+    void flush();
+    /// Waits until the GPU has run every pass that it was given.
+    void finish();
     bool idle() const { return waiting_.empty(); }
 
 private:
@@ -47,6 +52,7 @@ private:
     std::deque<plan::Pass> waiting_;
     /// The bytes that they write, and so keep from the pool.
     std::int64_t waiting_bytes_ = 0;
+    bool flush_due_ = false;
 };
 
 } // namespace tx::runtime

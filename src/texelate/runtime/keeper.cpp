@@ -22,6 +22,7 @@ constexpr std::chrono::milliseconds patience{2};
 
 /// Whether this thread is within a call, which may hold the context.
 thread_local bool calling = false;
+thread_local bool serving = false;
 
 } // namespace
 
@@ -32,7 +33,7 @@ struct Keeper::State {
     bool move(Phase from, Phase to) { return phase.compare_exchange_strong(from, to); }
 
     void serve() {
-        calling = true;
+        calling = serving = true;
         for (phase.wait(Phase::asleep); phase != Phase::closed; phase.wait(Phase::asleep)) {
             if (phase != Phase::given) continue;
             bool holding = false;
@@ -116,6 +117,8 @@ void Keeper::run(const std::function<void()>& call) {
     }
     call();
 }
+
+bool Keeper::is_this_thread() { return serving; }
 
 void Keeper::dismiss() { state_->streak = 0; }
 

@@ -21,6 +21,8 @@ public:
 
     /// Runs a call and throws what it throws: on the thread if that is free and calls are frequent, or else here.
     void run(const std::function<void()>& call);
+    /// Whether the caller is some keeper's thread.
+    static bool is_this_thread();
     /// Asks the thread to let go after its present call, as another wants the context.
     void dismiss();
     /// The same, unless this thread is within run(). So the thread never takes over just to be dismissed by a scope.
