@@ -86,15 +86,26 @@ void share_tile(vec2 factors) {
     }
 }
 
+#ifdef READS_DOWN
+// A tile of whole lines is about two rows of the texture, wherever in a row it starts. The threads go along a pair of
+// rows, four to a square, and each writes the tile's texel that falls on its place there, or a pair of rows later.
+const uint WIDTH = 1u << findMSB(TEXELS - 1u);
+void store_tile(uvec2 corner, vec2 factors) {
+    uint first = corner.x * RADIX / 4u;
+    for (uint lap = 0u; lap < (2u * WIDTH + THREADS - 1u) / THREADS; ++lap) {
+        uint place = gl_LocalInvocationIndex + lap * THREADS;
+        uint own = (place / 2u % 2u * WIDTH + place / 4u * 2u + place % 2u - first) % (2u * WIDTH);
+        vec2 four[4];
+        for (uint i = 0u; i < 4u; ++i) four[i] = values[slot_down(4u * min(own, TEXELS - 1u), i)] * factors;
+        if (place < 2u * WIDTH && own < TEXELS && first + own < output_texels) write0(first + own, four);
+    }
+}
+#else
 void store_tile(uvec2 corner, vec2 factors) {
     for (uint lap = 0u; lap < LAPS; ++lap) {
         uint n = element_of(lap);
         vec2 four[4];
 #ifdef WRITES_DOWN
-#ifdef READS_DOWN
-        // The tile is two rows of the texture, and four neighbouring threads write a square of it.
-        if ((SIZE & (SIZE - 1u)) == 0u) n = (n >> 4 << 3 | (n & 4u)) + (n >> 3 & 1u) * SIZE / 2u;
-#endif
         for (uint i = 0u; i < 4u; ++i) four[i] = values[slot_down(n, i)] * factors;
         if (index_down(corner, n) / 4u < output_texels) write0(index_down(corner, n) / 4u, four);
 #else
@@ -103,6 +114,7 @@ void store_tile(uvec2 corner, vec2 factors) {
 #endif
     }
 }
+#endif
 
 void transform_tile(uvec2 corner) {
     uint thread = gl_LocalInvocationIndex, column = thread % COLUMNS;
