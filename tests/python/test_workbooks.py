@@ -58,6 +58,8 @@ def test_sheets_go_by_name_or_position(tmp_path):
     assert columns(path, sheet="second") == columns(path, sheet="3") == {"b": [2]}
     with pytest.raises(tx.FileError, match="no sheet 'Third'; the sheets are 'Sheet', 'First', 'Second'"):
         tx.read_table(path, sheet="Third")
+    with pytest.raises(tx.FileError, match="read the sheet 'Sheet' of 'Sheet', 'Data'; --sheet chooses another"):
+        tx.read_table(save(path, [["A cover"]], Data=[["a"], [1]]))
 
 
 @pytest.mark.parametrize("mac", [False, True])

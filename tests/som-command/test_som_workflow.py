@@ -180,6 +180,8 @@ def test_a_table_of_categories_alone(tmp_path):
     (tmp_path / "t.csv").write_text("a,b\n" + "é,1\nE\u0301. ,1.0\ny,2\n" * 5, "utf-8")
     result = answer("train", tmp_path / "t.csv", "--out", tmp_path / "m", "--categorical", "a", "--categorical", "b")
     assert len(result["feature_names"]) == 4
+    only = answer("train", tmp_path / "t.csv", "--out", tmp_path / "only", "--categorical", "a", "--column", "a")
+    assert len(only["feature_names"]) == 2
     assert adjusted_rand_score([0, 0, 1] * 5, placed(tmp_path / "m", tmp_path / "t.csv", "--keep-columns")["bmu"]) == 1
 
 

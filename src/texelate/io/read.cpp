@@ -48,6 +48,13 @@ std::unique_ptr<TileSource> detail::open_input(const Input& input, const ReadOpt
     const Format format = table.sheet ? Format::csv : text_format(lines, options);
     for (std::int64_t i = 0; i < options.skip_footer.value_or(0) && lines.end() > 0; ++i)
         lines.end_at(lines.last_line().second);
+    if (table.sheet && !table.sheet->note.empty()) {
+        try {
+            return open_csv(lines, options);
+        } catch (const FileError& error) { // The first sheet is often a cover.
+            throw FileError(concat(error.what(), " (", table.sheet->note.substr(input.about().size()), ')'));
+        }
+    }
     switch (format) {
     case Format::libsvm: return open_libsvm(lines, options);
     case Format::lrn: return open_lrn(lines, options);

@@ -127,9 +127,8 @@ void choose_target(Model& model, const Place& place, const Tally& tally) {
     }
     if (options.label.empty()) options.label = place.name;
     if (guessed)
-        model.notes.push_back(concat("the target has only ", tally.size(),
-                                     " whole numbers, which are taken as classes; ", "give --numeric ",
-                                     shown(place.name), " to predict a number"));
+        model.notes.push_back(concat("the target holds only a few whole numbers, which are taken as classes; ",
+                                     "give --numeric ", shown(place.name), " to predict a number"));
 }
 
 class EncodedSource final : public io::TileSource {

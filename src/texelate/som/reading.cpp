@@ -151,8 +151,11 @@ void choose_roles(const Input& input, io::ReadOptions& read, Options& options) {
     }
     // A list of the columns to train on may well name these too.
     const auto is_text = [&](const std::string& name) { return lists(text, name); };
-    if (!std::ranges::all_of(read.columns, is_text)) std::erase_if(read.columns, is_text);
+    const bool only_text = std::erase_if(read.columns, is_text) > 0 && read.columns.empty();
     read.text.insert(read.text.end(), text.begin(), text.end());
+    if (!only_text) return;
+    const Source rest = open_input(input, read);
+    read.ignore.insert(read.ignore.end(), rest->header().names.begin(), rest->header().names.end());
 }
 
 /// The features among some columns, by the names that they have in the rows. A position may be another column's in the
