@@ -89,8 +89,8 @@ void share_tile(vec2 factors) {
 #ifdef READS_DOWN
 // A tile of whole lines is about two rows of the texture, wherever in a row it starts. The threads go along a pair of
 // rows, four to a square, and each writes the tile's texel that falls on its place there, or a pair of rows later.
-const uint WIDTH = 1u << findMSB(TEXELS - 1u);
 void store_tile(uvec2 corner, vec2 factors) {
+    const uint WIDTH = 1u << findMSB(TEXELS - 1u);
     uint first = corner.x * RADIX / 4u;
     for (uint lap = 0u; lap < (2u * WIDTH + THREADS - 1u) / THREADS; ++lap) {
         uint place = gl_LocalInvocationIndex + lap * THREADS;
