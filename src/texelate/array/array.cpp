@@ -39,6 +39,9 @@ Context AnyArray::context() const {
 
 void AnyArray::read_bytes(void* out) const { engine_for("read", {*this}).download(node(), out); }
 
+void detail::collect(std::vector<AnyArray>& list, const AnyArray& x) { list.push_back(x); }
+void detail::collect(std::vector<AnyArray>& list, const Int64Array& x) { list.insert(list.end(), {x.low(), x.high()}); }
+
 std::int64_t Int64Array::item() const {
     dynamic::expect_size("item", shape(), 1);
     return to_vector()[0];

@@ -189,8 +189,8 @@ private:
 inline std::ostream& operator<<(std::ostream& out, const Int64Array& x) { return out << x.whole(); }
 
 namespace detail {
-inline void collect(std::vector<AnyArray>& list, const AnyArray& x) { list.push_back(x); }
-inline void collect(std::vector<AnyArray>& list, const Int64Array& x) { list.insert(list.end(), {x.low(), x.high()}); }
+void collect(std::vector<AnyArray>& list, const AnyArray& x);
+void collect(std::vector<AnyArray>& list, const Int64Array& x);
 template <class... Arrays> std::vector<AnyArray> collected(const Arrays&... arrays) {
     std::vector<AnyArray> list;
     (collect(list, arrays), ...);

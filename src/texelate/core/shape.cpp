@@ -44,6 +44,9 @@ std::string to_text(const Shape& shape) {
     return concat('(', detail::joined(shape, ", "), shape.rank() == 1 ? ",)" : ")");
 }
 
+Axes::Axes(std::initializer_list<Index> axes) : axes_(Shape(axes).lengths()) {}
+Axes::Axes(const std::vector<int>& axes) : axes_(std::vector<std::int64_t>(axes.begin(), axes.end())) {}
+
 std::vector<int> Axes::resolve(std::string_view operation, int rank) const {
     std::vector<int> result;
     if (!axes_) {

@@ -53,8 +53,8 @@ class Axes {
 public:
     Axes() = default;
     Axes(std::integral auto axis) : axes_(std::vector<std::int64_t>{static_cast<std::int64_t>(axis)}) {}
-    Axes(std::initializer_list<Index> axes) : axes_(Shape(axes).lengths()) {}
-    Axes(const std::vector<int>& axes) : axes_(std::vector<std::int64_t>(axes.begin(), axes.end())) {}
+    Axes(std::initializer_list<Index> axes);
+    Axes(const std::vector<int>& axes);
 
     /// Whether no axis was named.
     bool all() const { return !axes_; }
