@@ -89,7 +89,7 @@ Figure heat_maps(const Heading& heading, const Mosaic& mosaic, const std::vector
             const double value = values.at(cell);
             return std::isfinite(value) ? sequential(layers[i].share(value, low, high)) : blank;
         });
-        fit.draw_borders(figure, paper);
+        fit.draw_borders(figure, category(3)); // Red, which the scale lacks.
         if (high < low) continue;
         const int left = x + fit.width + 14;
         for (int row = 0; row < bar; ++row)
