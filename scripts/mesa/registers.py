@@ -113,7 +113,8 @@ def main() -> int:
 
     kernels: dict[str, list[Path]] = defaultdict(list)
     for shader in sorted(arguments.folder.iterdir(), key=lambda file: (-file.stat().st_size, file.name)):
-        kernels[kernel_of(shader)].append(shader)
+        if "imageLoad" not in shader.read_text():  # Only llvmpipe gets that form.
+            kernels[kernel_of(shader)].append(shader)
     chosen = [shader for shaders in kernels.values() for shader in shaders[: None if arguments.all else LARGEST]]
     cores = min(os.cpu_count() or 1, len(chosen))
     with ThreadPoolExecutor() as pool:

@@ -189,6 +189,45 @@ TEST_CASE("a lost context is reported") {
     check_throws<tx::ContextLostError>([&] { x.item(); }, "reset");
     check_throws<tx::ContextLostError>([&] { context.upload({1.f}); }, "lost");
     check_equal(gpu().upload({1.f}) + 1, {2});
+
+    // After a reset no texture can be made, however much memory is free.
+    const tx::Context full = tx::Context::headless();
+    full.inject(tx::Fault::context_lost);
+    full.inject(tx::Fault::out_of_memory, 2);
+    check_throws<tx::ContextLostError>([&] { (tx::ones(full, {3}) + 1).evaluate(); }, "the making of a texture");
+}
+
+TEST_CASE("a single result is right however many others were made before it is read") {
+    const auto x = gpu().upload({1.f, 2.f, 3.f, 4.f, 5.f});
+    std::vector<tx::Array<float>> sums;
+    for (int i = 0; i < 600; ++i) {
+        sums.push_back(tx::sum(x * (i - 300.25f)).evaluate());
+        if (i % 7 == 0) CHECK(sums.back().item() == 15 * (i - 300.25f));
+    }
+    for (int i = 0; i < 600; ++i) CHECK(sums[i].item() == 15 * (i - 300.25f));
+
+    const auto least = tx::min(x), greatest = tx::max(x);
+    const tx::Int64Array place = tx::argmax(x);
+    tx::evaluate(least, greatest, place);
+    CHECK(std::tuple(least.item(), greatest.item(), place.item()) == std::tuple(1.f, 5.f, std::int64_t{4}));
+    auto changed = tx::sum(x, {.keepdims = true}).evaluate();
+    changed.assign({{0, 1}}, gpu().upload({7.f}));
+    CHECK(changed.item() == 7);
+}
+
+TEST_CASE("a long pass reads its pages as a short one does") {
+    tx::Limits limits = options().limits;
+    limits.large_work = 1 << 10; // On llvmpipe every draw then loads images.
+    const tx::Context eager = limited(limits);
+    const std::vector<float> values = {1.5f, -0.0f, inf, nan, -3e38f};
+    const auto bits = [&](const tx::Context& context) {
+        const auto x = context.upload(values);
+        const auto chosen = context.upload({true, false, true, true, false});
+        const auto wide = context.upload_as<std::int64_t>(std::vector<std::int64_t>{1LL << 40, -1, 2, 3, 4});
+        const auto results = tx::where(chosen, x, (wide - context.upload({1, 2, 3, 4, 5})).astype<float>()).to_vector();
+        return std::string(reinterpret_cast<const char*>(results.data()), sizeof(float) * results.size());
+    };
+    CHECK(bits(eager) == bits(gpu()));
 }
 
 } // namespace test

@@ -67,7 +67,7 @@ LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, s
 LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length) {
     constexpr std::int64_t tile_width = 16;
     constexpr std::int64_t tile_rows = 64;
-    constexpr std::int64_t most_groups = 512; // They fill a large GPU, and all run at once there.
+    constexpr std::int64_t most_groups = 528; // Four for each core of an H100, where they all run at once.
     static_assert(128 * (most_groups + 1) <= scratch_bytes, "a padded state takes up to 128 bytes");
     const std::int64_t texels = length / 4;
     const bool one_group = length <= 32768;
@@ -79,6 +79,7 @@ LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t 
     kernel.states("items", items, Access::texels).uniform("texels", texels).uniform("tail", length % 4);
     kernel.uniform("width_bits", bits_of(width)).uniform("tiles", ceil_div(texels, width * tile_rows) * across);
     kernel.uniform("groups", groups).launch.groups = groups;
+    kernel.launch.posts = true;
     return kernel;
 }
 

@@ -277,11 +277,16 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     }
     for (const auto& reducer : launch->reducers) shader.functions.push_back(program(reducer->function, Span::one));
     shader.functions.push_back(program(launch->function, Span::one));
-    for (const Sampler& sampler : pass.samplers)
+    for (const Sampler& sampler : pass.samplers) {
+        if (sampler.page && sampler.page->picture) shader.pictures |= 1u << shader.samplers.size();
         shader.samplers.push_back(sampler.page ? std::optional(sampler.page->dtype) : std::nullopt);
+    }
+    pass.work = std::max(pass.work, launch->work);
     shader.arguments = pass.arguments.size();
     if (target.caps_loops) shader.watched = looping_snippet(shader);
-    shader.samples_pages = target.caps_loops; // Both are traits of llvmpipe.
+    if (target.caps_loops) shader.reader = Shader::Reader::texture_lod; // Both are traits of llvmpipe.
+    if (target.loads_images && !shader.compute && pass.work >= target.limits.large_work >> 10)
+        shader.reader = Shader::Reader::image_load;
     shader.doubles = uses_doubles(shader);
     shader.hash = hash_of(shader);
     pass.shader = kernel::share(std::move(shader));
@@ -289,7 +294,7 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
         for (int plane = 0; plane < traits(dtype).planes; ++plane)
             pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
                                                     : target.new_page(dtype, size, launch->width));
-    if (target.caps_loops && !pass.shader->compute && !launch->pictures && std::max(pass.work, launch->work) >= 1 << 22)
+    if (target.caps_loops && !pass.shader->compute && !launch->pictures && pass.work >= 1 << 22)
         for (const kernel::PagePtr& output : pass.outputs) spread_over_cores(*output, target.limits);
     for (std::size_t i = 0; i < launch->sizes.size(); ++i) {
         kernel::Page& output = *pass.outputs[i];
@@ -298,7 +303,7 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
     }
     pass.rows = {0, pass.outputs[0]->rows};
     // A GPU for games runs doubles at a 64th of the speed of floats.
-    pass.work = std::max(pass.work, launch->work) * (pass.shader->doubles ? 64 : 1);
+    if (pass.shader->doubles) pass.work *= 64;
     return pass;
 }
 

@@ -55,13 +55,14 @@ struct Shader {
     std::vector<Program> texels{};
     /// The traced function of each reducer, and then the launch's own; empty where there is none.
     std::vector<Program> functions{};
-    /// The type of each sampler's page, or nothing for a texture of the host.
+    /// The type of each sampler's page, or nothing for a texture of the host; and a bit for each that is a picture.
     std::vector<std::optional<DType>> samplers{};
+    std::uint32_t pictures = 0;
     std::size_t arguments = 0;
     /// A user's GLSL in it whose loops the driver might cut short, or null.
     kernel::Shared<kernel::Snippet> watched{};
-    /// Whether pages are read by textureLod, and not by texelFetch.
-    bool samples_pages = false;
+    /// The GLSL function that reads pages. All give the same bits.
+    enum class Reader { texel_fetch, texture_lod, image_load } reader = Reader::texel_fetch;
     /// Whether any of its arrays is float64 or complex128.
     bool doubles = false;
     std::size_t hash = 0;

@@ -17,6 +17,8 @@ struct Target {
     bool caps_loops = false;
     /// The most bytes that textures can hold: Limits::memory_bytes, or less if the machine has less.
     std::int64_t capacity = INT64_MAX;
+    /// Whether a long draw should read its pages as images.
+    bool loads_images = false;
 
     /// The elements in a full page.
     std::int64_t page() const { return limits.page_elements(); }

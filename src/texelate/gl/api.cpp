@@ -28,6 +28,23 @@ Api::Api(const std::function<void*(const char*)>& load) : GladGLContext{} {
 }
 #endif
 
+void Api::expect_alive(std::string_view doing) const {
+    const auto reset_status = VERSION_4_5 ? GetGraphicsResetStatus : GetGraphicsResetStatusARB;
+    lost = lost || (reset_status && reset_status() != GL_NO_ERROR);
+    if (lost)
+        throw ContextLostError(concat("the driver reset the OpenGL context during ", doing, "; make a new Context"));
+}
+
+void* Api::map_new(GLenum target, GLsizeiptr bytes, GLbitfield access, const void* contents) const {
+    const GLbitfield flags = access | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    BufferStorage(target, bytes, contents, flags | GL_CLIENT_STORAGE_BIT);
+    void* const memory = MapBufferRange(target, 0, bytes, flags);
+    BindBuffer(target, 0);
+    if (memory) return memory;
+    expect_alive("a transfer");
+    throw OutOfMemoryError("out of memory for the buffers that carry data to and from the GPU");
+}
+
 Object::Object(const Api& gl, Kind kind, GLenum shader_type) : gl_(&gl), kind_(kind) {
     switch (kind) {
     case Kind::texture: gl.GenTextures(1, &id_); break;

@@ -4,6 +4,7 @@
 #include <glad/gl.h>
 
 #include <functional>
+#include <string_view>
 #include <utility>
 
 namespace tx::gl {
@@ -26,6 +27,16 @@ struct Api : GladGLContext {
         for (int i = 0; i < 16 && GetError() != GL_NO_ERROR;) ++i;
     }
 
+    /// Throws a ContextLostError if the driver has reset the context. Any call may then fail, and seem to have another
+    /// cause, so this goes before the error that names that one.
+    void expect_alive(std::string_view doing) const;
+
+    /// Whether a buffer can stay mapped while the GPU uses it.
+    bool maps_for_good() const { return VERSION_4_4 || ARB_buffer_storage; }
+    /// Gives the buffer at a binding point its storage in the host's memory, and maps it for good; throws an
+    /// OutOfMemoryError if it cannot.
+    void* map_new(GLenum target, GLsizeiptr bytes, GLbitfield access, const void* contents = nullptr) const;
+
     /// Whether this is WebGL2, which has only a part of the functions and the state.
     bool webgl_only = false;
     /// Whether fragment shaders are written in GLSL ES 3.00: on WebGL2, or for tests with TEXELATE_GLSL=es.
@@ -37,6 +48,12 @@ struct Api : GladGLContext {
     bool racy = false;
     /// Whether a texture gets a spare row if its height would be a power of two; see compiles_for_heights().
     bool odd_heights = false;
+    /// Whether a draw is cut to size by the scissor test, and not by the viewport; see splits_clipped_triangles().
+    bool scissors = false;
+    /// Whether the context is the engine's own, so that nobody else changes its state.
+    bool owned = false;
+    /// Set once the driver is known to have reset the context.
+    mutable bool lost = false;
     /// Set when the context cannot be made current any more. Its objects are then left for the driver to free.
     bool abandoned = false;
 

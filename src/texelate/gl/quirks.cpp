@@ -11,6 +11,8 @@
 namespace tx::gl {
 namespace {
 
+constexpr std::string_view nvidia = "NVIDIA Corporation";
+
 bool named(const DeviceInfo& device, std::initializer_list<std::string_view> names) {
     return std::any_of(names.begin(), names.end(),
                        [&](std::string_view name) { return device.renderer.find(name) != std::string::npos; });
@@ -20,13 +22,16 @@ bool named(const DeviceInfo& device, std::initializer_list<std::string_view> nam
 /// so no watchdog cuts a long pass short.
 bool has_cut_down_graphics(const DeviceInfo& device) { return named(device, {"H100", "H200"}); }
 
+/// Itself, and not beneath another driver.
+bool is_llvmpipe(const DeviceInfo& device) { return device.renderer.starts_with("llvmpipe"); }
+
 bool is_intel(const DeviceInfo& device) { return named(device, {"Intel"}); }
 
 } // namespace
 
 // The binary holds the program's assembly as text.
 bool rounds_indexed_doubles(const Api& gl, GLuint program) {
-    if (std::string_view(reinterpret_cast<const char*>(gl.GetString(GL_VENDOR))) != "NVIDIA Corporation") return false;
+    if (reinterpret_cast<const char*>(gl.GetString(GL_VENDOR)) != nvidia) return false;
     GLint length = 0;
     GLenum format = 0;
     gl.GetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &length);
@@ -73,6 +78,17 @@ Backend preferred_backend(const DeviceInfo& device) {
 bool caps_loops(const DeviceInfo& device) { return named(device, {"llvmpipe", "LLVMPIPE"}); }
 
 bool compiles_for_heights(const DeviceInfo& device) { return named(device, {"llvmpipe"}); }
+
+// llvmpipe samples a float texture by calling a function, and saves its registers round each call. A load is inlined,
+// and so takes half the time. A host's image units would have to be restored.
+bool prefers_images(const Api& gl, const DeviceInfo& device) {
+    return is_llvmpipe(device) && gl.VERSION_4_2 && gl.owned && !gl.es_shaders &&
+           gl.integer(GL_MAX_FRAGMENT_IMAGE_UNIFORMS) >= texture_units;
+}
+
+bool splits_clipped_triangles(const DeviceInfo& device) { return is_llvmpipe(device); }
+
+bool delivers_unfenced(const DeviceInfo& device) { return device.vendor == nvidia || is_llvmpipe(device); }
 
 // NVIDIA's driver 580 crashes if two contexts start its threads at once. A software renderer compiles as it draws.
 std::shared_ptr<void> start_compiler_threads(const Api& gl, const DeviceInfo& device) {

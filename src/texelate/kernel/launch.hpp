@@ -24,6 +24,8 @@ struct Page {
     std::shared_ptr<void> texture{};
     /// Why the texture was never filled, if its pass had to wait and then failed.
     std::exception_ptr failure{};
+    /// If its pass also sent its only element to the runtime's mailbox, the number of that letter.
+    std::uint64_t letter = 0;
 
     std::int64_t texels() const { return (elements + 3) / 4; }
 };
@@ -90,6 +92,8 @@ struct Form {
     /// Whether the outputs are pictures, of exactly the launch's width. A compute shader scatters single elements to
     /// them with imageStore(output<i>, ...).
     bool pictures = false;
+    /// Whether a compute shader writes each output once, with a single element, which the host may be waiting for.
+    bool posts = false;
 
     std::string_view name() const { return body ? std::string_view(body->snippet->name) : file; }
     bool operator==(const Form&) const = default;

@@ -80,10 +80,15 @@ private:
     /// Runs the body of a public call that calls nothing of the user's, perhaps on the keeper's thread.
     template <class Body> auto kept(const Body& body);
 
+    /// Copies one page out, from the mailbox if it is there.
+    void download_page(const kernel::Page& page, std::byte* data);
     graph::NodePtr upload_here(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
 
     /// Waits for the lock; throws a ContextError where it may never come.
     std::unique_lock<std::recursive_timed_mutex> locked();
+
+    /// Whether some engine's context is current on this thread.
+    static bool entered();
 
     /// Throws if the driver has lost the context or, in debug mode, reported an error.
     void check(std::string_view doing, bool waited);
@@ -108,7 +113,6 @@ private:
     Engine* outer_ = nullptr;
     bool debug_;
     bool profile_;
-    bool lost_ = false;
     std::optional<std::string> float64_fault_;
     /// It must outlive the platform.
     std::shared_ptr<void> compiler_threads_;

@@ -18,6 +18,18 @@ void bind_host_texture(const gl::Api& gl, const graph::HostTexture& host) {
         throw ArgumentError(concat("the wrapped texture ", host.id, " has changed its size; wrap it again"));
 }
 
+/// Runs the fragment shader on a block of texels.
+void cover(const gl::Api& gl, const Range& columns, const Range& rows) {
+    const std::int64_t scale = gl.scissors ? 2 : 1;
+    gl.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(rows.first),
+                        static_cast<GLfloat>(scale * columns.count), static_cast<GLfloat>(scale * rows.count));
+    if (!gl.scissors) return gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    gl.Scissor(columns.first, rows.first, columns.count, rows.count);
+    gl.Enable(GL_SCISSOR_TEST);
+    gl.DrawArrays(GL_TRIANGLES, 4, 3);
+    gl.Disable(GL_SCISSOR_TEST);
+}
+
 std::int64_t bytes_written(const plan::Pass& pass) {
     const kernel::Page& page = *pass.outputs[0];
     return 4 * std::min(page.elements, 4 * pass.rows.count * page.width) * std::ssize(pass.outputs);
@@ -76,6 +88,7 @@ void Executor::run(const plan::Pass& pass, Program& program) {
     const std::int64_t read_before = counters_.bytes_read;
     program.use();
     bind_inputs(pass, program);
+    address_letters(pass, program);
     const auto submit = [&] { pass.shader->compute ? dispatch(pass, program) : draw(pass); };
     if (pass.shader->watched) {
         watch_loops(gl_, pass, submit);
@@ -91,11 +104,16 @@ void Executor::run(const plan::Pass& pass, Program& program) {
 void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
     for (GLuint unit = 0; unit < pass.samplers.size(); ++unit) {
         const plan::Sampler& sampler = pass.samplers[unit];
+        if (sampler.page) counters_.bytes_read += 4 * sampler.page->elements;
+        if (pass.shader->reader == plan::Shader::Reader::image_load) {
+            const gl::Texture& texture = texture_of(*sampler.page);
+            gl_.BindImageTexture(unit, texture.object.id(), 0, GL_FALSE, 0, GL_READ_ONLY, texture.format.internal);
+            continue;
+        }
         gl_.ActiveTexture(GL_TEXTURE0 + unit);
-        gl_.BindSampler(unit, nearest_.id());
+        if (!gl_.owned) gl_.BindSampler(unit, nearest_.id());
         if (sampler.page) {
             gl_.BindTexture(GL_TEXTURE_2D, texture_of(*sampler.page).object.id());
-            counters_.bytes_read += 4 * sampler.page->elements;
         } else {
             bind_host_texture(gl_, sampler.host);
         }
@@ -110,6 +128,13 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
     if (std::exchange(program.last_launch, pass.launch).lock().get() == pass.launch.get()) return;
     for (const auto& [name, vectors] : pass.launch->vectors) set_vectors(name, vectors);
     for (const auto& [name, word] : pass.launch->uniforms) gl_.Uniform1ui(program.location(name), word);
+}
+
+void Executor::address_letters(const plan::Pass& pass, Program& program) {
+    std::uint64_t letter = pass.launch->posts && mailbox ? mailbox->address(pass.outputs.size()) : 0;
+    if (letter > 0) gl_.Uniform1ui(program.location("first_letter"), static_cast<GLuint>(letter));
+    // A page that is drawn into again loses its letter.
+    for (const kernel::PagePtr& page : pass.outputs) page->letter = letter > 0 ? letter++ : 0;
 }
 
 template <class Run>
@@ -135,16 +160,14 @@ void Executor::draw(const plan::Pass& pass) {
     gl_.BindVertexArray(no_vertices_.id());
     const kernel::Page& output = *pass.outputs[0];
     in_shares(pass, output.width, pass.rows.count, [&](const Range& columns, const Range& rows) {
-        gl_.ViewportIndexedf(0, static_cast<GLfloat>(columns.first), static_cast<GLfloat>(pass.rows.first + rows.first),
-                             static_cast<GLfloat>(columns.count), static_cast<GLfloat>(rows.count));
-        gl_.DrawArrays(GL_TRIANGLES, 0, 3);
+        cover(gl_, columns, {pass.rows.first + rows.first, rows.count});
     });
 }
 
 void Executor::bind_scratch() {
     const bool fresh = scratch_.id() == 0;
     if (fresh) scratch_ = gl::Object(gl_, gl::Kind::buffer);
-    gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, scratch_.id());
+    if (fresh || !gl_.owned) gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, scratch_.id());
     if (!fresh) return;
     const std::vector<std::byte> zeros(plan::scratch_bytes);
     gl_.BufferData(GL_SHADER_STORAGE_BUFFER, std::ssize(zeros), zeros.data(), GL_DYNAMIC_COPY);

@@ -1,6 +1,7 @@
 // Runs passes: as a triangle drawn into a framebuffer, or as a dispatch that writes images.
 #pragma once
 
+#include <texelate/runtime/mailbox.hpp>
 #include <texelate/runtime/program_cache.hpp>
 #include <texelate/runtime/texture_pool.hpp>
 
@@ -28,11 +29,15 @@ public:
     void finish();
     bool idle() const { return waiting_.empty(); }
 
+    /// Null unless single results are to go through it.
+    std::unique_ptr<Mailbox> mailbox;
+
 private:
     void run(const plan::Pass& pass, Program& program);
     void bind_inputs(const plan::Pass& pass, Program& program);
     void draw(const plan::Pass& pass);
     void bind_scratch();
+    void address_letters(const plan::Pass& pass, Program& program);
     void dispatch(const plan::Pass& pass, Program& program);
     /// Calls run(columns, rows) on blocks of a grid of texels or work groups that each do no more than one draw may.
     template <class Run>

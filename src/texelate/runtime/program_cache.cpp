@@ -24,11 +24,12 @@ std::string passed_inputs(const kernel::Body* body) {
 
 /// Throws the log of a shader or a program unless the given status is good.
 template <class Get, class Log>
-void check_log(GLuint id, GLenum status, Get get, Log read_log, const plan::Shader& shader,
+void check_log(const gl::Api& gl, GLuint id, GLenum status, Get get, Log read_log, const plan::Shader& shader,
                const glsl::Source& source) {
     GLint good = GL_FALSE;
     get(id, status, &good);
     if (good) return;
+    gl.expect_alive("the compiling of a shader");
     std::string log(8192, '\0');
     GLsizei length = 0;
     read_log(id, static_cast<GLsizei>(log.size()), &length, log.data());
@@ -56,7 +57,7 @@ Program::Program(const gl::Api& gl, const plan::Shader& shader)
         const auto length = static_cast<GLint>(text.size());
         gl.ShaderSource(part.id(), 1, &data, &length);
         gl.CompileShader(part.id());
-        check_log(part.id(), GL_COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog, shader, source);
+        check_log(gl, part.id(), GL_COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog, shader, source);
         gl.AttachShader(id(), part.id());
     };
     if (!shader.compute)
@@ -75,7 +76,7 @@ bool Program::linking() const {
 
 void Program::use() {
     if (source_) {
-        check_log(id(), GL_LINK_STATUS, gl_.GetProgramiv, gl_.GetProgramInfoLog, shader_, *source_);
+        check_log(gl_, id(), GL_LINK_STATUS, gl_.GetProgramiv, gl_.GetProgramInfoLog, shader_, *source_);
         if (const char* folder = std::getenv("TEXELATE_SHADER_DIR"); folder && *folder)
             save_shader(folder, shader_, source_->text());
         if (shader_.doubles && gl::rounds_indexed_doubles(gl_, id()))

@@ -122,6 +122,7 @@ gl::Texture TexturePool::take(const kernel::Page& page) {
     gl_.Finish(); // Drivers free a texture only when the passes that use it are done.
     texture = create(page);
     if (texture.object.id() != 0) return texture;
+    gl_.expect_alive("the making of a texture");
     throw OutOfMemoryError(
         concat("out of GPU memory: the driver refused ", bytes_text(bytes), ", with ", bytes_text(in_use), " in use"));
 }

@@ -34,17 +34,13 @@ void read_rows(const gl::Api& gl, const kernel::Page& page, int first, int count
 } // namespace
 
 Transfers::Slot::Slot(const gl::Api& gl, GLbitfield access) : buffer(gl, gl::Kind::buffer), fence(gl) {
-    const GLbitfield flags = access | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer.id());
-    gl.BufferStorage(GL_PIXEL_PACK_BUFFER, slot_bytes, nullptr, flags | GL_CLIENT_STORAGE_BIT);
-    memory = static_cast<std::byte*>(gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, slot_bytes, flags));
-    gl.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    if (!memory) throw OutOfMemoryError("out of memory for the buffers that carry data to and from the GPU");
+    memory = static_cast<std::byte*>(gl.map_new(GL_PIXEL_PACK_BUFFER, slot_bytes, access));
 }
 
 Transfers::Transfers(gl::Platform& platform, gl::Framebuffer& framebuffer, TexturePool& pool, bool staged)
     : platform_(platform), gl_(platform.api()), framebuffer_(framebuffer), pool_(pool),
-      staged_(staged && (gl_.VERSION_4_4 || gl_.ARB_buffer_storage)) {}
+      staged_(staged && gl_.maps_for_good()) {}
 
 void Transfers::write_rows(const kernel::Page& page, int first, int count, const std::byte* from) {
     if (gl_.racy) gl_.Finish();

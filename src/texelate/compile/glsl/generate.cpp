@@ -8,27 +8,38 @@
 namespace tx::glsl {
 namespace {
 
+using Reader = plan::Shader::Reader;
+
 /// Bools are stored as unsigned integers.
 DType stored_type(DType dtype) { return dtype == DType::boolean ? DType::uint32 : dtype; }
+
+/// The layout qualifier of an image, with one element in a texel or four.
+std::string image_format(DType dtype, bool picture) {
+    return concat(picture ? "r32" : "rgba32", dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui");
+}
 
 /// What GLSL puts before sampler2D and image2D.
 std::string_view type_letter(DType dtype) { return dtype == DType::float32 ? "" : dtype == DType::int32 ? "i" : "u"; }
 
 void write_samplers(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/index.glsl\"");
-    if (shader.samples_pages) out.line("#define SAMPLE_PAGES");
+    const bool images = shader.reader == Reader::image_load;
+    if (images) out.line("#define texelFetch(page, place, level) imageLoad(page, place)");
+    if (shader.reader == Reader::texture_lod) out.line("#define SAMPLE_PAGES");
     if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
     std::vector<DType> pasted;
     for (std::size_t i = 0; i < shader.samplers.size(); ++i) {
         const std::optional<DType>& page = shader.samplers[i];
         const DType dtype = stored_type(page.value_or(DType::float32));
-        out.line("uniform ", type_letter(dtype), "sampler2D page", i, ';');
+        const std::string type =
+            concat(images ? "readonly " : "", type_letter(dtype), images ? "image2D" : "sampler2D");
+        out.line(images ? concat("layout(", image_format(dtype, shader.pictures >> i & 1), ") ") : "", "uniform ", type,
+                 " page", i, ';');
         if (!page) out.line("#include \"engine/host_texture.glsl\"");
         if (!page || std::find(pasted.begin(), pasted.end(), dtype) != pasted.end()) continue;
         pasted.push_back(dtype);
         out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::texel_name(dtype),
-                 "\n#define SAMPLER ", type_letter(dtype),
-                 "sampler2D\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
+                 "\n#define SAMPLER ", type, "\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
     }
 }
 
@@ -37,10 +48,11 @@ void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, c
     const std::string stored = kernel::texel_name(stored_type(dtype));
     const std::string head = concat("void ", name, "(uint texel, ", kernel::texel_name(dtype), " x) { ");
     if (shader.compute) {
-        const char* format = dtype == DType::float32 ? "f" : dtype == DType::int32 ? "i" : "ui";
-        out.line("layout(binding = ", i, shader.form->pictures ? ", r32" : ", rgba32", format, ") writeonly uniform ",
+        out.line("layout(binding = ", i, ", ", image_format(dtype, shader.form->pictures), ") writeonly uniform ",
                  type_letter(dtype), "image2D output", i, ';');
-        out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); }");
+        const char* word = dtype == DType::float32 ? "floatBitsToUint(x.x)" : "uint(x.x)";
+        out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); ",
+                 shader.form->posts ? concat("post(", i, "u, ", word, "); }") : "}");
     } else {
         out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
         out.line(head, "output", i, " = ", stored, "(x); }");
@@ -49,6 +61,7 @@ void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, c
 
 void write_outputs(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/", shader.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
+    if (shader.form->posts) out.line("#include \"engine/post.comp.glsl\"");
     int texture = 0;
     for (std::size_t i = 0; i < shader.form->outputs.size(); ++i) {
         const TypeTraits& type = traits(shader.form->outputs[i]);
@@ -97,7 +110,9 @@ std::string generate(const plan::Shader& shader) {
     out.line("#include \"", form.file, '"');
     if (!shader.own_main) out.line("#include \"engine/", shader.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
     if (shader.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
-    return concat("#version ", shader.compute ? "430" : "410", " core\n", out.text());
+    return concat("#version ", shader.compute ? "430" : "410", " core\n",
+                  shader.reader == Reader::image_load ? "#extension GL_ARB_shader_image_load_store : require\n" : "",
+                  out.text());
 }
 
 } // namespace tx::glsl
