@@ -2,7 +2,7 @@
 // square in that feature is taken out of the score again. That costs in proportion to the values that are missing.
 // Here the samples are multiplied by -2 and not the nodes, whose squares are needed. Only the first slab is used, as
 // the second holds a bit for each feature that a sample lacks, in a word for each of its texels.
-#include "nearest/slabs.comp.glsl"
+#include "nearest/feed.comp.glsl"
 
 const uint LACKING = 4096u;
 

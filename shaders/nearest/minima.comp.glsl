@@ -1,6 +1,6 @@
 // For each sample, the least squared distance to each block of 64 nodes. A work group takes 128 samples through 1,024
 // nodes, 128 at a time, and a block is the nodes that one thread meets on the way.
-#include "nearest/slabs.comp.glsl"
+#include "nearest/feed.comp.glsl"
 
 // The bits of distances order as they do, with NaN last.
 uvec4 least_with(uvec4 least, mat4 distances) {

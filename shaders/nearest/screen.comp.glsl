@@ -1,6 +1,6 @@
 // The screen on the compute back end. A work group takes 128 samples through one chunk of nodes, 128 at a time.
+#include "nearest/feed.comp.glsl"
 #include "nearest/scores.glsl"
-#include "nearest/slabs.comp.glsl"
 #include "nearest/strands.glsl"
 #ifdef GAPS
 #include "nearest/gaps.comp.glsl"

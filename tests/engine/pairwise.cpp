@@ -34,18 +34,21 @@ TEST_CASE("pairwise products and distances") {
 
 TEST_CASE("a product has the same bits whether its operands are transposed lazily or stored so") {
     tx::Limits limits = options().limits;
-    limits.large_work = 1; // The large tiles.
-    for (const tx::Context& context : {gpu(), limited(limits)}) {
-        const Host a = random_host({2, 37, 132}, 1, -1, 1), b = random_host({2, 37, 67}, 2, -1, 1);
+    limits.large_work = 1; // Tiles of side 64, and of 128 for a long product.
+    const tx::Context tuned = limited(limits);
+    for (const auto& trial : {std::pair{gpu(), 37}, {tuned, 37}, {tuned, 261}}) {
+        const tx::Context& context = trial.first;
+        const int depth = trial.second;
+        const Host a = random_host({2, depth, 132}, 1, -1, 1), b = random_host({2, depth, 67}, 2, -1, 1);
         const auto turned = [&](const Host& x) { return tx::transpose(upload(x, context), {0, 2, 1}); };
         const Host expected = tabulate({2, 132, 67}, [&](const Lengths& i) {
             double total = 0;
-            for (std::int64_t k = 37 * i[0]; k < 37 * i[0] + 37; ++k)
+            for (std::int64_t k = depth * i[0]; k < depth * (i[0] + 1); ++k)
                 total += a.values[k * 132 + i[1]] * b.values[k * 67 + i[2]];
             return total;
         });
         const std::vector<float> stored = tx::pairwise(turned(a).evaluate(), turned(b).evaluate()).to_vector();
-        check_close(stored, expected.values, 0, 1e-5);
+        check_close(stored, expected.values, 0, 2.5e-7 * depth);
         check_close(tx::pairwise(turned(a), turned(b)), stored);
         check_close(tx::pairwise(turned(a).evaluate(), turned(b)), stored);
         const auto same = turned(b), kept = turned(b).evaluate();
@@ -58,6 +61,16 @@ TEST_CASE("an infinite term spoils no other result of a long product") {
     values[5] = inf, values[105] = inf, values[170] = -inf;
     const auto products = tx::pairwise(gpu().upload(values, {3, 100}), tx::ones(gpu(), {1, 100}));
     check_close(products, std::vector<double>{inf, nan, 10}, 1e-6);
+
+    tx::Limits limits = options().limits;
+    limits.large_work = 1; // The large tiles.
+    const tx::Context tuned = limited(limits);
+    values.assign(65 * 267, 0.1f);
+    values[5] = inf, values[267 + 5] = inf, values[267 + 266] = -inf;
+    std::vector<double> expected(65 * 69, 267.0 * 0.1f);
+    std::fill_n(std::fill_n(expected.begin(), 69, inf), 69, nan);
+    const auto ones = tuned.upload(std::vector<float>(69 * 267, 1), {69, 267});
+    check_close(tx::pairwise(tuned.upload(values, {65, 267}), ones), expected, 1e-6);
 }
 
 TEST_CASE("nearest nodes are exact") {
@@ -82,8 +95,8 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
     limits.large_work = 1;
     limits.registers = 128;
     const tx::Context tuned = limited(limits);
-    // Unrolled kernels take 16 features at a time, and fill up the last of 60 or 268 with zeros.
-    for (const std::int64_t depth : {60, 64, 267}) {
+    // The unrolled search takes 16 features at a time and the large product 32, and both fill up the last with zeros.
+    for (const std::int64_t depth : {60, 256, 267}) {
         INFO(depth, " features");
         const Host a = random_host({131, depth}, 1, -1, 1), b = random_host({69, depth}, 2, -1, 1);
         const Host expected = tabulate({131, 69}, [&](const Lengths& i) {
@@ -92,9 +105,9 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
         });
         const auto products = tx::pairwise(upload(a, tuned), upload(b, tuned));
         const std::string text = tx::explain_shaders(products);
-        const bool compute = tuned.backend() == tx::Backend::compute;
-        CHECK((text.find("#define UNROLLED") != std::string::npos) == compute);
-        if (depth <= 64) CHECK((text.find("#define FILL") != std::string::npos) == (compute && depth == 60));
+        const bool large = tuned.backend() == tx::Backend::compute && depth >= 256;
+        if (!paged()) CHECK((text.find("add_slab") != std::string::npos) == large);
+        if (!paged()) CHECK((text.find("#define FILL") != std::string::npos) == (large && depth == 267));
         check_close(products, expected.values, 0, 1e-6 * static_cast<double>(depth));
         check_nearest(a, b, tx::Metric::euclidean, false, tuned);
     }

@@ -11,20 +11,28 @@ std::int64_t tile_count(const PairwiseJob& job, std::int64_t side) {
     return job.batches * ceil_div(job.rows, side) * ceil_div(job.columns, side);
 }
 
-/// Whether whole tiles would be mostly empty, or too few to fill a large GPU twice.
-bool has_small_tiles(const Target& target, const PairwiseJob& job) {
-    return std::min(job.rows, job.columns) <= tile_side / 2 ||
-           tile_count(job, tile_side) < target.limits.large_work >> 24;
+constexpr std::int64_t shortest_piece = 512;
+
+/// The side of the tiles that the job is counted in.
+std::int64_t side_of(const Target& target, const PairwiseJob& job) {
+    if (!target.compute) return 16;
+    // The largest gain a tenth, if they are mostly full and fill a large GPU twice. But they take two slabs at a time,
+    // and their program is slow to compile.
+    const std::int64_t large = target.limits.large_work;
+    if (std::min(job.rows, job.columns) > tile_side / 2 && job.depth >= 256 &&
+        tile_count(job, tile_side) >= large >> 24 && job.batches * job.rows * job.columns * job.depth >= 4 * large)
+        return tile_side;
+    // The smallest are for a job that would leave most of its cores idle.
+    return tile_count(job, 64) * ceil_div(job.depth, shortest_piece) < large >> 26 ? 32 : 64;
 }
 
 std::int64_t piece_depth(const Target& target, const PairwiseJob& job) {
-    const std::int64_t tiles = tile_count(job, !target.compute                ? 16
-                                               : has_small_tiles(target, job) ? tile_side / 2
-                                                                              : tile_side);
-    // A few tiles wait for memory, which more work groups hide.
-    const std::int64_t groups = target.compute && tiles <= 16 ? 1024 : 256;
-    const std::int64_t wanted = std::max<std::int64_t>(job.depth / std::max<std::int64_t>(groups / tiles, 1), 512);
-    return round_up(std::min(wanted, target.limits.loop_iterations / 8), 16);
+    const std::int64_t tiles = tile_count(job, side_of(target, job));
+    // A few tiles wait for memory, which more work groups hide: four on each core of an H100.
+    const std::int64_t groups = target.compute && tiles <= 16 ? 528 : 256;
+    const std::int64_t wanted =
+        std::max(ceil_div(job.depth, std::max<std::int64_t>(groups / tiles, 1)), shortest_piece);
+    return round_up(std::min(wanted, target.limits.loop_iterations / 8), 32);
 }
 
 } // namespace
@@ -49,7 +57,9 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
     const std::int64_t width = round_up(job.columns, 4);
     // A fragment makes a 4 x 4 block, and sends each of its rows to another render target.
     const std::int64_t rows = target.compute ? job.rows : ceil_div(job.rows, 4);
-    LaunchBuilder kernel(target.compute ? "matmul/matrix.comp.glsl" : "matmul/matrix.glsl", matrices * rows * width);
+    const std::int64_t side = side_of(target, job);
+    const char* const tuned = side < tile_side ? "matmul/matrix.comp.glsl" : "matmul/large.comp.glsl";
+    LaunchBuilder kernel(target.compute ? tuned : "matmul/matrix.glsl", matrices * rows * width);
     kernel.stored("left", a, Access::texels).stored("right", b, Access::texels).define(std::string(job.pairing));
     kernel.uniform("rows", job.rows).uniform("columns", job.columns).uniform("depth", job.depth / 4);
     kernel.uniform("pieces", pieces).uniform("piece_depth", piece_depth(target, job) / 4);
@@ -57,15 +67,13 @@ NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a,
     kernel.launch.work = job.batches * job.rows * job.columns * job.depth;
     kernel.launch.width = width / 4;
     if (target.compute) {
-        const bool small = has_small_tiles(target, job), turned = job.turned[0] || job.turned[1];
-        // Small tiles are quick to compile unrolled.
-        if (!small) tune_blocked(target, kernel, job.depth);
-        kernel.define("SMALL_TILES", small).define("UNROLLED", small);
-        kernel.define("FILL", small || (turned && job.features % 4 != 0));
+        kernel.define("SMALLEST", side == 32).define("FILL", side == tile_side && job.features % 32 != 0);
+        kernel.axis("tiles_across", ceil_div(job.columns, side)).axis("tiles_down", ceil_div(job.rows, side));
+        kernel.axis("pieces_deep", pieces);
         kernel.define(job.turned[0] ? "LEFT_TURNED true" : "LEFT_TURNED false");
         kernel.define(job.turned[1] ? "RIGHT_TURNED true" : "RIGHT_TURNED false");
         kernel.uniform("features", job.features);
-        kernel.launch.groups = pieces * tile_count(job, small ? tile_side / 2 : tile_side);
+        kernel.launch.groups = pieces * tile_count(job, side);
     }
     const NodePtr padded = join(target, kernel.build(), matrices * rows);
     return view(target, padded, {{{matrices, padded->size / matrices}, {job.rows, width}, {job.columns, 1}}},
