@@ -7,6 +7,21 @@
 vec4 own_sketch(uint t) { return fetch_sketch(t); }
 float shared_sum(float own) { return own; }
 
+// The nodes to measure, in the order of their bounds.
+const float NONE = 1e30; // Beyond any limit.
+uvec4 due;
+vec4 due_bounds;
+
+// Puts a node in the last place, which must be free, and lets it move up.
+void enqueue(uint node, float bound) {
+    due.w = node, due_bounds.w = bound;
+    for (int i = 2; i >= 0; --i) {
+        bool passes = bound < due_bounds[i];
+        due[i + 1] = passes ? due[i] : due[i + 1], due_bounds[i + 1] = passes ? due_bounds[i] : due_bounds[i + 1];
+        due[i] = passes ? node : due[i], due_bounds[i] = passes ? bound : due_bounds[i];
+    }
+}
+
 void kernel(uint texel) {
     uint row = min(texel, rows - 1u);
     take_row(row, 0u);
@@ -14,19 +29,14 @@ void kernel(uint texel) {
     uvec2 match = before.xy;
     uint fetches = before.z, guess = first_node > 0u ? match.y : guess_of(least_level(0u));
 
-    const float NONE = 1e30; // Beyond any limit.
-    uvec4 due = uvec4(guess);
-    vec4 due_bounds = vec4(first_node > 0u ? NONE : -NONE, NONE, NONE, NONE);
+    due = uvec4(guess);
+    due_bounds = vec4(first_node > 0u ? NONE : -NONE, NONE, NONE, NONE);
     uint octet = first_node / 8u, bits = 0u;
     for (bool ended = false;;) {
-        float limit;
-        for (;;) {
-            limit = limit_of(match);
-            float least = min(min(due_bounds.x, due_bounds.y), min(due_bounds.z, due_bounds.w));
-            if (least > limit) break;
-            for (; due_bounds.x != least; due = due.yzwx) due_bounds = due_bounds.yzwx;
-            due_bounds.x = NONE;
+        float limit = limit_of(match);
+        for (; due_bounds.x <= limit; limit = limit_of(match)) {
             match = better(match, measure(due.x, 0u));
+            due.xyz = due.yzw, due_bounds = vec4(due_bounds.yzw, NONE);
         }
         if (ended) break;
 
@@ -46,7 +56,7 @@ void kernel(uint texel) {
             bool passed = bound <= limit && stage + 1u == stages;
             stage = bound <= limit && !passed ? stage + 1u : 0u;
             fetches += passed ? depth : 0u;
-            if (passed && !trial) due = uvec4(node, due.xyz), due_bounds = vec4(bound, due_bounds.xyz);
+            if (passed && !trial) enqueue(node, bound);
         }
     }
     write_match(texel, match, fetches);

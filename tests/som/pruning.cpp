@@ -32,7 +32,8 @@ std::vector<float> near_subspace(int rows, unsigned seed, float scale = 1, float
 }
 
 /// Checks the best and the second best of every sample against float64, and that of equal nodes the first wins.
-void check_pruned(const std::vector<float>& samples, const std::vector<float>& nodes, const tx::detail::Axes& axes) {
+void check_pruned(const std::vector<float>& samples, const std::vector<float>& nodes,
+                  const tx::detail::SketchAxes& axes) {
     const tx::Context& gpu = eager_gpu();
     const int rows = samples.size() / wide;
     tx::detail::PrunedSearch search(gpu.upload(nodes, {many, wide}), axes);
@@ -61,7 +62,8 @@ void check_pruned(const std::vector<float>& samples, const std::vector<float>& n
     CHECK(wrong == 0);
 }
 
-std::optional<tx::detail::Axes> axes_of(const std::vector<float>& rows, tx::Metric metric = {}, bool gaps = false) {
+std::optional<tx::detail::SketchAxes> axes_of(const std::vector<float>& rows, tx::Metric metric = {},
+                                              bool gaps = false) {
     const auto x = eager_gpu().upload(rows, {rows.size() / wide, wide});
     return tx::detail::principal_axes(x, tx::mean(x, {.axis = 0}), many, metric, gaps);
 }
@@ -91,7 +93,7 @@ TEST_CASE("a pruned search finds exact winners, whatever the sizes and however p
         // One row has no values, and the next only two.
         for (int i = 0; gaps && i < std::ssize(samples); ++i)
             if (i % 17 == 5 || (i >= 5 * wide && i < 7 * wide - 2)) samples[i] = NAN;
-        tx::detail::Axes axes = axes_of(near_subspace(128, 6, scale, offset), metric, gaps).value();
+        tx::detail::SketchAxes axes = axes_of(near_subspace(128, 6, scale, offset), metric, gaps).value();
         check_pruned(samples, nodes, axes);
         // With such nodes, and axes that have nothing to do with the data, next to nothing is ruled out.
         resize_some(nodes);

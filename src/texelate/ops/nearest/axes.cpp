@@ -40,19 +40,28 @@ std::optional<Array<float>> orthonormal(const Array<float>& rows) {
         .evaluate();
 }
 
-/// A bound on the factor by which nearly orthonormal rows can multiply a squared length, if it is close to 1.
-std::optional<double> greatest_gain(const Array<float>& rows) {
+/// The norm of an excess that is no more than rounding leaves.
+constexpr double settled = 1.6e-5;
+
+/// By how much the products of nearly orthonormal rows exceed the identity.
+Eigen::MatrixXd excess_of(const Array<float>& rows) {
     // Multiples of 2^-11 have exact products and sums, and the rest is so small that its rounding hardly counts.
     const Array<float> coarse = (round(rows * 2048) / 2048).evaluate(), fine = (rows - coarse).evaluate();
     const Array<float> identity = eye(rows.context(), rows.shape()[0]);
     const Array<float> rest = pairwise(coarse, fine) + pairwise(fine, rows);
-    const Eigen::MatrixXf excess = square_matrix((pairwise(coarse, coarse) - identity) + rest);
+    return square_matrix((pairwise(coarse, coarse) - identity) + rest).cast<double>();
+}
+
+/// A bound on the factor by which rows of that excess and width can multiply a squared length, if it is close to 1.
+std::optional<double> greatest_gain(const Eigen::MatrixXd& excess, std::int64_t width) {
     if (!excess.allFinite()) return std::nullopt;
     const auto count = static_cast<double>(excess.rows());
-    const double rounding = 2.1e-6 * count * std::sqrt(rows.shape()[1]) / 4096 + 0x1p-23 * excess.norm();
+    const double rounding = 2.1e-6 * count * std::sqrt(width) / 4096 + 0x1p-23 * excess.norm();
+    // No eigenvalue passes the norm, but that is large if any row is still short.
+    if (excess.norm() < settled) return 1 + 1.001 * excess.norm() + 2 * rounding;
     // Cholesky's factorisation succeeds only if all the eigenvalues of the excess are less.
     for (double most = 1e-6; most < 1e-2; most *= 4) {
-        Eigen::MatrixXd gap = -excess.cast<double>();
+        Eigen::MatrixXd gap = -excess;
         gap.diagonal().array() += most;
         if (gap.llt().info() == Eigen::Success) return 1 + most + 2 * rounding;
     }
@@ -65,10 +74,10 @@ Array<float> spread_rows(const Array<float>& rows, std::int64_t most) {
     return slice(rows, {{.step = ceil_div(rows.shape()[0], most)}}).evaluate();
 }
 
-std::optional<Axes> principal_axes(const Array<float>& samples, const Array<float>& mean, std::int64_t nodes,
-                                   Metric metric, bool gaps) {
+std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Array<float>& mean, std::int64_t nodes,
+                                         Metric metric, bool gaps) {
     const Context gpu = samples.context();
-    const std::int64_t width = samples.shape()[1], each = Axes::stage - 1;
+    const std::int64_t width = samples.shape()[1], each = SketchAxes::stage - 1;
     // Each stage makes the setting up dearer, which only many features and many nodes pay for.
     const std::int64_t stages = std::min({std::min(width, nodes) / 96, samples.shape()[0] / 64, std::int64_t{8}});
     if (stages == 0) return std::nullopt;
@@ -77,7 +86,7 @@ std::optional<Axes> principal_axes(const Array<float>& samples, const Array<floa
     const std::int64_t sampled = std::clamp(samples.shape()[0] / 8, 256 * stages, 1024 * stages);
     const Array<float> points = points_of(spread_rows(samples, sampled), metric).points;
     // The nodes of a map in its early epochs are all close to the mean, so little of them is left out.
-    Axes axes{metric, gaps, points_of(reshape(mean, {1, width}), metric).points.evaluate()};
+    SketchAxes axes{metric, gaps, points_of(reshape(mean, {1, width}), metric).points.evaluate()};
     const Array<float> centred = where(isnan(points), 0, points - axes.centre);
     const double radius = norm(centred).item() / std::sqrt(points.shape()[0]);
     if (!(radius > 0x1p-80 && radius < 0x1p80)) return std::nullopt;
@@ -93,14 +102,18 @@ std::optional<Axes> principal_axes(const Array<float>& samples, const Array<floa
         basis = orthonormal(pairwise(coordinates, columns).evaluate());
         if (!basis) return std::nullopt;
     }
-    // Each step of Newton and Schulz squares what is left of the error.
-    for (int step = 0; step < 3; ++step)
-        basis = (1.5 * *basis - 0.5 * pairwise(pairwise(*basis, *basis), transpose(*basis))).evaluate();
-    const std::optional<double> gain = greatest_gain(*basis);
+    // Each step of Newton and Schulz lengthens a short row by half, and in the end squares what is left of the error.
+    Eigen::MatrixXd excess;
+    for (int round = 0; round < 3 && (round == 0 || excess.norm() >= settled); ++round) {
+        for (int step = 0; step < 4; ++step)
+            basis = (1.5 * *basis - 0.5 * pairwise(pairwise(*basis, *basis), transpose(*basis))).evaluate();
+        excess = excess_of(*basis);
+    }
+    const std::optional<double> gain = greatest_gain(excess, width);
     if (!gain) return std::nullopt;
     // The last place of a stage is overwritten, so any axis will do there. Rounding may lengthen by 2^-24 sqrt(count).
-    const Array<std::int32_t> places = arange(gpu, stages * Axes::stage);
-    const Array<float> placed = take(*basis, places - floor_divide(places, Axes::stage), {0, Bounds::clip});
+    const Array<std::int32_t> places = arange(gpu, stages * SketchAxes::stage);
+    const Array<float> placed = take(*basis, places - floor_divide(places, SketchAxes::stage), {0, Bounds::clip});
     axes.directions = (placed * ((1 - 1.2e-6) / std::sqrt(*gain))).evaluate();
     axes.stand_in = gpu.upload({0});
     return axes;

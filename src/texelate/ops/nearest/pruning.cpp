@@ -27,7 +27,8 @@ std::int64_t shift_of(const plan::Target& target, std::int64_t size) {
 }
 std::int64_t shift_of(const AnyArray& x) { return shift_of(target_of(x), x.size()); }
 
-plan::LaunchBuilder builder(const plan::Target& target, std::string_view shader, std::int64_t size, const Axes& axes) {
+plan::LaunchBuilder builder(const plan::Target& target, std::string_view shader, std::int64_t size,
+                            const SketchAxes& axes) {
     plan::LaunchBuilder kernel(shader, size);
     kernel.define("STRIPS", target.compute).define(concat("LAYERS ", axes.layers(), 'u'));
     kernel.uniform("stages", axes.stages());
@@ -53,7 +54,7 @@ std::int64_t serial_nodes(const Array<float>& nodes, std::int64_t stages) {
     return (laps - nodes.shape()[0] / 8) / (2 * ceil_div(nodes.shape()[1], 28) + 16 * stages + 14) / 8 * 8;
 }
 
-Points sketched(const Array<float>& rows, const Axes& axes, bool as_nodes) {
+Points sketched(const Array<float>& rows, const SketchAxes& axes, bool as_nodes) {
     const plan::Target& target = target_of(rows);
     Points x = points_of(rows, axes.metric);
     std::vector<Array<float>> layers{(x.points - axes.centre) * axes.unit};
@@ -75,8 +76,9 @@ Points sketched(const Array<float>& rows, const Axes& axes, bool as_nodes) {
     return x;
 }
 
-/// The levels of the first bounds between some of the samples and all the nodes.
-AnyArray first_bounds(const Axes& axes, const Points& samples, const Points& nodes, const Range& rows) {
+/// The levels of the first bounds between some of the samples and all the nodes. The fragment back end makes an array
+/// for each quarter of those samples.
+plan::Nodes first_bounds(const SketchAxes& axes, const Points& samples, const Points& nodes, const Range& rows) {
     const plan::Target& target = target_of(samples.rows);
     const std::int64_t octets = octets_for(nodes.rows), quarter = ceil_div(rows.count, 4);
     const std::int64_t size = size_in_strips(target, 4 * octets * (target.compute ? rows.count : quarter));
@@ -85,8 +87,8 @@ AnyArray first_bounds(const Axes& axes, const Points& samples, const Points& nod
     kernel.stored("squares", samples.squares.node(), target.compute ? texels : elements);
     kernel.stored("node_squares", nodes.squares.node(), texels).uniform("first_row", rows.first);
     kernel.uniform("octets", octets).outputs(std::vector(target.compute ? 1 : 4, DType::uint32));
-    kernel.launch.work = rows.count * octets * 8 * 2 * Axes::stage * axes.layers();
-    if (!target.compute) return beside(samples.rows, plan::join(target, kernel.uniform("quarter", quarter).build()));
+    kernel.launch.work = rows.count * octets * 8 * 2 * SketchAxes::stage * axes.layers();
+    if (!target.compute) return kernel.uniform("quarter", quarter).build();
 
     // Enough work groups to fill the GPU several times over.
     const std::int64_t tiles = ceil_div(rows.count, 128);
@@ -94,12 +96,12 @@ AnyArray first_bounds(const Axes& axes, const Points& samples, const Points& nod
     kernel.uniform("rows", rows.count).uniform("chunk_octets", chunk).uniform("chunks", ceil_div(octets, chunk));
     kernel.uniform("row_shift", shift_of(samples.sketches)).uniform("sketch_shift", shift_of(nodes.sketches));
     kernel.uniform("bound_shift", shift_of(target, size)).launch.groups = tiles * ceil_div(octets, chunk);
-    return beside(samples.rows, kernel.build()[0]);
+    return kernel.build();
 }
 
 /// A texel for each of those samples: its winner, that one's key and a trial's fetches; and its distance.
-Nearest survivors(const Axes& axes, const Points& samples, const Points& nodes, const Range& rows,
-                  const AnyArray& bounds, const Array<std::int32_t>& exclude, bool trial) {
+Nearest survivors(const SketchAxes& axes, const Points& samples, const Points& nodes, const Range& rows,
+                  const graph::NodePtr& bounds, const Array<std::int32_t>& exclude, bool trial) {
     const plan::Target& target = target_of(samples.rows);
     const std::int64_t columns = nodes.rows.shape()[0], width = nodes.rows.shape()[1];
     plan::Nodes found{axes.stand_in.node()};
@@ -110,7 +112,7 @@ Nearest survivors(const Axes& axes, const Points& samples, const Points& nodes, 
         kernel.stored("sketches", samples.sketches.node(), texels).stored("squares", samples.squares.node(), elements);
         kernel.stored("node_sketches", nodes.sketches.node(), texels);
         kernel.stored("node_squares", nodes.squares.node(), elements);
-        kernel.stored("bounds", bounds.node(), texels).stored("earlier", found[0], texels);
+        kernel.stored("bounds", bounds, texels).stored("earlier", found[0], texels);
         kernel.stored("exclude", (exclude.has_value() ? exclude : axes.stand_in).node(), elements);
         if (axes.metric == Metric::cosine) {
             kernel.stored("scales", samples.scales.node(), elements);
@@ -123,15 +125,15 @@ Nearest survivors(const Axes& axes, const Points& samples, const Points& nodes, 
         kernel.uniform("unit_bits", std::bit_cast<std::uint32_t>(axes.unit))
             .uniform("node_pitch", pitch_of(nodes.rows));
         kernel.uniform("row_shift", shift_of(samples.sketches)).uniform("sketch_shift", shift_of(nodes.sketches));
-        kernel.uniform("bound_shift", shift_of(bounds)).uniform("node_shift", shift_of(nodes.points));
+        kernel.uniform("bound_shift", shift_of(target, bounds->size)).uniform("node_shift", shift_of(nodes.points));
         kernel.outputs({DType::int32, DType::float32}).define("HELD", target.compute && width <= held_features);
         // On average it takes no longer than the general search, or the trial would have said so.
         kernel.launch.work = rows.count * part.count * width * (trial ? 32 : 2);
         if (target.compute) kernel.launch.groups = rows.count;
         found = kernel.build();
     }
-    return {Array<std::int32_t>(beside(bounds, found[0], {rows.count, 4})),
-            Array<float>(beside(bounds, found[1], {rows.count, 4}))};
+    return {Array<std::int32_t>(beside(samples.rows, found[0], {rows.count, 4})),
+            Array<float>(beside(samples.rows, found[1], {rows.count, 4}))};
 }
 
 } // namespace
@@ -148,9 +150,10 @@ bool may_prune(const Array<float>& nodes, std::int64_t samples, Metric metric, b
 
 std::vector<AnyArray> pruning_programs(const Array<float>& samples, const Array<float>& nodes, Metric metric) {
     // Sizes are uniforms, so any array will do for each input.
-    const Axes axes{metric, false, {}, 1, rows_of(nodes, {0, 4 * Axes::stage}), samples.context().upload({0})};
+    const SketchAxes axes{
+        metric, false, {}, 1, rows_of(nodes, {0, 4 * SketchAxes::stage}), samples.context().upload({0})};
     const Points x{nodes, nodes, nodes, nodes, nodes};
-    return {survivors(axes, x, x, {0, 4}, first_bounds(axes, x, x, {0, 4}), {}, false).index,
+    return {survivors(axes, x, x, {0, 4}, first_bounds(axes, x, x, {0, 4})[0], {}, false).index,
             pairwise(samples, axes.directions), pairwise(axes.directions, axes.directions)};
 }
 
@@ -166,11 +169,11 @@ Points points_of(const Array<float>& rows, Metric metric) {
 }
 
 // The axes suit their own sample too well, so the few begin at another row.
-SketchedSamples::SketchedSamples(const Array<float>& rows, const Axes& axes)
+SketchedSamples::SketchedSamples(const Array<float>& rows, const SketchAxes& axes)
     : all(sketched(rows, axes, false)),
       few(sketched(spread_rows(slice(rows, {{.start = rows.shape()[0] > 1}}), 128), axes, false)) {}
 
-PrunedSearch::PrunedSearch(const Array<float>& codebook, const Axes& given)
+PrunedSearch::PrunedSearch(const Array<float>& codebook, const SketchAxes& given)
     : axes(given), nodes(sketched(codebook, given, true)) {
     const plan::Target& target = target_of(codebook);
     if (target.compute) {
@@ -189,12 +192,12 @@ std::optional<Nearest> PrunedSearch::nearest(const SketchedSamples& samples, con
     const std::vector<Range> tiles =
         plan::tiles(samples.all.rows.shape()[0], std::max<std::int64_t>(room / 16 / octets_for(nodes.rows), 8) * 4);
 
-    AnyArray bounds = first_bounds(axes, samples.all, nodes, tiles[0]);
+    plan::Nodes bounds = first_bounds(axes, samples.all, nodes, tiles[0]);
     const Range few{0, samples.few.rows.shape()[0]};
-    const Nearest trial =
-        survivors(axes, samples.few, nodes, few, first_bounds(axes, samples.few, nodes, few), {}, true);
+    const graph::NodePtr few_bounds = plan::join(target_of(nodes.rows), first_bounds(axes, samples.few, nodes, few));
+    const Nearest trial = survivors(axes, samples.few, nodes, few, few_bounds, {}, true);
     std::vector<std::int32_t> tried(4 * few.count);
-    bounds.engine()->download_during(trial.index.node(), tried.data(), {bounds.node()});
+    nodes.rows.engine()->download_during(trial.index.node(), tried.data(), bounds);
     double fetches = 0;
     for (std::int64_t row = 0; row < few.count; ++row) fetches += tried[4 * row + 2];
     // The general search takes twice as long with gaps, and the first bounds as long as 64 features would.
@@ -205,8 +208,12 @@ std::optional<Nearest> PrunedSearch::nearest(const SketchedSamples& samples, con
     std::vector<Array<float>> distances;
     for (const Range& tile : tiles) {
         if (tile.first > 0) bounds = first_bounds(axes, samples.all, nodes, tile);
-        const Nearest found = survivors(axes, samples.all, nodes, tile, std::exchange(bounds, {}), exclude, false);
-        evaluate(indices.emplace_back(at(found.index, 0, 1)), distances.emplace_back(at(found.distance, 0, 1)));
+        auto next = bounds.begin();
+        for (const Range& part : plan::tiles(tile.count, ceil_div(tile.count, std::ssize(bounds)))) {
+            const Range rows{tile.first + part.first, part.count};
+            const Nearest found = survivors(axes, samples.all, nodes, rows, std::exchange(*next++, {}), exclude, false);
+            evaluate(indices.emplace_back(at(found.index, 0, 1)), distances.emplace_back(at(found.distance, 0, 1)));
+        }
     }
     return Nearest{concatenate(indices).evaluate(), concatenate(distances).evaluate()};
 }

@@ -8,7 +8,7 @@
 namespace tx::detail {
 
 /// What sketches are made with. Poor axes cost time, but never a winner.
-struct Axes {
+struct SketchAxes {
     /// The places in a stage of shaders/nearest/sketches.glsl, of which the last is not a coordinate.
     static constexpr std::int64_t stage = 32;
 
@@ -36,8 +36,8 @@ std::vector<AnyArray> pruning_programs(const Array<float>& samples, const Array<
 
 /// The principal axes of some of the samples about their mean, for searches among so many nodes; or none if they leave
 /// too much out. It waits for the GPU.
-std::optional<Axes> principal_axes(const Array<float>& samples, const Array<float>& mean, std::int64_t nodes,
-                                   Metric metric, bool gaps);
+std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Array<float>& mean, std::int64_t nodes,
+                                         Metric metric, bool gaps);
 
 /// At most so many rows, evenly spread.
 Array<float> spread_rows(const Array<float>& rows, std::int64_t most);
@@ -56,19 +56,19 @@ Points points_of(const Array<float>& rows, Metric metric);
 
 /// Samples, and a few of them on which a search is tried first.
 struct SketchedSamples {
-    SketchedSamples(const Array<float>& rows, const Axes& axes);
+    SketchedSamples(const Array<float>& rows, const SketchAxes& axes);
 
     Points all, few;
 };
 
 struct PrunedSearch {
-    PrunedSearch(const Array<float>& codebook, const Axes& given);
+    PrunedSearch(const Array<float>& codebook, const SketchAxes& given);
 
     /// As tx::nearest, evaluated; or nothing if a trial finds that to be quicker. The trial counts fetches, so its
     /// verdict repeats. The host waits for it, while the GPU goes on.
     std::optional<Nearest> nearest(const SketchedSamples& samples, const Array<std::int32_t>& exclude = {}) const;
 
-    Axes axes;
+    SketchAxes axes;
     /// On the compute back end, their `points` lie in strips.
     Points nodes;
     /// What a fetch of a survivor's texel costs, in the multiply-adds of tx::nearest.

@@ -44,7 +44,7 @@ struct Net : Runner {
     /// For the pruned search: whether axes have been sought, those found, and the sketches of the blocks that stay on
     /// the GPU, by their first rows. They depend only on the rows, so a resumed run has the same.
     bool axes_sought = false;
-    std::optional<tx::detail::Axes> axes{};
+    std::optional<tx::detail::SketchAxes> axes{};
     std::map<std::int64_t, tx::detail::SketchedSamples> sketches{};
     /// Likewise, if there are gaps, how many known values each row has.
     std::map<std::int64_t, Array<std::int32_t>> known{};
