@@ -1,6 +1,6 @@
-// Each node's sums over its own rows, laid out as in sums.glsl. The rows are in `order` by their labels, and a node's
-// begin at `starts`. So that no loop is long, level 0 first sums short runs of `run` rows, and level 1 long runs of as
-// many short ones. Level 2 sums the nodes. A run that crosses two nodes is of no use, so each row is read once.
+// Each node's sums over its own rows, laid out as in sums.glsl. The `entries` list the rows by their labels, and a
+// node's begin at `starts`. So that no loop is long, level 0 first sums short runs of `run` rows, and level 1 long runs
+// of as many short ones. Level 2 sums the nodes. A run that crosses two nodes is of no use, so each row is read once.
 
 // The runs that lie wholly within a range, if they have been summed.
 ivec2 runs_within(ivec2 range, bool summed) {
@@ -8,8 +8,18 @@ ivec2 runs_within(ivec2 range, bool summed) {
     return summed && inner.x < inner.y ? inner : ivec2(0);
 }
 
-// Jumps from the start of those runs to their end.
+// Jumps from the start of those runs to their end. Runs are whole fours, so loops take four steps at once, whose
+// fetches are then in flight together.
 int past(ivec2 runs, int i) { return i == runs.x * run ? runs.y * run : i; }
+
+// Which of the four from i lie in a range.
+bvec4 within(ivec2 range, int i) { return lessThan(uvec4(i - range.x + ivec4(0, 1, 2, 3)), uvec4(range.y - range.x)); }
+
+vec4 total_of(mat4 terms, bvec4 wanted) {
+    for (int k = 0; k < 4; ++k) terms[k] = wanted[k] ? terms[k] : vec4(0.0);
+    precise vec4 total = (terms[0] + terms[1]) + (terms[2] + terms[3]);
+    return total;
+}
 
 vec4 kernel(int item, int place) {
     int span = level == 0 ? run : run * run;
@@ -20,9 +30,20 @@ vec4 kernel(int item, int place) {
     ivec2 shorts = runs_within(range, level > 0), longs = runs_within(shorts, level > 1);
     vec4 start = origin_vec4(node, group);
     mat2x4 sum = mat2x4(0.0);
-    for (int i = past(shorts, range.x); i < range.y; i = past(shorts, i + 1))
-        add_to(sum, term_of(x_vec4(order(i), group), start, weights(order(i), 0), place != group));
-    for (int i = past(longs, shorts.x); i < shorts.y; i = past(longs, i + 1)) add_to(sum, short_sums_vec4(i, place));
-    for (int i = longs.x; i < longs.y; ++i) add_to(sum, long_sums_vec4(i, place));
+    mat4 terms;
+    for (int i = past(shorts, range.x & ~3); i < range.y; i = past(shorts, i + 4)) {
+        ivec4 first = entries_vec4(i / 2), second = entries_vec4(i / 2 + 1), rows = ivec4(first.xz, second.xz);
+        vec4 shares = intBitsToFloat(ivec4(first.yw, second.yw));
+        for (int k = 0; k < 4; ++k) terms[k] = term_of(x_vec4(rows[k], group), start, shares[k], place != group);
+        add_to(sum, total_of(terms, within(range, i)));
+    }
+    for (int i = past(longs, shorts.x & ~3); i < shorts.y; i = past(longs, i + 4)) {
+        for (int k = 0; k < 4; ++k) terms[k] = short_sums_vec4(i + k, place);
+        add_to(sum, total_of(terms, within(shorts, i)));
+    }
+    for (int i = longs.x; i < longs.y; i += 4) {
+        for (int k = 0; k < 4; ++k) terms[k] = long_sums_vec4(i + k, place);
+        add_to(sum, total_of(terms, within(longs, i)));
+    }
     return sum[0];
 }

@@ -56,6 +56,38 @@ TEST_CASE("clusters go by the model's distance" * test::once_a_back_end()) {
     CHECK(clusters(corner, tx::Metric::manhattan) == std::vector{0, 1, 1});
 }
 
+TEST_CASE("k-means ends with each node nearest to the mean of its own cluster") {
+    // Neither the nodes nor their features fill whole words, parts or texels. Rows that are the nodes weigh the same.
+    for (const auto& [count, features, scale] : {std::tuple{77, 70, 1.0f}, {2101, 3, 1.0f}, {77, 70, 5e14f}}) {
+        std::vector<float> nodes = test::uniform(count * features, 61, 0, scale);
+        for (int i = 0; i < count * features; ++i)
+            nodes[i] += 1.3f * scale * (i / features % 6 >> i % features % 3 & 1);
+        for (const tx::Metric metric : {tx::Metric::euclidean, tx::Metric::manhattan, tx::Metric::chebyshev}) {
+            if (metric != tx::Metric::euclidean && (count > 77 || scale > 1)) continue;
+            INFO(count, " nodes, ", som::name_of(metric), ", scale ", scale);
+            som::Options options = test::starting_at({1, count}, nodes, 0, 1);
+            options.metric = metric, options.clusters = 6, options.max_clusters = 6;
+            const som::Model model = som::train(test::both_ways()[1], nodes, features, options);
+            test::Reference means{{}, features, {nodes.begin(), nodes.end()}, std::vector<double>(6 * features)};
+            for (int i = 0; i < count * features; ++i) {
+                const int own = model.clusters.at(i / features);
+                means.nodes.at(own * features + i % features) +=
+                    means.data[i] / std::ranges::count(model.clusters, own);
+            }
+            int misplaced = 0;
+            for (int node = 0; node < count; ++node) {
+                const auto apart = [&, width = features](int cluster) {
+                    return means.distance(&means.data[node * width], &means.nodes[cluster * width], metric);
+                };
+                for (int other = 0; other < 6; ++other)
+                    misplaced += apart(other) < 0.99999 * apart(model.clusters[node]);
+            }
+            CHECK(misplaced == 0);
+            CHECK(std::ranges::max(model.clusters) == 5);
+        }
+    }
+}
+
 TEST_CASE("a word for a missing value is no label" * test::once_a_back_end()) {
     tx::Table table = test::table_of({0, 0, 0, 0, 0, 0, 1, 1, 2, 3}, 1);
     table.text = {{"kind", {"NA", "NA", "", " ", "nan", "a", "N/A", "-9", "None", "Na"}}};

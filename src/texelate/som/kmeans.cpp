@@ -1,82 +1,125 @@
 // k-means on the codebook. Centres are added one at a time where the fit is worst, so it needs no random restarts.
 #include <texelate/som/detail/clusters.hpp>
 
+#include <texelate/array/compile.hpp>
 #include <texelate/array/creation.hpp>
 #include <texelate/ops/reduce/reductions.hpp>
 
 namespace tx::som::detail {
 namespace {
 
-/// A step of k-means through every point's differences from every centre: the points' nearest centres, and the lazy
-/// means of each centre's points. For a few centres that is much quicker than the tuned search and sums, which take
-/// twice the passes and leave most of a GPU idle.
-std::pair<Nearest, Array<float>> step_by_differences(const Net& net, const Array<float>& points,
-                                                     const Array<float>& weights) {
-    const Array<float> gaps = expand_dims(points, 1) - net.nodes;
-    const double order = net.metric == Metric::euclidean ? 2 : net.metric == Metric::manhattan ? 1 : INFINITY;
-    const Array<float> distances = norm(gaps, {.ord = order, .axis = 2}).evaluate();
-    const Nearest fit{argmin(distances, {.axis = 1}), min(distances, {.axis = 1})};
-    const auto own = expand_dims(fit.index, 1) == arange(net.gpu, net.nodes.shape()[0]);
-    const Array<float> shares = where(expand_dims(own, 2), reshape(weights, {-1, 1, 1}), 0.0f);
-    evaluate(fit.index, fit.distance);
-    // Reductions of the same extents share their passes.
-    const Array<float> total = sum(broadcast_to(shares, gaps.shape()), {.axis = 0});
-    return {fit, where(total > 0, net.nodes + sum(gaps * shares, {.axis = 0}) / total, net.nodes)};
+/// A step of k-means through every point's differences from every centre: the points' nearest centres and distances,
+/// padded to whole words, and the means of each centre's points. For a few centres that is much quicker than the tuned
+/// search and sums, which take three times the passes and leave most of a GPU idle.
+auto step_by_differences(const Array<float>& points, const Array<float>& weights, const Array<float>& centres,
+                         Metric metric) {
+    const std::int64_t count = centres.shape()[0], groups = points.shape()[1] / 4;
+    const std::int64_t words = ceil_div(points.shape()[0], 32), run = ceil_div(words, 64), short_run = 16;
+    const int ord = metric == Metric::euclidean ? 2 : metric == Metric::manhattan ? 1 : 0;
+    const auto call = [&](const char* name) { return Call{points.context(), name, {}}.with_rows("centres", centres); };
+
+    Call gaps = call("centre_gaps").with_rows("x", points).with("ord", ord).with("run", short_run);
+    const Shape parts{points.shape()[0], ceil_div(groups, short_run), ceil_div(count, 4)};
+    const Call choice = call("centre_choice").with("parts", gaps.run(parts, 100 * short_run)).with("ord", ord);
+    const auto [members, distances] = choice.run<std::int32_t, float>({32 * words}, 16 * groups);
+
+    Call sums = call("centre_sums").with_rows("x", points).with("weights", weights).with("run", run);
+    sums.with("members", reshape(members, {words, 8, 4}));
+    const Shape shares{count, ceil_div(words, run), groups + 1};
+    const Array<float> means =
+        call("centre_means").with("parts", sums.run(shares, 1600 * run)).run({count, groups}, 6400);
+    return std::tuple(members, distances, reshape(means, centres.shape()));
 }
 
-/// Moves each centre to the mean of its members, through the net's own sums.
-void move_centres(Net& net, Feed& feed, const Array<std::int32_t>& members) {
-    net.origin = net.nodes;
-    RunningSum sums;
-    feed.each([&](const Block& block) {
-        sums.add(net.sums(block, slice(members, {{block.first, block.first + block.rows()}})));
-    });
-    net.move(std::move(sums).total());
-}
+/// Lloyd's steps are epochs with no smoothing, of a net whose nodes are the centres and whose rows are the map's nodes.
+class Lloyd {
+public:
+    Lloyd(const Net& map, const Array<float>& points, const std::vector<float>& weights)
+        : net{map, map.features, map.metric == Metric::cosine ? Metric::euclidean : map.metric, map.kernel, false},
+          points_(points), weights_(map.gpu.upload(weights)), feed_(points, weights_),
+          spherical_(map.metric == Metric::cosine) {}
+
+    /// Moves the centres until no point changes its cluster, and gives the points' clusters and distances.
+    std::pair<std::vector<std::int32_t>, std::vector<float>> converge(int most_steps) {
+        const Nearest fit = suits_differences() ? by_differences(most_steps) : by_epochs(most_steps);
+        std::pair found(fit.index.to_vector(), fit.distance.to_vector());
+        found.first.resize(feed_.rows()), found.second.resize(feed_.rows());
+        return found;
+    }
+
+    Net net;
+
+private:
+    /// Those kernels loop over a 64th of the points, and square their differences as they are.
+    bool suits_differences() {
+        if (net.nodes.shape()[0] > 16 || net.is_small(feed_.rows()) || feed_.rows() > 1 << 20 ||
+            net.features > 1 << 15 || points_.size() > net.gpu.limits().page_elements() / 16)
+            return false;
+        if (!largest_) largest_ = max(abs(points_)).item();
+        return *largest_ > 1e-6f && *largest_ < 1e15f;
+    }
+
+    void begin_step() { net.before_pass(16 * points_.size() + (1 << 20)); }
+
+    Nearest by_differences(int most_steps) {
+        const auto step = compile([&](const Array<float>& centres, const Array<std::int32_t>& before) {
+            const auto [members, distances, means] = step_by_differences(points_, weights_, centres, net.metric);
+            return std::tuple(members, distances, spherical_ ? directions(means) : means,
+                              sum((members != before).astype<float>()));
+        });
+        // The compute back end reads the count of changes while the next step runs, and so is never idle.
+        const bool ahead = net.gpu.backend() == Backend::compute;
+        auto latest = step(net.nodes, net.gpu.upload(std::vector<std::int32_t>(round_up(feed_.rows(), 32), -1)));
+        for (int done = 0;; ++done) {
+            begin_step();
+            const auto [members, distances, means, changes] = latest;
+            if (ahead && done < most_steps) latest = step(means, members);
+            if (done == most_steps || changes.item() == 0) return {members, distances};
+            if (!ahead) latest = step(means, members);
+            net.nodes = means;
+        }
+    }
+
+    Nearest by_epochs(int most_steps) {
+        std::vector<std::int32_t> members;
+        for (int done = 0;; ++done) {
+            begin_step();
+            Nearest fit = net.nearest(points_);
+            const std::vector<std::int32_t> before = std::exchange(members, fit.index.to_vector());
+            if (done == most_steps || before == members) return fit;
+            net.origin = net.nodes;
+            RunningSum sums;
+            feed_.each([&](const Block& block) {
+                sums.add(net.sums(block, slice(fit.index, {{block.first, block.first + block.rows()}})));
+            });
+            net.move(std::move(sums).total());
+            if (spherical_) net.nodes = directions(net.nodes);
+        }
+    }
+
+    Array<float> points_, weights_;
+    Feed feed_;
+    bool spherical_;
+    std::optional<float> largest_;
+};
 
 } // namespace
 
 void group_by_kmeans(const Net& map, const Array<float>& points, ClusterChoice& choice) {
-    // A step of k-means is an epoch with no smoothing, of a net whose nodes are the centres and whose rows are the
-    // map's nodes.
-    const bool spherical = map.metric == Metric::cosine;
     const std::vector<float>& weights = choice.weights();
-    std::vector<std::int32_t> members;
-    const Array<float> point_weights = map.gpu.upload(weights);
-    Feed feed(points, point_weights);
+    Lloyd lloyd(map, points, weights);
+    Array<float>& centres = lloyd.net.nodes;
     // The first centre is there twice, as a single one would need programs of its own. The copy wins no tie.
-    const Array<float> first = take(points, map.gpu.upload({0, 0}), {0, Bounds::clip}).evaluate();
-    Net net{map, map.features, spherical ? Metric::euclidean : map.metric, map.kernel, false, first};
-    // The fragment shaders of a software renderer have no cores to fill, and do the differences at half the speed.
-    const bool by_differences = (!map.gpu.device().software || map.gpu.backend() == Backend::compute) &&
-                                points.size() <= map.gpu.limits().page_elements() / 16;
-    // Runs Lloyd's steps until no node changes its cluster, and returns the nodes' distances from their centres.
-    const auto converge = [&](int most_steps) {
-        for (int step = 0;; ++step) {
-            net.before_pass(16 * points.size() + (1 << 20)); // The rest of a step, with its waits for the GPU.
-            const bool few = by_differences && net.nodes.shape()[0] <= 16 && !net.is_small(feed.rows());
-            const auto [fit, means] =
-                few ? step_by_differences(net, points, point_weights) : std::pair(net.nearest(points), Array<float>());
-            const std::vector<std::int32_t> before = std::exchange(members, fit.index.to_vector());
-            if (step == most_steps || (step > 0 && before == members)) return fit.distance.to_vector();
-            if (few) {
-                net.nodes = means.evaluate();
-            } else {
-                move_centres(net, feed, fit.index);
-            }
-            if (spherical) net.nodes = directions(net.nodes);
-        }
-    };
-
-    std::vector<float> costs = converge(0);
-    for (int centres = 2; choice.wants(centres); ++centres) {
+    centres = take(points, map.gpu.upload({0, 0}), {0, Bounds::clip}).evaluate();
+    auto [members, costs] = lloyd.converge(0);
+    for (int count = 2; choice.wants(count); ++count) {
         for (std::size_t i = 0; i < costs.size(); ++i) costs[i] *= std::sqrt(weights[i]);
         const auto worst = std::ranges::max_element(costs);
         if (*worst == 0) break; // Every node is at a centre already.
         const std::int64_t node = worst - costs.begin();
-        net.nodes = concatenate({slice(net.nodes, {{0, centres - 1}}), slice(points, {{node, node + 1}})}).evaluate();
-        costs = converge(choice.only_passes(centres) ? 3 : 30);
-        choice.offer(members, net.nodes.to_vector(), costs);
+        centres = concatenate({slice(centres, {{0, count - 1}}), slice(points, {{node, node + 1}})}).evaluate();
+        std::tie(members, costs) = lloyd.converge(choice.only_passes(count) ? 3 : 30);
+        choice.offer(members, centres.to_vector(), costs);
     }
 }
 

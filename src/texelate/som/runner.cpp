@@ -15,7 +15,7 @@ Call& Call::set(const KernelInput& input) {
     return *this;
 }
 
-// A kernel's source is read only once. It follows floats.glsl, and may include grid.glsl.
+// A kernel's source is read only once. It follows floats.glsl, and may include one other file.
 const dynamic::Kernel& Call::kernel(std::int64_t work) const {
     static std::mutex mutex;
     static std::map<std::pair<std::string, std::int64_t>, dynamic::Kernel> kernels;
@@ -23,9 +23,11 @@ const dynamic::Kernel& Call::kernel(std::int64_t work) const {
     work = std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(work, 1 << 30)));
     if (const auto found = kernels.find({name, work}); found != kernels.end()) return found->second;
     std::string source = concat(kernel_file("floats.glsl"), kernel_file(name + ".glsl"));
-    constexpr std::string_view include = "#include \"grid.glsl\"";
-    if (const std::size_t at = source.find(include); at != std::string::npos)
-        source.replace(at, include.size(), kernel_file("grid.glsl"));
+    constexpr std::string_view include = "#include \"";
+    if (const std::size_t at = source.find(include); at != std::string::npos) {
+        const std::size_t first = at + include.size(), end = source.find('"', first);
+        source.replace(at, end + 1 - at, kernel_file(source.substr(first, end - first)));
+    }
     return kernels.try_emplace({name, work}, source, KernelOptions{.name = "som/" + name, .work = work}).first->second;
 }
 
@@ -38,7 +40,7 @@ Runner::Runner(Context context, const Grid& map) : gpu(std::move(context)), grid
     };
     stand_in({"weights"}, gpu.upload({1.0f}, {1, 1}));
     stand_in({"centre"}, zeros({4}));
-    stand_in({"earlier", "earlier_sums", "short_sums", "long_sums"}, zeros({1, 1, 4}));
+    stand_in({"earlier", "short_sums", "long_sums"}, zeros({1, 1, 4}));
     stand_in({"exclude", "second", "order"}, gpu.upload({-1}));
     stand_ins_.emplace_back("gaps", false);
 }

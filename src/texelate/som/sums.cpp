@@ -12,12 +12,12 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
     const std::int64_t count = nodes.shape()[0], page = gpu.limits().page_elements();
     const bool direct = is_small(block.rows());
     Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
-    sum.with("weights", block.shares(weight_unit));
+    const Array<float> weights = block.shares(weight_unit);
     const auto for_each = [&](std::int64_t items, std::int64_t rows) {
         return reshape(sum.run({items, sums_width() / 4}, 100 * rows), {items, -1});
     };
     if (direct) {
-        sum.with("labels", bmus).with("falloff", reach.falloff).with("limit", reach.limit);
+        sum.with("weights", weights).with("labels", bmus).with("falloff", reach.falloff).with("limit", reach.limit);
         return for_each(count, block.rows());
     }
 
@@ -25,9 +25,11 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
     if (origin.size() > page)
         sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with_rows("origin", zeros(gpu, {4}));
     // With runs of about the cube root, the loops are short however the rows fall to the nodes.
-    const std::int64_t run = std::max<std::int64_t>(std::llround(std::cbrt(block.rows()) / 3), 16);
+    const std::int64_t run = std::max<std::int64_t>(4 * std::llround(std::cbrt(block.rows()) / 12), 16);
     const auto sorted = dynamic::sort(bmus, {}, {.keys = Range{-1, count + 1}});
-    sum.with("labels", sorted.values).with("order", sorted.indices).with("run", run);
+    const Call entries = call("entries").with("order", sorted.indices).with("weights", weights);
+    sum.with("entries", entries.run<std::int32_t>({ceil_div(block.rows(), 2)}).evaluate());
+    sum.with("labels", sorted.values).with("run", run);
     const auto starts = dynamic::searchsorted(sorted.values, arange(gpu, count + 1), false);
     const auto level = [&](int number, std::int64_t items, std::int64_t first = 0) {
         sum.with("level", number).with("starts", slice(starts, {{first, first + page}}));

@@ -14,13 +14,13 @@ namespace {
 std::vector<Moments> moments_of(const Runner& runner, const Array<float>& x, std::int64_t columns,
                                 const Array<float>& weights, double unit_weight, float& flaw) {
     constexpr std::int64_t run = 128;
-    Call call = runner.call("survey").with("x", x).with("weights", weights).with("run", run).with("merging", false);
+    Call call = runner.call("survey").with("x", x).with("weights", weights);
     Array<float> part_ends, part_sums;
     for (std::int64_t count = x.shape()[0]; count > 16 || !part_ends.has_value(); count = part_ends.shape()[0]) {
         std::tie(part_ends, part_sums) =
-            call.with("count", count).run<float, float>({ceil_div(count, run), columns}, 60 * run);
+            call.with("count", count).with("run", run).run<float, float>({ceil_div(count, run), columns}, 60 * run);
         evaluate(part_ends, part_sums); // Together, so that they share their pass.
-        call.with("merging", true).with("earlier", part_ends).with("earlier_sums", part_sums);
+        call = runner.call("survey_runs").with("earlier", part_ends).with("earlier_sums", part_sums);
     }
     const std::vector<float> ends = part_ends.to_vector();
     const std::vector<float> sums = part_sums.to_vector();

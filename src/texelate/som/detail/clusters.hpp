@@ -3,6 +3,8 @@
 
 #include <texelate/som/detail/batch.hpp>
 
+#include <cmath>
+
 namespace tx::som::detail {
 
 /// The most nodes for a linkage, which holds the distance of every pair.
