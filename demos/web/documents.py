@@ -41,6 +41,8 @@ def highlighted(code: str, language: str, _attributes: str = "") -> str:
 
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "highlight": highlighted}).enable("table")
+# The only HTML in the documents, as Markdown cannot give a picture's width.
+SIZED_IMAGE = re.compile(r'<img src="([^"]+)" width="[^"]+" alt="([^"]*)">')
 
 
 def inline_markdown(text: str) -> str:
@@ -112,7 +114,7 @@ class Documents:
         return self.link(target, address) + (f"#{parts.fragment}" if parts.fragment else "")
 
     def _markdown(self, path: Path, address: str) -> Document:
-        tokens = MARKDOWN.parse(path.read_text(encoding="utf-8"))
+        tokens = MARKDOWN.parse(SIZED_IMAGE.sub(r"![\2](\1)", path.read_text(encoding="utf-8")))
         headings: list[str] = []
         used: Counter[str] = Counter()
         for place, token in enumerate(tokens):

@@ -21,6 +21,12 @@ class Links(HTMLParser):
         self.ids += [value for name, value in attrs if name == "id"]
 
 
+def test_the_documents_pictures_are_pictures():
+    readme = SITE / "README.html"
+    assert "docs/images/som-digits.png" in Links(readme).links
+    assert "&lt;img" not in readme.read_text(encoding="utf-8")
+
+
 def test_no_link_is_dead_and_no_page_is_out_of_reach():
     pages = {path: Links(path) for path in PAGES}
     dead, reached = [], set()
