@@ -37,8 +37,8 @@ utf8proc_int32_t take_character(std::string_view& bytes) {
 
 } // namespace
 
-Recoder::Recoder(const std::string& from, const char* to) {
-    iconv_t state = iconv_open(to, from.c_str());
+Recoder::Recoder(const std::string& from) {
+    iconv_t state = iconv_open("UTF-8", from.c_str());
     if (reinterpret_cast<std::intptr_t>(state) == -1)
         throw ArgumentError(concat("unknown encoding '", from, "'; use a name that iconv knows, such as ",
                                    "windows-1251, latin1, shift_jis or utf-16le"));

@@ -7,11 +7,11 @@
 
 namespace tx::detail {
 
-/// Converts text from one encoding to another, a piece at a time.
+/// Converts text from some encoding to UTF-8, a piece at a time.
 class Recoder {
 public:
     /// Throws an ArgumentError if iconv does not know `from`.
-    explicit Recoder(const std::string& from, const char* to = "UTF-8");
+    explicit Recoder(const std::string& from);
 
     /// Moves whole characters from the front of `bytes` to the end of `text`. Returns false if it stops at bytes that
     /// are not valid, and true if what is left is nothing or the start of a character.
