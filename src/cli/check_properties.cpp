@@ -166,9 +166,12 @@ std::string check_pages(const Context& gpu) {
 std::string check_repeats(const Context& gpu) {
     const auto x = gpu.upload(noise(300'001, 7));
     const float first = sum(x).item();
+    const auto table = reshape(slice(x, {{.start = 1}}), {-1, 4}).evaluate();
+    const std::vector<float> columns = sum(table, {.axis = 0}).to_vector();
     for (int round = 0; round < 8; ++round) {
         sum(gpu.upload(noise(300'001 - round, 8 + round))).evaluate();
         compare("the same sum again", sum(x), {first});
+        compare("the same sums of columns again", sum(table, {.axis = 0}), {columns.begin(), columns.end()});
     }
     return "a result has the same bits whatever ran before";
 }
