@@ -23,9 +23,9 @@ struct Feature {
     vec4 upper_rows, lower_rows, columns0, columns1;
 };
 
-Feature feature_of(uint slab, uvec2 own, uint texel, uint i) {
-    uint a = slab_index(slab, 0u, texel, own.x) + i * SIDE / 4u;
-    uint b = slab_index(slab, 1u, texel, own.y) + i * SIDE / 4u;
+// The i-th of the texel at those slab_indices().
+Feature feature_of(uvec2 texel, uint i) {
+    uint a = texel.x + i * SIDE / 4u, b = texel.y + i * SIDE / 4u;
     return Feature(shared4(a), shared4(a + SIDE / 8u), shared4(b), shared4(b + SPREAD));
 }
 
@@ -42,22 +42,22 @@ void multiply(Feature x) {
     TWO_COLUMNS(1, 0) TWO_COLUMNS(1, 2)
 }
 
-void multiply_texel(uint slab, uint texel) {
-    multiply(feature_of(slab, place(), texel, 0u));
-    multiply(feature_of(slab, place(), texel, 1u));
-    multiply(feature_of(slab, place(), texel, 2u));
-    multiply(feature_of(slab, place(), texel, 3u));
+void multiply_texel(uvec2 texel) {
+    multiply(feature_of(texel, 0u));
+    multiply(feature_of(texel, 1u));
+    multiply(feature_of(texel, 2u));
+    multiply(feature_of(texel, 3u));
 }
 
 // Multiplies the slab's first `count` texels. Compilers leave so long a loop rolled, and then cannot read ahead; so a
 // job that is large enough to pay for the compile time has it written out. That always takes four texels.
 void multiply_slab(uint slab, uint count) {
 #ifdef UNROLLED
-    multiply_texel(slab, 0u);
-    multiply_texel(slab, 1u);
-    multiply_texel(slab, 2u);
-    multiply_texel(slab, 3u);
+    multiply_texel(slab_indices(slab, 0u, place()));
+    multiply_texel(slab_indices(slab, 1u, place()));
+    multiply_texel(slab_indices(slab, 2u, place()));
+    multiply_texel(slab_indices(slab, 3u, place()));
 #else
-    for (uint texel = 0u; texel < min(count, 4u); ++texel) multiply_texel(slab, texel);
+    for (uint texel = 0u; texel < min(count, 4u); ++texel) multiply_texel(slab_indices(slab, texel, place()));
 #endif
 }

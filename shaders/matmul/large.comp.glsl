@@ -22,7 +22,7 @@ void store_operand(bool turned, inout Feed feed, vec4 texels[2]) {
     feed.remaining -= 16;
 }
 
-Feature feature(uint number) { return feature_of(0u, cursor, number / 4u, number % 4u); }
+uvec2 texel_at(uint texel) { return slab_indices(0u, texel, cursor); }
 
 // Makes the texels in flight the slab to multiply, and returns its first feature.
 Feature next_slab() {
@@ -30,7 +30,7 @@ Feature next_slab() {
     store_operand(RIGHT_TURNED, right_feed, right_in_flight);
     barrier();
     cursor ^= 8u * SIDE;
-    return feature(0u);
+    return feature_of(texel_at(0u), 0u);
 }
 
 mat4 totals[2u * QUADS];
@@ -41,12 +41,14 @@ void bank_all() {
 
 // Adds a slab to the totals, given its first feature, and returns that of the next. The last feature is multiplied
 // after the barrier, which hides the wait for that one. Compilers leave so long a loop rolled, so it is written out.
-#define PAIR_FROM(k) multiply(feature(k)), multiply(feature(k + 1u))
 Feature add_slab(Feature first) {
     fetch_operands();
-    multiply(first);
-    PAIR_FROM(1u), PAIR_FROM(3u), PAIR_FROM(5u), PAIR_FROM(7u), PAIR_FROM(9u), PAIR_FROM(11u), PAIR_FROM(13u);
-    Feature last = feature(15u), next = next_slab();
+    uvec2 head = texel_at(0u), tail = texel_at(3u);
+    multiply(first), multiply(feature_of(head, 1u)), multiply(feature_of(head, 2u)), multiply(feature_of(head, 3u));
+    multiply_texel(texel_at(1u));
+    multiply_texel(texel_at(2u));
+    multiply(feature_of(tail, 0u)), multiply(feature_of(tail, 1u)), multiply(feature_of(tail, 2u));
+    Feature last = feature_of(tail, 3u), next = next_slab();
     multiply(last);
     bank_all();
     return next;
@@ -54,7 +56,7 @@ Feature add_slab(Feature first) {
 
 void add_slab_carefully() {
     fetch_operands();
-    for (uint k = 0u; k < min(4u * depth, 16u); ++k) multiply(feature(k));
+    for (uint k = 0u; k < min(4u * depth, 16u); ++k) multiply(feature_of(texel_at(k / 4u), k % 4u));
     next_slab();
     bank_all();
     for (uint j = 0u; j < QUADS; ++j) mend(totals[j], upper[j]), mend(totals[j + QUADS], lower[j]);

@@ -31,10 +31,11 @@ mat4 totals[QUADS], recent[QUADS]; // A column for each of the thread's columns.
 
 // `own` is the thread's place(), plus the start of the slab.
 void multiply_texel(uvec2 own, uint texel) {
+    uvec2 first = slab_indices(0u, texel, own);
     for (uint i = 0u; i < 4u; ++i) {
-        vec4 b = shared4(slab_index(0u, 1u, texel, own.y) + i * SIDE / 4u);
+        vec4 b = shared4(first.y + i * SIDE / 4u);
         for (uint q = 0u; q < QUADS; ++q) {
-            vec4 a = shared4(slab_index(0u, 0u, texel, own.x) + i * SIDE / 4u + 8u * q);
+            vec4 a = shared4(first.x + i * SIDE / 4u + 8u * q);
             recent[q] = mat4(PAIR(recent[q][0], b.xxxx, a), PAIR(recent[q][1], b.yyyy, a),
                              PAIR(recent[q][2], b.zzzz, a), PAIR(recent[q][3], b.wwww, a));
         }

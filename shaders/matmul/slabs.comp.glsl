@@ -12,6 +12,11 @@ uint slab_index(uint slab, uint operand, uint texel, uint group) {
     return (slab * 8u + operand * 4u + texel) * SIDE + (group ^ 2u * texel);
 }
 
+// The same for a group of rows and a group of columns. Compilers work this out afresh wherever it is written.
+uvec2 slab_indices(uint slab, uint texel, uvec2 groups) {
+    return uvec2(slab_index(slab, 0u, texel, groups.x), slab_index(slab, 1u, texel, groups.y));
+}
+
 // A work group has two threads for each row. This one loads a texel from this row, and from the one half a tile on.
 uint own_texel() { return gl_LocalInvocationIndex & 3u; }
 uint own_row() { return gl_LocalInvocationIndex >> 2; }
