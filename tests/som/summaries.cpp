@@ -64,7 +64,8 @@ TEST_CASE("k-means ends with each node nearest to the mean of its own cluster") 
             nodes[i] += 1.3f * scale * (i / features % 6 >> i % features % 3 & 1);
         for (const tx::Metric metric : {tx::Metric::euclidean, tx::Metric::manhattan, tx::Metric::chebyshev}) {
             if (metric != tx::Metric::euclidean && (count > 77 || scale > 1)) continue;
-            INFO(count, " nodes, ", som::name_of(metric), ", scale ", scale);
+            const std::string trial = tx::concat(count, " nodes, ", som::name_of(metric), ", scale ", scale);
+            INFO(trial);
             som::Options options = test::starting_at({1, count}, nodes, 0, 1);
             options.metric = metric, options.clusters = 6, options.max_clusters = 6;
             const som::Model model = som::train(test::both_ways()[1], nodes, features, options);
