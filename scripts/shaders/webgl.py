@@ -22,8 +22,7 @@ def distinct(folder: Path) -> dict[str, str]:
     for file in sorted(folder.glob("*.frag"), key=lambda file: (-file.stat().st_size, file.name)):
         text = re.sub(r"//.*", "", file.read_text())
         lines = set(re.sub(r"(?m)^ *\w+ v\d+ = (\w*).*|\d+", r"\1", text).splitlines())
-        desktop_only = re.search(r"\b(double|dvec\d|imageLoad)\b", text)
-        if text.startswith("#version 410") and not lines <= known and not desktop_only:
+        if text.startswith("#version 410") and not lines <= known and not re.search(r"\b(double|dvec\d)\b", text):
             known |= lines
             shaders[file.name] = f"#version 300 es\n#define precise\n{PRELUDE}{text.partition(chr(10))[2]}"
     return shaders

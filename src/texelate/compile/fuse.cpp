@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <tuple>
 
 namespace tx::plan {
 namespace {
@@ -244,6 +245,15 @@ std::size_t hash_of(const Shader& shader) {
 }
 
 } // namespace
+
+unsigned Shader::image_unit(std::size_t sampler) const {
+    const auto key = [&](std::size_t i) {
+        return std::tuple(samplers[i] == DType::float32, samplers[i] == DType::int32, pictures >> i & 1, i);
+    };
+    unsigned before = 0;
+    for (std::size_t i = 0; i < samplers.size(); ++i) before += key(i) < key(sampler);
+    return before;
+}
 
 Argument layout_of(const kernel::Page& page) {
     if (page.picture) return axis_words(page.width, page.elements - 1);

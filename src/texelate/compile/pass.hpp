@@ -67,6 +67,9 @@ struct Shader {
     bool doubles = false;
     std::size_t hash = 0;
     bool operator==(const Shader&) const = default;
+
+    /// Where a sampler's page is bound if it is loaded as an image. Those of one format are neighbours, in order.
+    unsigned image_unit(std::size_t sampler) const;
 };
 
 /// A page, or a texture of the host, that a pass reads.

@@ -107,7 +107,8 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
         if (sampler.page) counters_.bytes_read += 4 * sampler.page->elements;
         if (pass.shader->reader == plan::Shader::Reader::image_load) {
             const gl::Texture& texture = texture_of(*sampler.page);
-            gl_.BindImageTexture(unit, texture.object.id(), 0, GL_FALSE, 0, GL_READ_ONLY, texture.format.internal);
+            gl_.BindImageTexture(pass.shader->image_unit(unit), texture.object.id(), 0, GL_FALSE, 0, GL_READ_ONLY,
+                                 texture.format.internal);
             continue;
         }
         gl_.ActiveTexture(GL_TEXTURE0 + unit);

@@ -4,6 +4,7 @@
 #include <texelate/compile/glsl/writer.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace tx::glsl {
 namespace {
@@ -21,25 +22,45 @@ std::string image_format(DType dtype, bool picture) {
 /// What GLSL puts before sampler2D and image2D.
 std::string_view type_letter(DType dtype) { return dtype == DType::float32 ? "" : dtype == DType::int32 ? "i" : "u"; }
 
+/// Writes the functions that read pages of one type.
+void write_fetches(Writer& out, DType dtype, std::string_view sampler) {
+    out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::texel_name(dtype), "\n#define SAMPLER ",
+             sampler, "\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
+}
+
 void write_samplers(Writer& out, const plan::Shader& shader) {
-    out.line("#include \"engine/index.glsl\"");
-    const bool images = shader.reader == Reader::image_load;
-    if (images) out.line("#define texelFetch(page, place, level) imageLoad(page, place)");
     if (shader.reader == Reader::texture_lod) out.line("#define SAMPLE_PAGES");
-    if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
     std::vector<DType> pasted;
     for (std::size_t i = 0; i < shader.samplers.size(); ++i) {
         const std::optional<DType>& page = shader.samplers[i];
         const DType dtype = stored_type(page.value_or(DType::float32));
-        const std::string type =
-            concat(images ? "readonly " : "", type_letter(dtype), images ? "image2D" : "sampler2D");
-        out.line(images ? concat("layout(", image_format(dtype, shader.pictures >> i & 1), ") ") : "", "uniform ", type,
-                 " page", i, ';');
+        out.line("uniform ", type_letter(dtype), "sampler2D page", i, ';');
         if (!page) out.line("#include \"engine/host_texture.glsl\"");
         if (!page || std::find(pasted.begin(), pasted.end(), dtype) != pasted.end()) continue;
         pasted.push_back(dtype);
-        out.line("#define T ", kernel::scalar_name(dtype), "\n#define T4 ", kernel::texel_name(dtype),
-                 "\n#define SAMPLER ", type, "\n#paste \"engine/fetch.glsl\"\n#undef T\n#undef T4\n#undef SAMPLER");
+        write_fetches(out, dtype, concat(type_letter(dtype), "sampler2D"));
+    }
+}
+
+/// The same for pages that are loaded as images. A function cannot load from an image that it is passed, so a page is
+/// a place in the array of those of its format.
+void write_images(Writer& out, const plan::Shader& shader) {
+    out.line("#define texelFetch(page, place, level) load_page(page, place)");
+    std::map<std::string, std::vector<std::size_t>> by_format;
+    const auto dtype_of_page = [&](std::size_t i) { return stored_type(shader.samplers[i].value_or(DType::float32)); };
+    for (std::size_t i = 0; i < shader.samplers.size(); ++i)
+        by_format[image_format(dtype_of_page(i), shader.pictures >> i & 1)].push_back(i);
+    for (const auto& [format, pages] : by_format) {
+        const DType dtype = dtype_of_page(pages[0]);
+        const std::string type = "Page_" + format;
+        out.line("layout(binding = ", shader.image_unit(pages[0]), ", ", format, ") readonly uniform ",
+                 type_letter(dtype), "image2D pages_", format, '[', pages.size(), "];\nstruct ", type,
+                 " { int place; };");
+        out.line(kernel::texel_name(dtype), " load_page(", type, " page, ivec2 at) { return imageLoad(pages_", format,
+                 "[page.place], at); }");
+        for (std::size_t k = 0; k < pages.size(); ++k)
+            out.line("const ", type, " page", pages[k], " = ", type, '(', k, ");");
+        write_fetches(out, dtype, type);
     }
 }
 
@@ -85,7 +106,10 @@ void write_outputs(Writer& out, const plan::Shader& shader) {
 std::string generate(const plan::Shader& shader) {
     const kernel::Form& form = *shader.form;
     Writer out;
-    write_samplers(out, shader);
+    out.line("#include \"engine/index.glsl\"");
+    if (shader.arguments > 0) out.line("uniform uvec4 arguments[", shader.arguments, "];");
+    const bool images = shader.reader == Reader::image_load;
+    images ? write_images(out, shader) : write_samplers(out, shader);
     write_outputs(out, shader);
     for (std::size_t i = 0; i < form.inputs.size(); ++i) {
         if (form.inputs[i].access == kernel::Access::picture) {
@@ -110,9 +134,7 @@ std::string generate(const plan::Shader& shader) {
     out.line("#include \"", form.file, '"');
     if (!shader.own_main) out.line("#include \"engine/", shader.compute ? "shell.comp.glsl\"" : "shell.frag.glsl\"");
     if (shader.watched) out.line("#undef main\n#include \"engine/loop_watch.glsl\"");
-    return concat("#version ", shader.compute ? "430" : "410", " core\n",
-                  shader.reader == Reader::image_load ? "#extension GL_ARB_shader_image_load_store : require\n" : "",
-                  out.text());
+    return concat("#version ", shader.compute ? "430" : images ? "420" : "410", " core\n", out.text());
 }
 
 } // namespace tx::glsl
