@@ -22,13 +22,6 @@ constexpr std::chrono::microseconds pause{15};
 /// Waking a sleeper takes tens of microseconds, so a caller sleeps only through a call that is much longer.
 constexpr std::chrono::milliseconds patience{10};
 
-/// Waits until a test of the time so far holds. Yielding takes a microsecond, so it begins only after a while.
-template <class Test> void spin_until(const Test& test) {
-    const auto start = Clock::now();
-    for (Clock::duration waited{}; !test(waited); waited = Clock::now() - start)
-        if (waited > linger / 4) std::this_thread::yield();
-}
-
 /// Whether this thread is within a call, which may hold the context.
 thread_local bool calling = false;
 thread_local bool serving = false;
@@ -77,23 +70,21 @@ struct Keeper::State {
     }
 
     bool next_is_given(bool unflushed) {
-        spin_until([&](Clock::duration) { return phase != Phase::done; });
-        spin_until([&](Clock::duration waited) {
-            if (phase == Phase::given) return true;
+        while (phase == Phase::done) std::this_thread::yield();
+        for (const auto start = Clock::now(); phase != Phase::given; std::this_thread::yield()) {
+            const auto waited = Clock::now() - start;
             if (waited > pause && std::exchange(unflushed, false)) gl::while_drivers_live(hold.flush);
-            return (streak < quick_calls || waited > linger) && move(Phase::ready, Phase::leaving);
-        });
-        return phase == Phase::given;
+            if ((streak < quick_calls || waited > linger) && move(Phase::ready, Phase::leaving)) return false;
+        }
+        return true;
     }
 
     void hand_over(const std::function<void()>& given) {
         call = &given;
         phase = Phase::given;
         wake();
-        spin_until([&](Clock::duration waited) {
-            if (waited > patience) sleep_while(Phase::given);
-            return phase != Phase::given;
-        });
+        for (const auto end = Clock::now() + patience; phase == Phase::given; std::this_thread::yield())
+            if (Clock::now() > end) sleep_while(Phase::given);
         const std::exception_ptr thrown = std::exchange(failure, {});
         phase = Phase::ready;
         if (thrown) std::rethrow_exception(thrown);
