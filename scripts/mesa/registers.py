@@ -113,7 +113,7 @@ def main() -> int:
 
     kernels: dict[str, list[Path]] = defaultdict(list)
     for shader in sorted(arguments.folder.iterdir(), key=lambda file: (-file.stat().st_size, file.name)):
-        if "imageLoad" not in shader.read_text():  # Only llvmpipe gets that form.
+        if shader.read_text().startswith(("#version 410", "#version 430")):  # Not the forms for browsers and llvmpipe.
             kernels[kernel_of(shader)].append(shader)
     chosen = [shader for shaders in kernels.values() for shader in shaders[: None if arguments.all else LARGEST]]
     cores = min(os.cpu_count() or 1, len(chosen))
