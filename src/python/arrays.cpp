@@ -1,6 +1,7 @@
 // Arrays, through the functions in tx::dynamic.
 #include "bindings.hpp"
 
+#include <nanobind/stl/variant.h>
 #include <texelate/core/text.hpp>
 #include <texelate/graph/operations.hpp>
 
@@ -27,10 +28,12 @@ AnyArray reduce_named(std::string_view name, const AnyArray& x, const AxisList& 
     throw ArgumentError(concat("there is no reduction named ", name));
 }
 
-/// The result, and its low 32 bits alone.
+/// The result, which but for a product is int64, and its low 32 bits alone.
 auto reduce_wide(std::string_view name, const AnyArray& x, const AxisList& axes, bool keepdims) {
     const ReduceOptions options = reducing(axes, keepdims);
-    const auto both = [](const Int64Array& total) { return std::pair(total.whole(), AnyArray(total.low())); };
+    const auto both = [&](const Int64Array& total) {
+        return std::pair(name == "prod" ? total.whole() : total.astype(DType::int64), AnyArray(total.low()));
+    };
     if (name == "sum") return both(dynamic::sum64(x, options));
     if (name == "prod") return both(dynamic::prod64(x, options));
     if (name == "argmin") return both(dynamic::argmin(x, options));
@@ -44,6 +47,15 @@ DType operand_type(std::string_view name, const std::vector<DType>& types) {
     DType common = DType::boolean;
     for (const DType type : types) common = promote(common, type);
     return name.empty() ? common : graph::operand_type(graph::operation(name).rule, common);
+}
+
+/// The only element of an array of float32, int32 or uint32, which needs no numpy; of any other array, nothing.
+std::variant<std::monostate, std::int64_t, double> basic_item(const AnyArray& x) {
+    if (x.size() != 1) return {};
+    if (x.dtype() == DType::float32) return Array<float>(x).item();
+    if (x.dtype() == DType::int32) return Array<std::int32_t>(x).item();
+    if (x.dtype() == DType::uint32) return Array<std::uint32_t>(x).item();
+    return {};
 }
 
 /// The counts and the edges.
@@ -63,8 +75,8 @@ void bind_arrays(nb::module_& module) {
     handle.def("copy", [](const AnyArray& x) { return x; });
     handle.def("dtype", &AnyArray::dtype);
     handle.def("shape", [](const AnyArray& x) { return x.shape().lengths(); });
-    handle.def("is_one_float", [](const AnyArray& x) { return x.dtype() == DType::float32 && x.size() == 1; });
-    def(handle, "item", [](const AnyArray& x) { return Array<float>(x).item(); });
+    handle.def("size", &AnyArray::size);
+    def(handle, "item", &basic_item);
     def(handle, "read", [](const AnyArray& x, const nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>& out) {
         expect_bytes(out.nbytes(), x.dtype(), x.shape());
         x.read_bytes(out.data());

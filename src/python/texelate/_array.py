@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import math
 import operator
 import types
 from collections.abc import Callable, Iterator, Sequence
@@ -161,7 +160,7 @@ class Array:
 
     @property
     def size(self) -> int:
-        return math.prod(self.shape)
+        return self._handle.size()
 
     @property
     def T(self) -> Array:
@@ -230,8 +229,8 @@ class Array:
 
     def item(self) -> Any:
         """The only element, as a Python number."""
-        if self._handle.is_one_float():
-            return self._handle.item()
+        if (basic := self._handle.item()) is not None:
+            return basic
         if self.size != 1:
             raise ShapeError(f"an array of shape {self.shape} is not a single value")
         return self.to_numpy().item()

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._array import Array, Axes, Operand, asarray, converted, integers, leader, promoted, together
 from ._creation import full
-from ._dtypes import WIDE, bool_, float32, int32, int64, requested, uint32
+from ._dtypes import WIDE, bool_, float32, int32, requested, uint32
 from ._elementwise import conj
 from ._errors import ArgumentError, DTypeError, ShapeError
 from ._manipulation import concat, permute_dims
@@ -30,10 +30,9 @@ def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Total:
     axes = None if axis is None else integers(axis)
     if name in ("sum", "prod") and x.dtype in WIDE:
         return Total(_core.reduce(name, x._handle, axes, bool(keepdims), False, 0), x.device, frozen=True)
-    whole, low = (Array(handle, x.device) for handle in _core.reduce_wide(name, x._handle, axes, bool(keepdims)))
+    whole, low = _core.reduce_wide(name, x._handle, axes, bool(keepdims))
     fits = x.size < 2**31 and (name not in ("sum", "prod") or x.dtype == bool_)
-    handle = (whole if name == "prod" else whole.astype(int64))._handle
-    return Total(handle, x.device, frozen=True, fits=fits, low=low if fits else None)
+    return Total(whole, x._device, True, fits, Array(low, x._device) if fits else None)
 
 
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:

@@ -72,6 +72,9 @@ class Total(Array):
     def to_numpy(self) -> NDArray[Any]:
         return super().to_numpy() if self._low is None else self._low.to_numpy().astype(self.dtype)
 
+    def item(self) -> Any:
+        return super().item() if self._low is None else self._low.item()
+
     def __setitem__(self, key: Any, values: Operand) -> None:
         if self._frozen:
             raise DTypeError("an int64 result cannot be written into; convert it with astype first")
