@@ -17,9 +17,6 @@ vec2 unit_of(float size) {
 
 float greatest(vec4 sizes) { return max(max(sizes.x, sizes.y), max(sizes.z, sizes.w)); }
 
-// Two parts of a distance together. An order of 0 stands for the greatest difference.
-vec4 joined(vec4 a, vec4 b, int ord) { return ord == 0 ? max(a, b) : a + b; }
-
 // The terms, but 0 wherever the value that they come from is missing.
 vec4 if_known(vec4 value, vec4 terms) {
     return mix(terms, vec4(0.0), greaterThan(floatBitsToUint(value) << 1, uvec4(0xff000000u)));

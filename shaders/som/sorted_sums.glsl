@@ -1,6 +1,7 @@
 // Each node's sums over its own rows, laid out as in sums.glsl. The `entries` list the rows by their labels, and a
 // node's begin at `starts`. So that no loop is long, level 0 first sums short runs of `run` rows, and level 1 long runs
 // of as many short ones. Level 2 sums the nodes. A run that crosses two nodes is of no use, so each row is read once.
+#include "fours.glsl"
 
 // The runs that lie wholly within a range, if they have been summed.
 ivec2 runs_within(ivec2 range, bool summed) {
@@ -8,18 +9,8 @@ ivec2 runs_within(ivec2 range, bool summed) {
     return summed && inner.x < inner.y ? inner : ivec2(0);
 }
 
-// Jumps from the start of those runs to their end. Runs are whole fours, so loops take four steps at once, whose
-// fetches are then in flight together.
+// Jumps from the start of those runs to their end. Runs are whole fours.
 int past(ivec2 runs, int i) { return i == runs.x * run ? runs.y * run : i; }
-
-// Which of the four from i lie in a range.
-bvec4 within(ivec2 range, int i) { return lessThan(uvec4(i - range.x + ivec4(0, 1, 2, 3)), uvec4(range.y - range.x)); }
-
-vec4 total_of(mat4 terms, bvec4 wanted) {
-    for (int k = 0; k < 4; ++k) terms[k] = wanted[k] ? terms[k] : vec4(0.0);
-    precise vec4 total = (terms[0] + terms[1]) + (terms[2] + terms[3]);
-    return total;
-}
 
 vec4 kernel(int item, int place) {
     int span = level == 0 ? run : run * run;

@@ -57,6 +57,46 @@ TEST_CASE("sums by node agree with float64, however the rows fall") {
     }
 }
 
+TEST_CASE("sums of many rows by few nodes agree with float64, in tiles of every size" * doctest::skip(test::paged())) {
+    const tx::Context gpu = test::both_ways()[1];
+    struct Case {
+        int rows, width, nodes;
+        bool gaps, weighted, own_origins;
+    };
+    for (const Case& c : {Case{70'001, 4, 3, false, false, false},
+                          {3333, 32, 100, false, true, true},
+                          {4100, 60, 61, true, false, true},
+                          {14'400, 8, 440, false, false, false}}) {
+        INFO(c.rows, " rows of ", c.width, " and ", c.nodes, " nodes");
+        std::vector<float> values = test::uniform(c.rows * c.width, 60, 1, 2);
+        for (std::size_t i = 0; c.gaps && i < values.size(); i += 7) values[i] = test::nan;
+        std::vector<float> weights = test::uniform(c.rows, 61, -1, 3);
+        for (float& weight : weights) weight = c.weighted ? std::max(weight, 0.0f) : 1;
+        const std::vector<float> origins = test::uniform((c.own_origins ? c.nodes : 1) * c.width, 62, 0, 0.5f);
+        std::vector<int> labels; // Mostly the first few nodes, and now and then none.
+        for (const float x : test::uniform(c.rows, 63)) labels.push_back(x < 0.02f ? -1 : int(x * x * x * c.nodes));
+        const int stride = c.width + (c.gaps ? c.width : 4);
+        std::vector<double> expected(c.nodes * stride);
+        for (int i = 0; i < c.rows * c.width; ++i) {
+            const int node = labels[i / c.width], feature = i % c.width;
+            if (node < 0 || std::isnan(values[i])) continue;
+            const double weight = weights[i / c.width], origin = origins[c.own_origins * node * c.width + feature];
+            expected[node * stride + feature] += weight * (values[i] - origin);
+            if (c.width + feature < stride) expected[node * stride + c.width + feature] += weight;
+        }
+        som::detail::Net net{{gpu, {1, c.nodes}}, c.width};
+        net.gaps = c.gaps;
+        net.nodes = tx::zeros(gpu, {c.nodes, c.width});
+        net.origin = reshape(gpu.upload(origins), {-1, c.width});
+        som::detail::Block block{0, gpu.upload(values, {c.rows, c.width}), {}, {}};
+        if (c.weighted) block.weights = gpu.upload(weights, {c.rows, 1});
+        const tx::Array<float> sums = net.sums(block, gpu.upload(labels));
+        const bool tiled = tx::explain(sums).find("nearest/members") != std::string::npos;
+        CHECK(tiled == (gpu.backend() == tx::Backend::compute));
+        test::check_close(sums, expected, 1e-6);
+    }
+}
+
 TEST_CASE("the U-matrix of huge or tiny nodes neither overflows nor underflows") {
     for (const float size : {1e-30f, 1e30f}) {
         som::detail::Net net{{test::gpu(), {1, 2}}, 8};

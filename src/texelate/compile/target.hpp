@@ -10,6 +10,9 @@ using graph::NodePtr;
 using kernel::Argument;
 using Nodes = std::vector<NodePtr>;
 
+/// The work groups of 256 invocations that an H100 runs at once: four on each of its cores.
+inline constexpr std::int64_t resident_groups = 528;
+
 struct Target {
     Limits limits;
     bool compute = false;

@@ -15,7 +15,7 @@ Call& Call::set(const KernelInput& input) {
     return *this;
 }
 
-// A kernel's source is read only once. It follows floats.glsl, and may include one other file.
+// A kernel's source is read only once. It follows floats.glsl, and may include other files of its folder.
 const dynamic::Kernel& Call::kernel(std::int64_t work) const {
     static std::mutex mutex;
     static std::map<std::pair<std::string, std::int64_t>, dynamic::Kernel> kernels;
@@ -24,7 +24,7 @@ const dynamic::Kernel& Call::kernel(std::int64_t work) const {
     if (const auto found = kernels.find({name, work}); found != kernels.end()) return found->second;
     std::string source = concat(kernel_file("floats.glsl"), kernel_file(name + ".glsl"));
     constexpr std::string_view include = "#include \"";
-    if (const std::size_t at = source.find(include); at != std::string::npos) {
+    for (std::size_t at = 0; (at = source.find(include, at)) != std::string::npos;) {
         const std::size_t first = at + include.size(), end = source.find('"', first);
         source.replace(at, end + 1 - at, kernel_file(source.substr(first, end - first)));
     }

@@ -2,6 +2,7 @@
 #include <texelate/som/detail/batch.hpp>
 
 #include <texelate/array/creation.hpp>
+#include <texelate/ops/nearest/members.hpp>
 #include <texelate/ops/sort/sort.hpp>
 
 #include <cmath>
@@ -11,8 +12,11 @@ namespace tx::som::detail {
 Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reach reach) const {
     const std::int64_t count = nodes.shape()[0], page = gpu.limits().page_elements();
     const bool direct = is_small(block.rows());
-    Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
     const Array<float> weights = block.shares(weight_unit);
+    if (!direct)
+        if (const auto tuned = tx::detail::member_sums({block.values, bmus, weights, count, origin, gaps}))
+            return *tuned;
+    Call sum = call(direct ? "sums" : "sorted_sums").with_rows("x", block.values).with_rows("origin", origin);
     const auto for_each = [&](std::int64_t items, std::int64_t rows) {
         return reshape(sum.run({items, sums_width() / 4}, 100 * rows), {items, -1});
     };
