@@ -60,11 +60,10 @@ void main() {
         barrier();
         if (!is_last) return;
         if (thread == 0u) groups_done = 0u;
-        state = group_states[min(thread, groups - 1u)];
-        for (uint group = thread + 256u; group < groups; group += 256u) {
-            State next = group_states[group]; // NVIDIA's compiler will not pass a coherent struct to a function.
-            state = combine(state, next);
-        }
+        State next[3]; // These too are in flight at once.
+        for (uint i = 0u; i < 3u; ++i) next[i] = group_states[min(thread + 256u * i, groups - 1u)];
+        state = next[0];
+        for (uint i = 1u; i < 3u; ++i) state = thread + 256u * i < groups ? combine(state, next[i]) : state;
         join(thread, state, groups);
     }
     if (thread == 0u) {

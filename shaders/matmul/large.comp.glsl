@@ -7,8 +7,8 @@ Feed left_feed, right_feed;
 uvec2 cursor; // The thread's place(), plus the start of the slab that is being multiplied.
 
 void fetch_operands() {
-    for (uint i = 0u; i < 2u; ++i) left_in_flight[i] = left4(source_of(LEFT_TURNED, left_feed, i));
-    for (uint i = 0u; i < 2u; ++i) right_in_flight[i] = right4(source_of(RIGHT_TURNED, right_feed, i));
+    for (uint i = 0u; i < 2u; ++i) left_in_flight[i] = left4(source_of(LEFT_TURNED, left_feed, rows, i));
+    for (uint i = 0u; i < 2u; ++i) right_in_flight[i] = right4(source_of(RIGHT_TURNED, right_feed, columns, i));
 }
 
 // Stores two texels, and moves on to the next slab and the other buffer.
@@ -19,7 +19,7 @@ void store_operand(bool turned, inout Feed feed, vec4 texels[2]) {
     for (uint i = 0u; i < 2u; ++i) store_fed(turned, feed, 0u, i, texels[i]);
     feed.source += feed.step;
     feed.target ^= (turned ? 8u : 32u) * SIDE;
-    feed.remaining -= 16;
+    feed.remaining -= int(16u * pieces_deep.x);
 }
 
 uvec2 texel_at(uint texel) { return slab_indices(0u, texel, cursor); }
@@ -75,11 +75,12 @@ void main() {
     Tile tile = own_tile();
     Feature leading = start(tile);
     // A new total cannot take the old one's register. After two slabs it is back there, with no copy.
-    for (uint t = tile.first; t < tile.end; t += 8u) leading = add_slab(add_slab(leading));
+    for (uint slab = 0u; slab < tile.slabs; slab += 2u) leading = add_slab(add_slab(leading));
     if (!all_finite((size_of(totals[0]) + size_of(totals[1])) + (size_of(totals[2]) + size_of(totals[3])))) {
         barrier();
         start(tile);
-        for (uint t = tile.first; t < tile.end; t += 4u) add_slab_carefully();
+        for (uint slab = 0u; slab < tile.slabs; ++slab) add_slab_carefully();
     }
     for (uint i = 0u; i < 4u; ++i) write_block(tile, place() + SPREAD * uvec2(i / QUADS, i % QUADS), totals[i]);
+    post_end();
 }

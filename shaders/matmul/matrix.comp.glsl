@@ -17,8 +17,8 @@ vec4 left_in_flight[2u * SLABS], right_in_flight[2u * SLABS];
 
 void fetch_slabs(Feed left, Feed right, uint first) {
     for (uint i = 0u; i < 2u * SLABS; ++i) {
-        left_in_flight[i] = left4(source_of(LEFT_TURNED, left, i % 2u) + (first + i / 2u) * left.step);
-        right_in_flight[i] = right4(source_of(RIGHT_TURNED, right, i % 2u) + (first + i / 2u) * right.step);
+        left_in_flight[i] = left4(source_of(LEFT_TURNED, left, rows, i % 2u) + (first + i / 2u) * left.step);
+        right_in_flight[i] = right4(source_of(RIGHT_TURNED, right, columns, i % 2u) + (first + i / 2u) * right.step);
     }
 }
 
@@ -45,18 +45,17 @@ void multiply_texel(uvec2 own, uint texel) {
 void multiply_piece(Tile tile, bool careful) {
     Feed left = feed_of(LEFT_TURNED, 0u, tile, rows, tile.corner.x);
     Feed right = feed_of(RIGHT_TURNED, 1u, tile, columns, tile.corner.y);
-    uint count = (tile.end - tile.first + 3u) / 4u;
     for (uint q = 0u; q < QUADS; ++q) totals[q] = recent[q] = mat4(0.0);
     fetch_slabs(left, right, 0u);
-    for (uint first = 0u; first < count; first += SLABS) {
+    for (uint first = 0u; first < tile.slabs; first += SLABS) {
         barrier();
         store_slabs(LEFT_TURNED, left, left_in_flight, first);
         store_slabs(RIGHT_TURNED, right, right_in_flight, first);
         barrier();
         // As the products are in a loop of their own, the compiler cannot put these fetches off until after them.
-        if (first + SLABS < count) fetch_slabs(left, right, first + SLABS);
+        if (first + SLABS < tile.slabs) fetch_slabs(left, right, first + SLABS);
         uvec2 own = place();
-        for (uint slab = first; slab < min(first + SLABS, count); ++slab, own += 8u * SIDE) {
+        for (uint slab = first; slab < min(first + SLABS, tile.slabs); ++slab, own += 8u * SIDE) {
             if (careful) {
                 for (uint texel = 0u; texel < min(depth, 4u); ++texel) multiply_texel(own, texel);
             } else {
@@ -75,4 +74,5 @@ void main() {
     multiply_piece(tile, false);
     if (!all_finite(size_of(totals[0]) + size_of(totals[QUADS - 1u]))) multiply_piece(tile, true);
     for (uint q = 0u; q < QUADS; ++q) write_block(tile, place() + uvec2(8u * q, 0u), totals[q]);
+    post_end();
 }

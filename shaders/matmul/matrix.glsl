@@ -3,6 +3,8 @@
 #include "matmul/blocks.glsl"
 #include "matmul/pieces.glsl"
 
+uniform uint pieces, piece_depth;
+
 void kernel(uint texel) {
     uint across = (columns + 3u) / 4u, down = (rows + 3u) / 4u;
     uint matrix = texel / across / down, batch = matrix / pieces;

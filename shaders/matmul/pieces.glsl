@@ -1,7 +1,5 @@
-// How a matrix product goes along its depth.
+// How a matrix product goes along its depth. A long one is cut into pieces, whose results are added afterwards.
 #include "matmul/pairing.glsl"
-
-uniform uint pieces, piece_depth; // A long depth is cut into pieces, whose results are added afterwards.
 
 // Adds short sums to the long ones. What rounding lost starts the next (Kahan).
 void bank(inout mat4 total, inout mat4 recent) {

@@ -1,6 +1,8 @@
 // What the compute back end's two products share. A work group makes a tile of SIDE x SIDE results, from one piece of
 // the depth. An operand is read as it is stored: by rows, or if it is turned by features, where a texel holds one
-// feature of four rows.
+// feature of four rows. The pieces take turns at the slabs, so their groups sweep a texture together. Apart, each would
+// use only one row of the tiles in which it lies in memory.
+#include "engine/end.comp.glsl"
 #include "matmul/pieces.glsl"
 
 uniform uint features; // Without the padding, which a turned operand lacks.
@@ -9,19 +11,21 @@ uniform uvec4 tiles_across, tiles_down, pieces_deep;
 struct Tile {
     uint matrix, batch; // Of the result, in which each piece is a matrix; and of the operands.
     uvec2 corner;
-    uint first, end; // The piece, in texels.
+    uint piece, slabs; // Which piece, and how many slabs it has.
 };
 
 Tile own_tile() {
     uint matrix = group_number(), column = coordinate(matrix, tiles_across), row = coordinate(matrix, tiles_down);
-    uint batch = matrix, first = coordinate(batch, pieces_deep) * piece_depth;
-    return Tile(matrix, batch, SIDE * uvec2(row, column), first, min(first + piece_depth, depth));
+    uint batch = matrix, piece = coordinate(batch, pieces_deep);
+    uint slabs = (depth + 3u) / 4u - piece + pieces_deep.x - 1u;
+    coordinate(slabs, pieces_deep);
+    return Tile(matrix, batch, SIDE * uvec2(row, column), piece, slabs);
 }
 
 // How a thread moves two texels of each slab of 16 features from an operand to shared memory. The second is half a
 // tile after the first: in its rows, or if the operand is turned in its features.
 struct Feed {
-    uint source, step; // The first texel of the first slab, and the way to the next slab.
+    uint source, step; // The first texel of the piece's first slab, and the way to its next.
     uint target;       // Where that goes: counted in fours if the operand is turned, and else in floats.
     int remaining;     // The features from its first to the last that exists.
 };
@@ -30,22 +34,22 @@ struct Feed {
 Feed feed_of(bool turned, uint operand, Tile tile, uint height, uint row) {
     if (turned) {
         uint own = gl_LocalInvocationIndex / (SIDE / 4u), group = gl_LocalInvocationIndex % (SIDE / 4u);
-        uint feature = 4u * tile.first + own, pitch = (height + 3u) / 4u;
-        return Feed((tile.batch * features + feature) * pitch + row / 4u + group, 16u * pitch,
+        uint feature = 16u * tile.piece + own, pitch = (height + 3u) / 4u;
+        return Feed((tile.batch * features + feature) * pitch + row / 4u + group, 16u * pieces_deep.x * pitch,
                     slab_index(0u, operand, own / 4u, group) + own % 4u * SIDE / 4u, int(features - feature));
     }
-    uint texel = tile.first + own_texel();
-    return Feed((tile.batch * height + row + own_row()) * depth + texel, 4u,
+    uint texel = 4u * tile.piece + own_texel();
+    return Feed((tile.batch * height + row + own_row()) * depth + texel, 4u * pieces_deep.x,
                 4u * slab_index(0u, operand, own_texel(), own_row() / 4u) + own_row() % 4u, int(features - 4u * texel));
 }
 
-uint source_of(bool turned, Feed feed, uint i) {
-    return feed.source + i * (turned ? feed.step / 2u : SIDE / 2u * depth);
+uint source_of(bool turned, Feed feed, uint height, uint i) {
+    return feed.source + i * (turned ? (height + 3u) / 4u * 8u : SIDE / 2u * depth);
 }
 
 // Texel i of a slab, or zeros if its features do not exist.
 vec4 filled(bool turned, Feed feed, uint slab, uint i, vec4 x) {
-    return mix(vec4(0.0), x, bvec4(feed.remaining > int(16u * slab + (turned ? 8u * i : 0u))));
+    return mix(vec4(0.0), x, bvec4(feed.remaining > int(16u * pieces_deep.x * slab + (turned ? 8u * i : 0u))));
 }
 
 void store_fed(bool turned, Feed feed, uint slab, uint i, vec4 x) {

@@ -1,5 +1,7 @@
 #include "nearest.hpp"
 
+#include <texelate/ops/matmul/product.hpp>
+
 namespace test {
 
 TEST_CASE("pairwise products and distances") {
@@ -48,11 +50,35 @@ TEST_CASE("a product has the same bits whether its operands are transposed lazil
             return total;
         });
         const std::vector<float> stored = tx::pairwise(turned(a).evaluate(), turned(b).evaluate()).to_vector();
-        check_close(stored, expected.values, 0, 2.5e-7 * depth);
+        check_close(stored, expected.values, 0, 1e-5);
         check_close(tx::pairwise(turned(a), turned(b)), stored);
         check_close(tx::pairwise(turned(a).evaluate(), turned(b)), stored);
         const auto same = turned(b), kept = turned(b).evaluate();
         check_close(tx::pairwise(same, same), tx::pairwise(kept, kept).to_vector());
+    }
+}
+
+TEST_CASE("matrix products of whole texels and of others, in one piece and in several") {
+    tx::Limits limits = options().limits;
+    limits.large_work = 1;
+    const tx::Context tuned = limited(limits);
+    for (const auto& [stack, rows, depth, columns] :
+         {std::array{1, 5, 8, 12}, {3, 33, 64, 36}, {2, 7, 9, 4}, {1, 8, 1571, 8}, {1, 68, 1100, 72}}) {
+        INFO(stack, " of ", rows, " x ", depth, " x ", columns);
+        const Host a = random_host({stack, rows, depth}, 1), b = random_host({stack, depth, columns}, 2);
+        const Host expected = tabulate({stack, rows, columns}, [&, m = rows, k = depth, n = columns](const Lengths& i) {
+            double total = 0;
+            for (int t = 0; t < k; ++t)
+                total += a.values[(i[0] * m + i[1]) * k + t] * b.values[(i[0] * k + t) * n + i[2]];
+            return total;
+        });
+        for (const tx::Context& context : {gpu(), tuned}) {
+            const tx::Array<float> product(tx::dynamic::matrix_product(upload(a, context), upload(b, context)));
+            CHECK(product.shape() == tx::Shape(expected.shape));
+            product.evaluate();
+            context.synchronize(); // On the compute back end, this waits for the pass's own word.
+            check_close(product, expected.values, 1e-6);
+        }
     }
 }
 
@@ -94,6 +120,7 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
     tx::Limits limits = options().limits;
     limits.large_work = 1;
     limits.registers = 128;
+    limits.texture_side = std::max(limits.texture_side, 128); // A product that is cut up takes smaller tiles.
     const tx::Context tuned = limited(limits);
     // The unrolled search takes 16 features at a time and the large product 32, and both fill up the last with zeros.
     for (const std::int64_t depth : {60, 256, 267}) {
@@ -106,8 +133,8 @@ TEST_CASE("the kernels for large jobs and for GPUs with few registers give the s
         const auto products = tx::pairwise(upload(a, tuned), upload(b, tuned));
         const std::string text = tx::explain_shaders(products);
         const bool large = tuned.backend() == tx::Backend::compute && depth >= 256;
-        if (!paged()) CHECK((text.find("add_slab") != std::string::npos) == large);
-        if (!paged()) CHECK((text.find("#define FILL") != std::string::npos) == (large && depth == 267));
+        CHECK((text.find("add_slab") != std::string::npos) == large);
+        CHECK((text.find("#define FILL") != std::string::npos) == (large && depth == 267));
         check_close(products, expected.values, 0, 1e-6 * static_cast<double>(depth));
         check_nearest(a, b, tx::Metric::euclidean, false, tuned);
     }

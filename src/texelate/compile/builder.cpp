@@ -70,10 +70,7 @@ LaunchBuilder& LaunchBuilder::outputs(std::vector<DType> dtypes) {
 Nodes LaunchBuilder::build() {
     const graph::LaunchPtr shared = kernel::share(std::move(launch));
     const NodePtr maker = graph::make(shared, shared->outputs[0], {size_}, std::move(inputs_));
-    Nodes results = graph::outputs(maker, shared->outputs);
-    for (std::size_t i = 0; i < shared->sizes.size(); ++i)
-        results[i] = graph::make(results[i]->action, results[i]->dtype, {shared->sizes[i]}, {maker});
-    return results;
+    return graph::outputs(maker, shared->outputs, shared->sizes);
 }
 
 } // namespace tx::plan

@@ -3,6 +3,9 @@
 
 #include <texelate/compile/target.hpp>
 
+#include <map>
+#include <mutex>
+
 namespace tx::plan {
 
 using kernel::Access;
@@ -45,5 +48,16 @@ private:
     std::int64_t size_;
     Nodes inputs_;
 };
+
+/// What `make` gave for this key before, if that is still known. Building a launch and comparing it with a remembered
+/// plan's take as long as a short pass runs. Each place that calls this has a memory of its own, for all contexts.
+template <std::size_t N, class Make> auto remembered(const std::array<std::int64_t, N>& key, const Make& make) {
+    static std::mutex turn;
+    static std::map<std::array<std::int64_t, N>, decltype(make())> known;
+    const std::lock_guard lock(turn);
+    if (const auto found = known.find(key); found != known.end()) return found->second;
+    if (known.size() >= 256) known.clear();
+    return known.emplace(key, make()).first->second;
+}
 
 } // namespace tx::plan

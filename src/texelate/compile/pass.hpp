@@ -95,6 +95,9 @@ Argument layout_of(const kernel::Page& page);
 /// word is 0 before a pass, and must be 0 after it.
 inline constexpr std::int64_t scratch_bytes = (1 << 17) + 128;
 
+/// The letters that storage buffer 2 holds, for shaders/engine/post.comp.glsl.
+inline constexpr std::uint64_t mailbox_slots = 256;
+
 /// One draw or dispatch.
 struct Pass {
     /// Where a Constant is in `arguments`.

@@ -3,32 +3,23 @@
 #include <texelate/core/error.hpp>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace tx::plan {
 namespace {
 
-/// Swaps each page of `from` for its match in `to`, and every other page that has no texture yet for a new one.
-void swap_pages(Plan& plan, const PageList& from, const PageList& to) {
-    std::unordered_map<kernel::PagePtr, kernel::PagePtr> swaps;
-    for (std::size_t i = 0; i < from.size(); ++i) swaps[from[i]] = to[i];
-    const auto swap = [&](kernel::PagePtr& page) {
-        kernel::PagePtr& other = swaps[page];
-        if (!other) other = page->texture ? page : std::make_shared<kernel::Page>(*page);
-        page = other;
-    };
+/// Visits every place where a plan refers to a page, always in the same order.
+template <class Visit> void each_page(Plan& plan, const Visit& visit) {
     for (Step& step : plan.steps) {
         for (Pass& pass : step.passes) {
-            for (Sampler& sampler : pass.samplers) {
-                if (!sampler.page) continue;
-                swap(sampler.page);
-                pass.arguments[sampler.argument] = layout_of(*sampler.page); // Pages of one size may differ in width.
-            }
-            std::ranges::for_each(pass.outputs, swap);
+            for (Sampler& sampler : pass.samplers)
+                if (sampler.host.id == 0) visit(sampler.page);
+            std::ranges::for_each(pass.outputs, visit);
         }
-        std::ranges::for_each(step.pages, swap);
+        std::ranges::for_each(step.pages, visit);
     }
-    for (PageList& result : plan.results) std::ranges::for_each(result, swap);
+    for (PageList& result : plan.results) std::ranges::for_each(result, visit);
 }
 
 /// The place of an item in a list, or the list's length.
@@ -46,9 +37,14 @@ bool same_passes(const Step& a, const Step& b) {
 } // namespace
 
 Recording::Recording(Plan plan, const Bindings& bindings) : plan_(std::move(plan)) {
-    for (const kernel::PagePtr& page : bindings.pages)
-        inputs_.emplace_back(std::make_shared<kernel::Page>(*page))->texture.reset();
-    swap_pages(plan_, bindings.pages, inputs_);
+    std::unordered_map<kernel::PagePtr, std::size_t> places;
+    for (std::size_t i = 0; i < bindings.pages.size(); ++i) places[bindings.pages[i]] = i;
+    each_page(plan_, [&](kernel::PagePtr& page) {
+        const auto [found, added] = places.try_emplace(page, bindings.pages.size() + own_pages_.size());
+        if (added) own_pages_.push_back(page->texture ? page : std::make_shared<kernel::Page>(*page));
+        places_.push_back(found->second);
+        page.reset();
+    });
     for (Step& step : plan_.steps) {
         const std::size_t node = place_in(bindings.nodes, std::exchange(step.node, {}));
         nodes_.push_back(node < bindings.nodes.size() ? static_cast<int>(node) : -1);
@@ -64,10 +60,18 @@ Recording::Recording(Plan plan, const Bindings& bindings) : plan_(std::move(plan
 
 Plan Recording::with(const Bindings& bindings) const {
     Plan plan = plan_;
-    swap_pages(plan, inputs_, bindings.pages);
+    PageList pages;
+    pages.reserve(bindings.pages.size() + own_pages_.size());
+    pages.assign(bindings.pages.begin(), bindings.pages.end());
+    for (const kernel::PagePtr& page : own_pages_)
+        pages.push_back(page->texture ? page : std::make_shared<kernel::Page>(*page));
+    auto place = places_.begin();
+    each_page(plan, [&](kernel::PagePtr& page) { page = pages[*place++]; });
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         if (nodes_[i] >= 0) plan.steps[i].node = bindings.nodes[nodes_[i]];
         for (Pass& pass : plan.steps[i].passes) {
+            for (const Sampler& sampler : pass.samplers) // Pages of one size may differ in width.
+                if (sampler.page) pass.arguments[sampler.argument] = layout_of(*sampler.page);
             for (auto& [argument, number] : pass.numbers) {
                 number = bindings.numbers[number.id];
                 pass.arguments[argument] = number.words;
@@ -128,9 +132,12 @@ struct Planner::Graph {
 
     void refer(const NodePtr& node) {
         if (!node) return;
-        const auto [found, added] = places.try_emplace(node.get(), bindings.nodes.size());
-        if (added) bindings.nodes.push_back(node);
-        outline.push_back(found->second);
+        // The first few are quicker to go through than to hash.
+        const std::span few = std::span(bindings.nodes).first(std::min<std::size_t>(bindings.nodes.size(), 16));
+        std::size_t place = place_in(few, node);
+        if (place == 16) place = later_places.try_emplace(node.get(), bindings.nodes.size()).first->second;
+        if (place == bindings.nodes.size()) bindings.nodes.push_back(node);
+        outline.push_back(place);
     }
 
     bool is(const Known& known) const {
@@ -142,7 +149,7 @@ struct Planner::Graph {
     std::vector<const graph::Action*> actions;
     std::size_t hash = 0;
     Bindings bindings;
-    std::unordered_map<const graph::Node*, std::size_t> places;
+    std::unordered_map<const graph::Node*, std::size_t> later_places;
 };
 
 Plan Planner::plan(const Target& target, const Nodes& roots, std::int64_t& planned) {

@@ -25,9 +25,12 @@ public:
     std::size_t passes() const { return passes_; }
 
 private:
+    /// Without its pages.
     Plan plan_;
-    /// Stand-ins for the bindings' pages.
-    PageList inputs_;
+    /// The pages that are not among the bindings': those that it only reads, and models of those that it writes.
+    PageList own_pages_;
+    /// For each use of a page in the plan, its place among the bindings' and then its own.
+    std::vector<std::size_t> places_;
     /// For each step, the place of its node among the bindings', or -1.
     std::vector<int> nodes_;
     std::size_t passes_ = 0;

@@ -55,12 +55,14 @@ NodePtr alias(const NodePtr& x, const Shape& shape) {
     return make(Alias{}, x->dtype, shape, {x});
 }
 
-std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes) {
+std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes,
+                             const std::vector<std::int64_t>& sizes) {
+    if (dtypes.size() == 1 && sizes.empty()) return {maker};
     std::vector<NodePtr> results;
     results.reserve(dtypes.size());
     Output output{0, kernel::planes_in(dtypes)};
     for (const DType dtype : dtypes) {
-        results.push_back(make(output, dtype, maker->shape, {maker}));
+        results.push_back(make(output, dtype, sizes.empty() ? maker->shape : Shape{sizes[results.size()]}, {maker}));
         output.first += traits(dtype).planes;
     }
     return results;

@@ -98,7 +98,7 @@ struct Fold {
     bool operator==(const Fold&) const = default;
 };
 
-/// One of the arrays that a launch or a fold makes: where its planes start, and how many they all have.
+/// One of several arrays that a launch or a fold makes: where its planes start, and how many they all have.
 struct Output {
     int first;
     int of;
@@ -148,8 +148,10 @@ Call joining(DType dtype);
 /// The same elements in another shape of the same size.
 NodePtr alias(const NodePtr& x, const Shape& shape);
 
-/// The arrays that a launch or a fold makes.
-std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes);
+/// The arrays that a launch or a fold makes, of its own shape or of these sizes. If it makes only one, it stands for
+/// that itself.
+std::vector<NodePtr> outputs(const NodePtr& maker, const std::vector<DType>& dtypes,
+                             const std::vector<std::int64_t>& sizes = {});
 
 /// The results of reducing the middle axis of the inputs, seen as (outer, length, inner); length is at least 1.
 std::vector<NodePtr> fold(kernel::Reducer reducer, std::vector<NodePtr> inputs, std::int64_t outer, std::int64_t inner,

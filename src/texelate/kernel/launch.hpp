@@ -56,6 +56,10 @@ struct Body {
     bool operator==(const Body&) const = default;
 };
 
+/// What a compute shader sends to the host, which may be waiting: the single element of each output, which it writes
+/// once and last of all; or word that its last work group has ended.
+enum class Posts { nothing, results, end };
+
 /// The part of a launch that goes into its shader's text.
 struct Form {
     struct Input {
@@ -92,8 +96,7 @@ struct Form {
     /// Whether the outputs are pictures, of exactly the launch's width. A compute shader scatters single elements to
     /// them with imageStore(output<i>, ...).
     bool pictures = false;
-    /// Whether a compute shader writes each output once, with a single element, which the host may be waiting for.
-    bool posts = false;
+    Posts posts = Posts::nothing;
 
     std::string_view name() const { return body ? std::string_view(body->snippet->name) : file; }
     bool operator==(const Form&) const = default;

@@ -1,6 +1,8 @@
 // Triangles, powers, distances and norms, as thin layers over products and reductions.
 #include <texelate/linalg/common.hpp>
 
+#include <texelate/ops/matmul/product.hpp>
+
 #include <numeric>
 
 namespace tx::linalg {
@@ -44,6 +46,7 @@ Array<float> matmul(const Array<float>& a, const Array<float>& b, const MatmulOp
     };
     if (b.rank() == 1) return with_vector(a, b, along_a);
     if (a.rank() == 1) return with_vector(b, a, along_b);
+    if (along_a == -1 && along_b == -2) return Array<float>(dynamic::matrix_product(a, b));
     return pairwise(along_a == -1 ? a : matrix_transpose(a), along_b == -1 ? b : matrix_transpose(b));
 }
 

@@ -57,7 +57,8 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
         }
         step = {};
     }
-    if (!Keeper::is_this_thread()) parts_->executor.flush(); // The keeper flushes unless a call follows at once.
+    // The keeper flushes unless a call follows at once, as that may wait for the GPU, which is slower after a flush.
+    if (!Keeper::is_this_thread() || parts_->executor.ends_with_letter()) parts_->executor.flush();
     return std::move(plan.results);
 }
 
@@ -92,7 +93,7 @@ void Engine::draw_into(const plan::PageList& planes, std::int64_t first_texel, c
     plan::LaunchBuilder kernel("engine/image.glsl", elements->size);
     kernel.fused("pixels", elements, plan::Access::texels).outputs({elements->dtype}).launch.draws = true;
     const graph::NodePtr drawn = kernel.uniform("first_pixel", first_texel).uniform("pixel_count", texels).build()[0];
-    plan::Plan plan = planner_.plan(target_, {drawn->inputs[0]}, counters_.plans);
+    plan::Plan plan = planner_.plan(target_, {drawn}, counters_.plans);
     plan::Pass& pass = plan.steps.back().passes[0];
     pass.outputs = planes;
     pass.rows.first = first_texel / page->width;

@@ -81,7 +81,7 @@ void Executor::flush() {
 
 void Executor::finish() {
     flush_due_ = false;
-    gl_.Finish();
+    if (!ends_with_letter() || !mailbox->collect(last_letter_)) gl_.Finish();
 }
 
 void Executor::run(const plan::Pass& pass, Program& program) {
@@ -132,10 +132,16 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
 }
 
 void Executor::address_letters(const plan::Pass& pass, Program& program) {
-    std::uint64_t letter = pass.launch->posts && mailbox ? mailbox->address(pass.outputs.size()) : 0;
-    if (letter > 0) gl_.Uniform1ui(program.location("first_letter"), static_cast<GLuint>(letter));
+    using kernel::Posts;
+    constexpr std::int64_t most_counted = 4096; // The work groups take turns at one counter.
+    const Posts posts = mailbox ? pass.launch->posts : Posts::nothing;
+    const bool sends = posts == Posts::results || (posts == Posts::end && pass.launch->groups <= most_counted);
+    last_letter_ = sends ? mailbox->address(pass.outputs.size()) : 0;
+    uploaded_before_ = counters_.bytes_uploaded;
+    if (posts != Posts::nothing) gl_.Uniform1ui(program.location("first_letter"), static_cast<GLuint>(last_letter_));
     // A page that is drawn into again loses its letter.
-    for (const kernel::PagePtr& page : pass.outputs) page->letter = letter > 0 ? letter++ : 0;
+    std::uint64_t letter = last_letter_;
+    for (const kernel::PagePtr& page : pass.outputs) page->letter = posts == Posts::results ? letter++ : 0;
 }
 
 template <class Run>

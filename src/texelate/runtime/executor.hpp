@@ -25,8 +25,10 @@ public:
     /// Drivers hold passes back until they have many. If a large one is among those, this sends them, so that it runs
     /// while the host prepares the next. Waiting for the GPU sends them too, and sooner than both calls would.
     void flush();
-    /// Waits until the GPU has run every pass that it was given.
+    /// Waits until the GPU has run every pass and upload that it was given.
     void finish();
+    /// Whether finish() would wait for a letter in the mailbox, and not for the driver.
+    bool ends_with_letter() const { return last_letter_ > 0 && uploaded_before_ == counters_.bytes_uploaded; }
     bool idle() const { return waiting_.empty(); }
 
     /// Null unless single results are to go through it.
@@ -58,6 +60,9 @@ private:
     /// The bytes that they write, and so keep from the pool.
     std::int64_t waiting_bytes_ = 0;
     bool flush_due_ = false;
+    /// The letter that the last pass posts as it ends, or 0; and the bytes that had been uploaded before that pass.
+    std::uint64_t last_letter_ = 0;
+    std::int64_t uploaded_before_ = 0;
 };
 
 } // namespace tx::runtime

@@ -19,14 +19,16 @@ std::uint64_t Mailbox::address(std::size_t letters) {
 
 std::optional<std::uint32_t> Mailbox::collect(std::uint64_t letter) const {
     if (next_ - letter > slots) return std::nullopt;
-    gl_.Flush();
     const auto lap = static_cast<std::uint16_t>(letter / slots);
-    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
-    do {
+    const auto look = [&]() -> std::optional<std::uint32_t> {
         const std::uint32_t low = words_[letter % slots * 2], high = words_[letter % slots * 2 + 1];
-        if (low >> 16 == lap && high >> 16 == lap) return (low & 0xffff) | high << 16;
-    } while (std::chrono::steady_clock::now() < end);
-    return std::nullopt;
+        return low >> 16 == lap && high >> 16 == lap ? std::optional((low & 0xffff) | high << 16) : std::nullopt;
+    };
+    std::optional<std::uint32_t> word = look();
+    if (!word) gl_.Flush();
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+    while (!word && std::chrono::steady_clock::now() < end) word = look();
+    return word;
 }
 
 } // namespace tx::runtime

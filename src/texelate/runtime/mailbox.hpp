@@ -2,6 +2,7 @@
 // takes about half as long as asking the driver for a texel.
 #pragma once
 
+#include <texelate/compile/pass.hpp>
 #include <texelate/gl/api.hpp>
 
 #include <cstdint>
@@ -21,7 +22,7 @@ public:
     std::optional<std::uint32_t> collect(std::uint64_t letter) const;
 
 private:
-    static constexpr std::uint64_t slots = 256;
+    static constexpr std::uint64_t slots = plan::mailbox_slots;
 
     const gl::Api& gl_;
     gl::Object buffer_;

@@ -85,7 +85,8 @@ void Program::use() {
                        "as a variable indexes it; index it by constants, or keep unpackDouble2x32(x) in it"));
         if (shader_.compute) gl_.GetProgramiv(id(), GL_COMPUTE_WORK_GROUP_SIZE, group_size_.data());
         gl_.UseProgram(id());
-        for (int unit = 0; unit < std::ssize(shader_.samplers); ++unit)
+        const bool samples = shader_.reader != plan::Shader::Reader::image_load;
+        for (int unit = 0; samples && unit < std::ssize(shader_.samplers); ++unit)
             gl_.Uniform1i(gl_.GetUniformLocation(id(), concat("page", unit).c_str()), unit);
         source_.reset();
     }

@@ -73,7 +73,7 @@ void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, c
                  type_letter(dtype), "image2D output", i, ';');
         const char* word = dtype == DType::float32 ? "floatBitsToUint(x.x)" : "uint(x.x)";
         out.line(head, "imageStore(output", i, ", output_place(texel), ", stored, "(x)); ",
-                 shader.form->posts ? concat("post(", i, "u, ", word, "); }") : "}");
+                 shader.form->posts == kernel::Posts::results ? concat("post(", i, "u, ", word, "); }") : "}");
     } else {
         out.line("layout(location = ", i, ") out ", stored, " output", i, ';');
         out.line(head, "output", i, " = ", stored, "(x); }");
@@ -82,7 +82,8 @@ void write_output(Writer& out, const plan::Shader& shader, int i, DType dtype, c
 
 void write_outputs(Writer& out, const plan::Shader& shader) {
     out.line("#include \"engine/", shader.compute ? "output.comp.glsl\"" : "output.frag.glsl\"");
-    if (shader.form->posts) out.line("#include \"engine/post.comp.glsl\"");
+    if (shader.form->posts != kernel::Posts::nothing)
+        out.line("#define SLOTS ", plan::mailbox_slots, "u\n#include \"engine/post.comp.glsl\"\n#undef SLOTS");
     int texture = 0;
     for (std::size_t i = 0; i < shader.form->outputs.size(); ++i) {
         const TypeTraits& type = traits(shader.form->outputs[i]);

@@ -5,8 +5,6 @@
 
 #include <bit>
 #include <cmath>
-#include <map>
-#include <mutex>
 #include <numbers>
 #include <numeric>
 
@@ -141,21 +139,17 @@ graph::LaunchPtr launch_for(const AnyArray& x, const Pass& pass, std::int64_t wi
 std::optional<AnyArray> tuned_pass(const AnyArray& x, Pass& pass) {
     const plan::Target& target = detail::target_of(x);
     if (!target.compute || x.dtype() != DType::complex64 || !plan::is_large(target, 16 * x.size())) return {};
-    // Laying a pass out takes as long as a short one runs, so those that were met are remembered.
-    static std::mutex turn;
-    const std::lock_guard lock(turn);
-    static std::map<std::array<std::int64_t, 10>, std::pair<std::int64_t, graph::LaunchPtr>> known;
-    if (known.size() > 256) known.clear();
     const Limits& limits = target.limits;
     const std::int64_t width = wanted_width(x);
-    auto& [radix, launch] = known[{x.shape()[0], x.shape()[1], x.shape()[2], pass.done, pass.backward,
-                                   std::bit_cast<std::int64_t>(pass.scale), width, limits.shared_bytes,
-                                   limits.texture_side, limits.large_work}];
-    if (!launch) radix = best_radix(x, pass.done);
+    const auto [radix, launch] = plan::remembered<10>(
+        {x.shape()[0], x.shape()[1], x.shape()[2], pass.done, pass.backward, std::bit_cast<std::int64_t>(pass.scale),
+         width, limits.shared_bytes, limits.texture_side, limits.large_work},
+        [&] {
+            pass.radix = best_radix(x, pass.done);
+            return std::pair(pass.radix, pass.radix == 0 ? graph::LaunchPtr() : launch_for(x, pass, width));
+        });
     if (pass.radix = radix; radix == 0) return {};
-    if (!launch) launch = launch_for(x, pass, width);
-    const graph::NodePtr maker = graph::make(launch, x.dtype(), {x.size()}, {x.node()});
-    return detail::beside(x, graph::outputs(maker, launch->outputs)[0], x.shape());
+    return detail::beside(x, graph::make(launch, x.dtype(), x.shape(), {x.node()}));
 }
 
 } // namespace tx::fourier

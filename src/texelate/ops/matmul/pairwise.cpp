@@ -15,13 +15,19 @@ std::pair<Array<float>, Array<float>> halves(const Array<float>& x, int axis) {
     return {Array<float>(dynamic::slice(x, first)), Array<float>(dynamic::slice(x, second))};
 }
 
+/// The lazy view that x is, but for its shape, or null. The caller must hold the graph still.
+const graph::Node* lazy_view(const Array<float>& x) {
+    const graph::Node* node = x.node().get();
+    while (node->as<graph::Alias>() && !node->inputs.empty()) node = node->inputs[0].get();
+    return node->as<graph::View>() && !node->inputs.empty() ? node : nullptr;
+}
+
 /// If (batches, rows, depth) is a lazy transposition, the node that it transposes; else null.
 graph::NodePtr turned_from(const Array<float>& x) {
     const plan::Target& target = detail::target_of(x);
     const std::int64_t rows = x.shape()[1], depth = x.shape()[2];
-    const graph::Node* node = x.node().get();
-    while (node->as<graph::Alias>() && !node->inputs.empty()) node = node->inputs[0].get();
-    if (!node->as<graph::View>() || node->inputs.empty() || node->inputs[0]->size != x.size() || rows < 4 ||
+    const graph::Node* node = lazy_view(x);
+    if (node == nullptr || node->inputs[0]->size != x.size() || rows < 4 ||
         x.shape().with(1, round_up(rows, 4)).size() > target.page())
         return nullptr;
     const graph::View turning{{{x.shape()[0], rows * depth}, {rows, 1}, {depth, rows}}};
@@ -33,7 +39,7 @@ Array<float> pieces_of(plan::PairwiseJob job, const Array<float>& a, const Array
     const plan::Target& target = detail::target_of(a);
     graph::NodePtr left, right;
     if (target.compute) a.engine()->inspect([&] { left = turned_from(a), right = turned_from(b); });
-    job.turned = {left != nullptr, right != nullptr}, job.features = a.shape()[2];
+    job.turned = {left != nullptr, right != nullptr};
     const auto operand = [](const Array<float>& x, const graph::NodePtr& source) {
         const Shape turned{x.shape()[0], x.shape()[2], x.shape()[1]};
         return detail::pad_rows(source ? Array<float>(detail::beside(x, source, turned)) : x).node();
@@ -45,18 +51,16 @@ Array<float> pieces_of(plan::PairwiseJob job, const Array<float>& a, const Array
 
 /// Pairs a (batches, rows, depth) with b (batches, columns, depth), halving the job until its parts fit their pages.
 Array<float> pair_batches(const Array<float>& a, const Array<float>& b, Pairing pairing) {
-    constexpr std::string_view names[] = {"DOT", "SQUARED_DISTANCE", "MANHATTAN", "CHEBYSHEV"};
     const plan::Target& target = detail::target_of(a);
-    const plan::PairwiseJob job{a.shape()[0], a.shape()[1], b.shape()[1], round_up(a.shape()[2], 4),
-                                names[static_cast<int>(pairing)]};
+    const plan::PairwiseJob job{a.shape()[0], a.shape()[1], b.shape()[1], a.shape()[2], pairing};
     const std::int64_t longest = std::max(job.rows, job.columns);
-    const bool operands_fit = job.batches * longest * job.depth <= target.page();
+    const bool operands_fit = job.batches * longest * job.depth() <= target.page();
     if (operands_fit && plan::stored_size(target, job) <= target.page()) {
         const Array<float> pieces = pieces_of(job, a, b);
         if (pieces.shape()[1] == 1) return reshape(pieces, {job.batches, job.rows, job.columns});
         return pairing == Pairing::chebyshev ? max(pieces, {.axis = 1}) : sum(pieces, {.axis = 1});
     }
-    if (job.batches > 1 || (!operands_fit && job.depth > longest)) {
+    if (job.batches > 1 || (!operands_fit && job.depth() > longest)) {
         const int axis = job.batches > 1 ? 0 : 2;
         const auto [a0, a1] = halves(a, axis);
         const auto [b0, b1] = halves(b, axis);
@@ -72,7 +76,31 @@ Array<float> pair_batches(const Array<float>& a, const Array<float>& b, Pairing 
     return concatenate({pair_batches(a, first, pairing), pair_batches(a, second, pairing)}, 2);
 }
 
+/// a @ b as a single node, if one pass can make it from the operands as they are. The views that the general way goes
+/// through take longer to build than a small product runs.
+graph::NodePtr in_one_pass(const Array<float>& a, const Array<float>& b) {
+    const plan::Target& target = detail::target_of(a);
+    const Shape &left = a.shape(), &right = b.shape();
+    if (!target.compute || !std::equal(left.begin(), left.end() - 2, right.begin(), right.end() - 2) ||
+        left[-1] % 4 != 0 || right[-1] % 4 != 0 || std::min(a.size(), b.size()) == 0)
+        return nullptr;
+    const std::int64_t batches = a.size() / left[-2] / left[-1];
+    const plan::PairwiseJob job{batches, left[-2], right[-1], left[-1], Pairing::dot, {false, true}};
+    bool viewed = false;
+    a.engine()->inspect([&] { viewed = lazy_view(a) != nullptr || lazy_view(b) != nullptr; });
+    if (viewed || plan::depth_pieces(target, job) > 1 ||
+        std::max({a.size(), b.size(), plan::stored_size(target, job)}) > target.page())
+        return nullptr;
+    return graph::make(plan::pairwise_launch(target, job), DType::float32, left.with(-1, job.columns),
+                       {a.node(), b.node()});
+}
+
 } // namespace
+
+Array<float> detail::product(const Array<float>& a, const Array<float>& b) {
+    if (graph::NodePtr node = in_one_pass(a, b)) return {a.engine(), std::move(node)};
+    return pairwise(a, Array<float>(move_axis(b, b.rank() - 2, b.rank() - 1)));
+}
 
 Array<float> detail::pad_rows(const Array<float>& x) {
     const std::int64_t missing = round_up(x.shape()[-1], 4) - x.shape()[-1];

@@ -2,7 +2,7 @@
 
 #include <texelate/array/kernel.hpp>
 #include <texelate/compile/glsl/source.hpp>
-#include <texelate/ops/matmul/pairwise.hpp>
+#include <texelate/ops/matmul/passes.hpp>
 #include <texelate/ops/reduce/internal.hpp>
 
 namespace tx::dynamic {
@@ -29,8 +29,7 @@ AnyArray product_of_stacks(const AnyArray& a, const AnyArray& b) {
         lengths.insert(lengths.end(), {rows, columns});
         return Shape(std::move(lengths));
     };
-    if (a.dtype() == DType::float32)
-        return pairwise(Array<float>(a), Array<float>(detail::move_axis(b, b.rank() - 2, b.rank() - 1)));
+    if (a.dtype() == DType::float32) return detail::product(Array<float>(a), Array<float>(b));
     const std::int64_t rows = a.shape()[-2], terms = a.shape()[-1], columns = b.shape()[-1], count = stack.size();
     const AnyArray left = reshape(broadcast_to(a, stacked(rows, terms)), {count, rows, terms});
     const AnyArray right = reshape(broadcast_to(b, stacked(terms, columns)), {count, terms, columns});
