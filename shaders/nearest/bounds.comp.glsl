@@ -43,8 +43,9 @@ void main() {
             mat4 samples, nodes;
             for (uint i = 0u; i < 4u; ++i) {
                 uint row = top + 4u * group + i, node = 8u * octet + 4u * group + i;
-                nodes[i] = node_sketches4(sketch_place(node, stage_start(layer, 0u) + texel, sketch_shift));
-                if (fresh) samples[i] = sketches4(sketch_place(row, stage_start(layer, 0u) + texel, row_shift));
+                uint t = layer * layer_size() + texel;
+                nodes[i] = uintBitsToFloat(node_sketches4(sketch_place(node, t, sketch_shift)));
+                if (fresh) samples[i] = uintBitsToFloat(sketches4(sketch_place(row, t, row_shift)));
             }
             if (layer == 0u) {
                 vec4 a = lowered(node_squares4(2u * (octet + own.x))),

@@ -6,17 +6,18 @@ uniform uint first_row, quarter, octets; // `octets` is the texels that each sam
 
 mat4 four_nodes(uint node, uint t) {
     uint step = sketch_size(), texel = node * step + t;
-    return transpose(mat4(node_sketches4(texel), node_sketches4(texel + step), node_sketches4(texel + 2u * step),
-                          node_sketches4(texel + 3u * step)));
+    mat4 nodes;
+    for (uint i = 0u; i < 4u; ++i) nodes[i] = uintBitsToFloat(node_sketches4(texel + i * step));
+    return transpose(nodes);
 }
 
 void kernel(uint texel) {
     uint row = first_row + texel / octets, node = texel % octets * 8u;
     mat4 low = mat4(0.0), high = mat4(0.0); // A column for each sample.
     for (uint k = 0u; k < LAYERS * STAGE; ++k) {
-        uint t = stage_start(k / STAGE, 0u) + k % STAGE;
+        uint t = k / STAGE * layer_size() + k % STAGE;
         mat4 samples;
-        for (uint i = 0u; i < 4u; ++i) samples[i] = sketches4((row + i * quarter) * sketch_size() + t);
+        for (uint i = 0u; i < 4u; ++i) samples[i] = uintBitsToFloat(sketches4((row + i * quarter) * sketch_size() + t));
         low += four_nodes(node, t) * samples;
         high += four_nodes(node + 4u, t) * samples;
     }

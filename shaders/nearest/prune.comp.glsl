@@ -8,13 +8,13 @@
 layout(local_size_x = 32) in;
 
 const uint ROOM = 4u * SHARERS, NONE = 0xffffffffu;
-const uint KEPT = LAYERS * 8u * STAGE / SHARERS; // Each thread loads so many texels of the longest sketch.
+const uint KEPT = LAYERS + 1u; // Each thread loads so many texels of the longest sketch, of eight stages.
 
-shared vec4 kept_sketch[KEPT * SHARERS];
+shared uvec4 kept_sketch[KEPT * SHARERS];
 shared float partial[SHARERS];
 shared uint offers[SHARERS], waiting[ROOM], waiting_count, chosen;
 
-vec4 own_sketch(uint t) { return kept_sketch[t]; }
+uvec4 own_sketch(uint t) { return kept_sketch[t]; }
 
 float shared_sum(float own) {
     barrier();
@@ -41,11 +41,27 @@ uint shared_node(uint owner, uint own) {
     return chosen;
 }
 
+// A bit for each survivor in four of the thread's octets.
+uint survivors_of(uint first, uint level, uint guess, uint end) {
+    uvec4 words[4];
+    for (uint i = 0u; i < 4u; ++i) words[i] = fetch_octet(min(first + i * SHARERS, octets - 1u));
+    uint bits = 0u;
+    for (uint i = 0u; i < 4u; ++i) bits |= survivors_in(first + i * SHARERS, words[i], level, guess, end) << 8u * i;
+    return bits;
+}
+
+// Takes the first node out of such bits.
+uint take_survivor(inout uint bits, uint first) {
+    uint bit = uint(findLSB(bits));
+    bits &= bits - 1u;
+    return 8u * (first + bit / 8u * SHARERS) + bit % 8u;
+}
+
 void main() {
     uint thread = gl_LocalInvocationIndex, row = group_number();
     take_row(row, thread);
     uvec3 before = first_node > 0u ? uvec3(earlier4(row).yxz) : uvec3(UNMATCHED, 0u);
-    vec4 sketch[KEPT];
+    uvec4 sketch[KEPT];
     for (uint i = 0u; i < KEPT; ++i) sketch[i] = fetch_sketch(min(thread + i * SHARERS, sketch_size() - 1u));
     uvec2 least = least_level(thread), match = before.xy;
     for (uint i = 0u; i < KEPT; ++i) kept_sketch[thread + i * SHARERS] = sketch[i];
@@ -91,11 +107,9 @@ void main() {
         node = NONE;
         if (taken + thread < min(wanted, ROOM)) {
             node = waiting[taken + thread];
-            float node_square = lowered(node_squares(node));
-            vec4 products = vec4(0.0);
-            bound = -infinity();
-            for (uint stage = 0u; stage < stages && bound <= limit; ++stage, fetches += LAYERS * STAGE)
-                bound = bound_after(stage, node, node_square, products);
+            Survivor next = survivor_of(node, fetch_octet(node / 8u));
+            for (fetches += 2u; !has_passed(next) && next.bound <= limit; fetches += LAYERS * STEP) take_step(next);
+            bound = next.bound;
             fetches += bound <= limit ? depth : 0u;
         }
         node = trial ? NONE : node;

@@ -4,7 +4,7 @@
 #define SHARERS 1u
 #include "nearest/survivors.glsl"
 
-vec4 own_sketch(uint t) { return fetch_sketch(t); }
+uvec4 own_sketch(uint t) { return fetch_sketch(t); }
 float shared_sum(float own) { return own; }
 
 // The nodes to measure, in the order of their bounds.
@@ -22,6 +22,17 @@ void enqueue(uint node, float bound) {
     }
 }
 
+// A bit for each of 64 octets that has survivors. Neighbouring invocations look for them together, and not each when
+// its last ones run out.
+uvec2 octets_with_survivors(uint first, uint level, uint guess, uint end) {
+    uvec2 marks = uvec2(0u);
+    for (uint i = 0u; i < 64u && 8u * (first + i) < end; ++i) {
+        uint mark = survivors_in(first + i, fetch_octet(first + i), level, guess, end) != 0u ? 1u << i % 32u : 0u;
+        marks |= i < 32u ? uvec2(mark, 0u) : uvec2(0u, mark);
+    }
+    return marks;
+}
+
 void kernel(uint texel) {
     uint row = min(texel, rows - 1u);
     take_row(row, 0u);
@@ -31,32 +42,40 @@ void kernel(uint texel) {
 
     due = uvec4(guess);
     due_bounds = vec4(first_node > 0u ? NONE : -NONE, NONE, NONE, NONE);
-    uint octet = first_node / 8u, bits = 0u;
-    for (bool ended = false;;) {
+    // The marks are for the 64 octets before `unseen`, and the first of them has had its nodes `taken`.
+    uint unseen = first_node / 8u, taken = 0u;
+    for (uvec2 marks = uvec2(0u);;) {
         float limit = limit_of(match);
         for (; due_bounds.x <= limit; limit = limit_of(match)) {
             match = better(match, measure(due.x, 0u));
             due.xyz = due.yzw, due_bounds = vec4(due_bounds.yzw, NONE);
         }
-        if (ended) break;
-
         due_bounds = vec4(NONE);
-        uint level = level_over(limit), end = end_for(match), node = 0u, stage = 0u;
-        float node_square = 0.0;
-        for (vec4 products; due_bounds.w == NONE; fetches += LAYERS * STAGE) {
-            if (stage == 0u) {
-                for (; bits == 0u && 8u * octet < end; octet += 4u) bits = survivors_of(octet, level, guess, end);
-                ended = bits == 0u;
-                if (ended) break;
-                node = take_survivor(bits, octet - 4u);
-                node_square = lowered(node_squares(node));
-                products = vec4(0.0);
+        uint level = level_over(limit), end = end_for(match);
+        if (marks == uvec2(0u)) {
+            if (8u * unseen >= end) break;
+            marks = octets_with_survivors(unseen, level, guess, end);
+            unseen += 64u;
+        }
+
+        Survivor next = Survivor(0u, 0u, 0.0, NONE);
+        for (bool going = false; going || (marks != uvec2(0u) && due_bounds.w == NONE); fetches += LAYERS * STEP) {
+            if (!going) {
+                uint octet = unseen - 64u + uint(marks.x != 0u ? findLSB(marks.x) : 32 + findLSB(marks.y));
+                uvec4 words = fetch_octet(octet);
+                uint bits = survivors_in(octet, words, level, guess, end) & ~taken;
+                next = survivor_of(8u * octet + (uint(findLSB(bits)) & 7u), words);
+                next.bound = bits != 0u ? next.bound : NONE; // A better match may have left it none.
+                bool more = (bits & bits - 1u) != 0u;
+                taken = more ? bits ^ bits - 1u : 0u;
+                marks &= more ? marks : marks - uvec2(1u, marks.x == 0u);
+                fetches += 2u;
             }
-            float bound = bound_after(stage, node, node_square, products);
-            bool passed = bound <= limit && stage + 1u == stages;
-            stage = bound <= limit && !passed ? stage + 1u : 0u;
+            if (!has_passed(next) && next.bound <= limit) take_step(next);
+            going = !has_passed(next) && next.bound <= limit;
+            bool passed = !going && next.bound <= limit;
             fetches += passed ? depth : 0u;
-            if (passed && !trial) enqueue(node, bound);
+            if (passed && !trial) enqueue(next.node, next.bound);
         }
     }
     write_match(texel, match, fetches);

@@ -1,4 +1,4 @@
-// A sketch stands for a point, measured from a centre. It is a row of stages, each of eight texels: 31 more of the
+// A sketch stands for a point, measured from a centre. It is a row of stages, each of 32 numbers: 31 more of the
 // point's coordinates along some axes, and then the length of all that the stages so far leave out. The product of two
 // points is at most that of their coordinates plus that of those lengths, so each stage bounds their distance from
 // below. With gaps, a sample is 0 where it has no value, and what a node's own squares add there is taken off again.
@@ -6,8 +6,13 @@
 // one.
 #include "math/float.glsl"
 
-const uint STAGE = 8u;
+// The texels of the first stage, which are floats. A later one has two numbers in each word, and so takes one STEP.
+const uint STAGE = 8u, STEP = 4u;
 uniform uint stages;
+
+// Each of those is within 2^-8 of itself. So their products are off by at most this much of the product of the lengths
+// that the first stage leaves out.
+const float PACKING_ERROR = 1.01 / 128.0;
 
 // A point that is too far out to compute with has a sketch of zeros and this square, which puts its bounds below zero.
 const float FAR_OUT = -1e14;
@@ -23,6 +28,10 @@ float lowered(float square) { return lowered(vec4(square)).x; }
 const float LEVEL_OF_ZERO = 0.25;
 vec4 level_scale(vec4 square) { return 0.25 / max(square, 1e-6); }
 float level_scale(float square) { return level_scale(vec4(square)).x; }
+
+// The least bound that a level stands for, unless it is one of those at the ends, to which all beyond are clamped.
+float bound_at(uint level, float square) { return (float(level - 1u) / 65536.0 - LEVEL_OF_ZERO) / level_scale(square); }
+bool is_clamped(uint level) { return level - 1u > 65500u; }
 
 // Two levels in a word. From 128 on, floats are 2^-16 apart, so the addition leaves the level in the low bits.
 uint two_levels(float low, float high) {
@@ -54,8 +63,8 @@ uint out_of_strips(uint texel, uint shift) {
 #endif
 }
 
-// The texels in a sketch, and the first of a stage.
-uint sketch_size() { return LAYERS * stages * STAGE; }
-uint stage_start(uint layer, uint stage) { return (layer * stages + stage) * STAGE; }
+// The texels in a layer of a sketch, and in all of it.
+uint layer_size() { return (stages + 1u) * STEP; }
+uint sketch_size() { return LAYERS * layer_size(); }
 
 uint sketch_place(uint point, uint texel, uint shift) { return in_strips(point * sketch_size() + texel, shift); }

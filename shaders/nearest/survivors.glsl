@@ -20,8 +20,8 @@ const uvec2 UNMATCHED = uvec2(FAR, 0xffffffffu);
 uvec2 better(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ? b : a; }
 
 uint own_row, barred;
-float own_square;
-vec2 own_scales; // For the cosine, the two factors that make the sample a unit vector.
+float own_square, own_lengths[LAYERS]; // The lengths are those that the first stage leaves out.
+vec2 own_scales;                       // For the cosine, the two factors that make the sample a unit vector.
 
 // The texels of the sample that this invocation has in flight. If they are all it has, they are HELD throughout.
 vec4 held[AT_ONCE];
@@ -35,9 +35,12 @@ void hold(uint first) {
     }
 }
 
+uvec4 fetch_sketch(uint t) { return sketches4(sketch_place(own_row, t, row_shift)); }
+
 void take_row(uint row, uint part) {
     own_row = first_row + row;
     own_square = lowered(squares(own_row));
+    for (uint i = 0u; i < LAYERS; ++i) own_lengths[i] = uintBitsToFloat(fetch_sketch(i * layer_size() + STAGE - 1u).w);
     barred = excludes ? uint(exclude(own_row)) : UNMATCHED.y;
 #ifdef COSINE
     own_scales = vec2(scales(2u * own_row), scales(2u * own_row + 1u));
@@ -47,10 +50,8 @@ void take_row(uint row, uint part) {
 #endif
 }
 
-vec4 fetch_sketch(uint t) { return sketches4(sketch_place(own_row, t, row_shift)); }
-
-// The same from wherever the back end keeps it, and the sum of a number over the invocations that share the sample.
-vec4 own_sketch(uint t);
+// The sample's sketch from wherever the back end keeps it, and the sum of a number over the invocations that share it.
+uvec4 own_sketch(uint t);
 float shared_sum(float own);
 
 uvec4 fetch_octet(uint octet) { return bounds4(in_strips((own_row - first_row) * octets + octet, bound_shift)); }
@@ -104,43 +105,58 @@ uint level_over(float limit) {
 // Where the nodes that could beat a match end. At a distance of 0, as from a sample with no values, all after it lose.
 uint end_for(uvec2 match) { return match.x == 0u ? min(match.y, end_node) : end_node; }
 
-// A bit for each node of four octets that is under a level, but for the guess.
-uint survivors_of(uint first, uint level, uint guess, uint end) {
-    uvec4 words[4], even, odd;
-    for (uint i = 0u; i < 4u; ++i) words[i] = fetch_octet(min(first + i * SHARERS, octets - 1u));
-    uint all = 0u;
-    for (uint i = 0u; i < 4u; ++i) {
-        uint octet = first + i * SHARERS;
-        levels_of(octet, words[i], even, odd);
-        uvec4 bits = uvec4(lessThan(even, uvec4(level))) * uvec4(1u, 4u, 16u, 64u) |
-                     uvec4(lessThan(odd, uvec4(level))) * uvec4(2u, 8u, 32u, 128u);
-        uint eight = (bits.x | bits.y | bits.z | bits.w) & ~(guess / 8u == octet ? 1u << guess % 8u : 0u);
-        all |= 8u * octet < end ? eight << 8u * i : 0u;
-    }
-    return all;
+// A bit for each node of an octet that is under a level, but for the guess.
+uint survivors_in(uint octet, uvec4 words, uint level, uint guess, uint end) {
+    uvec4 even, odd;
+    levels_of(octet, words, even, odd);
+    uvec4 bits = uvec4(lessThan(even, uvec4(level))) * uvec4(1u, 4u, 16u, 64u) |
+                 uvec4(lessThan(odd, uvec4(level))) * uvec4(2u, 8u, 32u, 128u);
+    uint eight = (bits.x | bits.y | bits.z | bits.w) & ~(guess / 8u == octet ? 1u << guess % 8u : 0u);
+    return 8u * octet < end ? eight : 0u;
 }
 
-// Takes the first node out of such bits.
-uint take_survivor(inout uint bits, uint first) {
-    uint bit = uint(findLSB(bits));
-    bits &= bits - 1u;
-    return 8u * (first + bit / 8u * SHARERS) + bit % 8u;
-}
+// A node on its way through the stages, of which the first takes two steps and each other one. Its `bound` so far is
+// its `base`, less what the coordinates that are left out could take from that.
+struct Survivor {
+    uint node, step;
+    float base, bound;
+};
 
-// Adds a stage to the products of the sample's coordinates and a node's, and returns its bound.
-float bound_after(uint stage, uint node, float node_square, inout vec4 products) {
+// The first stage is known from the node's level among the words of its octet, unless that was clamped.
+Survivor survivor_of(uint node, uvec4 words) {
+    uvec2 pair = (node & 4u) != 0u ? words.zw : words.xy;
+    uint level = ((node & 2u) != 0u ? pair.y : pair.x) >> 16u * (node & 1u) & 0xffffu;
     float lengths = 0.0;
     for (uint layer = 0u; layer < LAYERS; ++layer) {
-        uint own = stage_start(layer, stage), start = sketch_place(node, own, sketch_shift);
-        vec4 w[STAGE], recent = vec4(0.0);
-        for (uint t = 0u; t < STAGE; ++t) w[t] = node_sketches4(start + in_strips(t, sketch_shift));
-        for (uint t = 0u; t < STAGE - 1u; ++t) recent += own_sketch(own + t) * w[t];
-        vec4 last = own_sketch(own + STAGE - 1u) * w[STAGE - 1u];
-        products += recent + vec4(last.xyz, 0.0);
-        lengths += last.w;
+        uint last = layer * layer_size() + STAGE - 1u;
+        lengths += own_lengths[layer] * uintBitsToFloat(node_sketches4(sketch_place(node, last, sketch_shift)).w);
     }
-    return own_square + node_square - 2.0 * (dot(products, vec4(1.0)) + lengths);
+    float bound = bound_at(level, own_square);
+    if (is_clamped(level)) return Survivor(node, 0u, own_square + lowered(node_squares(node)), FAR_OUT);
+    return Survivor(node, 2u, bound + 2.0 * (1.0 - PACKING_ERROR) * lengths, bound);
 }
+
+void take_step(inout Survivor s) {
+    uint lift = s.step < 2u ? 0u : 0x10000u; // It brings the low halves up, where they are numbers.
+    vec4 products = vec4(0.0);
+    float lengths = 0.0;
+    for (uint layer = 0u; layer < LAYERS; ++layer) {
+        uint own = layer * layer_size() + s.step * STEP, start = sketch_place(s.node, own, sketch_shift);
+        uvec4 w[STEP];
+        for (uint t = 0u; t < STEP; ++t) w[t] = node_sketches4(start + in_strips(t, sketch_shift));
+        for (uint t = 0u; t < STEP; ++t) {
+            uvec4 x = own_sketch(own + t);
+            vec4 high = uintBitsToFloat(x) * uintBitsToFloat(w[t]);
+            if (t == STEP - 1u) lengths += high.w, high.w = 0.0;
+            products += high + uintBitsToFloat(x * lift) * uintBitsToFloat(w[t] * lift);
+        }
+    }
+    // The first step ends in a coordinate, and not in a length.
+    s.base -= 2.0 * (dot(products, vec4(1.0)) + lengths * (s.step == 0u ? 1.0 : s.step == 1u ? PACKING_ERROR : 0.0));
+    s.bound = s.step++ == 0u ? FAR_OUT : s.base - 2.0 * lengths;
+}
+
+bool has_passed(Survivor s) { return s.step > stages; }
 
 // This invocation's part of the squares of the differences from a node, times a factor.
 float own_squares(uint node, float factor, uint part) {

@@ -45,13 +45,13 @@ std::int64_t pitch_of(const Array<float>& nodes) {
     return round_up(nodes.shape()[1] / 4, target_of(nodes).compute ? strip : 1);
 }
 
-/// The nodes that one invocation has time for if they all survive so many stages, as a watchdog waits for the slowest.
-/// A node may be measured twice, seven texels a lap. A stage takes two laps, and llvmpipe counts those of eight
+/// The nodes that one invocation has time for if they all survive so many steps, as a watchdog waits for the slowest.
+/// A node may be measured twice, seven texels a lap. A step takes a lap, and llvmpipe counts those of eight
 /// invocations together.
-std::int64_t serial_nodes(const Array<float>& nodes, std::int64_t stages) {
+std::int64_t serial_nodes(const Array<float>& nodes, std::int64_t steps) {
     const Limits& limits = target_of(nodes).limits;
     const std::int64_t laps = std::min(limits.loop_iterations, std::max<std::int64_t>(limits.pass_work >> 14, 1 << 16));
-    return (laps - nodes.shape()[0] / 8) / (2 * ceil_div(nodes.shape()[1], 28) + 16 * stages + 14) / 8 * 8;
+    return (laps - nodes.shape()[0] / 8) / (2 * ceil_div(nodes.shape()[1], 28) + 8 * steps + 14) / 8 * 8;
 }
 
 Points sketched(const Array<float>& rows, const SketchAxes& axes, bool as_nodes) {
@@ -66,12 +66,12 @@ Points sketched(const Array<float>& rows, const SketchAxes& axes, bool as_nodes)
         evaluate(coordinates.emplace_back(pairwise(stored, axes.directions)),
                  squares.emplace_back(sum(square(stored), {.axis = 1, .keepdims = true})));
     }
-    const std::int64_t size = size_in_strips(target, axes.layers() * coordinates[0].size());
+    const std::int64_t size = size_in_strips(target, axes.words() * rows.shape()[0]);
     plan::LaunchBuilder kernel = builder(target, "nearest/sketch.glsl", size, axes);
     kernel.stored("coordinates", concatenate(coordinates, 1).node(), texels);
     kernel.stored("squares", concatenate(squares, 1).node(), elements);
-    kernel.uniform("shift", shift_of(target, size)).outputs({DType::float32});
-    x.sketches = Array<float>(rows.engine(), kernel.build()[0]).evaluate();
+    kernel.uniform("shift", shift_of(target, size)).outputs({DType::uint32});
+    x.sketches = Array<std::uint32_t>(rows.engine(), kernel.build()[0]).evaluate();
     x.squares = squares[0];
     return x;
 }
@@ -105,7 +105,7 @@ Nearest survivors(const SketchAxes& axes, const Points& samples, const Points& n
     const plan::Target& target = target_of(samples.rows);
     const std::int64_t columns = nodes.rows.shape()[0], width = nodes.rows.shape()[1];
     plan::Nodes found{axes.stand_in.node()};
-    for (const Range& part : plan::tiles(columns, serial_nodes(nodes.rows, axes.layers() * axes.stages()))) {
+    for (const Range& part : plan::tiles(columns, serial_nodes(nodes.rows, axes.layers() * (axes.stages() + 1)))) {
         auto kernel =
             builder(target, target.compute ? "nearest/prune.comp.glsl" : "nearest/prune.glsl", 4 * rows.count, axes);
         kernel.stored("samples", samples.rows.node(), texels).stored("nodes", nodes.points.node(), texels);
@@ -145,14 +145,14 @@ bool may_prune(const Array<float>& nodes, std::int64_t samples, Metric metric, b
     const double least_work = static_cast<double>(target.limits.large_work) * (target.compute ? 2 : 0.25);
     return (metric == Metric::euclidean || (metric == Metric::cosine && !gaps)) && nodes.shape()[1] >= 192 &&
            count >= 128 && 1.0 * samples * nodes.size() >= least_work && 4 * pitch_of(nodes) * count <= target.page() &&
-           serial_nodes(nodes, 16) >= 32 && target.limits.samplers >= 11;
+           serial_nodes(nodes, 18) >= 32 && target.limits.samplers >= 11;
 }
 
 std::vector<AnyArray> pruning_programs(const Array<float>& samples, const Array<float>& nodes, Metric metric) {
     // Sizes are uniforms, so any array will do for each input.
     const SketchAxes axes{
         metric, false, {}, 1, rows_of(nodes, {0, 4 * SketchAxes::stage}), samples.context().upload({0})};
-    const Points x{nodes, nodes, nodes, nodes, nodes};
+    const Points x{nodes, nodes, nodes, nodes.astype<std::uint32_t>(), nodes};
     return {survivors(axes, x, x, {0, 4}, first_bounds(axes, x, x, {0, 4})[0], {}, false).index,
             pairwise(samples, axes.directions), pairwise(axes.directions, axes.directions)};
 }

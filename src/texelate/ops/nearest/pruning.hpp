@@ -24,6 +24,8 @@ struct SketchAxes {
     Array<std::int32_t> stand_in{};
 
     std::int64_t stages() const { return directions.shape()[0] / stage; }
+    /// The words in a sketch, whose stages after the first are packed.
+    std::int64_t words() const { return layers() * (stages() + 1) * stage / 2; }
     int layers() const { return gaps ? 2 : 1; }
 };
 
@@ -50,7 +52,8 @@ struct Points {
     /// For the cosine: two factors that make each row a unit vector, of which the second is 0 for a row of zeros.
     Array<float> scales{};
     /// Once they are sketched: the sketches, and the squared lengths from the centre.
-    Array<float> sketches{}, squares{};
+    Array<std::uint32_t> sketches{};
+    Array<float> squares{};
 };
 Points points_of(const Array<float>& rows, Metric metric);
 
