@@ -13,12 +13,11 @@ void kernel(uint texel) {
     uint first = matrix % pieces * piece_depth, end = min(first + piece_depth, depth);
 
     mat4 total = mat4(0.0), recent = mat4(0.0);
-    for (uint t = first; t < end; ++t) {
-        recent = pair_texels(recent, left_rows(left_start + t), right_rows(right_start + t));
-        if (t % 4u == 3u || t + 1u == end) {
-            bank(total, recent);
-            mend(total, recent);
-        }
+    for (uint t = first; t < end;) {
+        do recent = pair_texels(recent, left_rows(left_start + t), right_rows(right_start + t));
+        while (++t % 4u != 0u && t < end);
+        bank(total, recent);
+        mend(total, recent);
     }
     write0(texel, total[0]);
     write1(texel, total[1]);

@@ -14,13 +14,14 @@ mat4 four_nodes(uint node, uint t) {
 void kernel(uint texel) {
     uint row = first_row + texel / octets, node = texel % octets * 8u;
     mat4 low = mat4(0.0), high = mat4(0.0); // A column for each sample.
-    for (uint k = 0u; k < LAYERS * STAGE; ++k) {
+    uint k = 0u;
+    do {
         uint t = k / STAGE * layer_size() + k % STAGE;
         mat4 samples;
         for (uint i = 0u; i < 4u; ++i) samples[i] = uintBitsToFloat(sketches4((row + i * quarter) * sketch_size() + t));
         low += four_nodes(node, t) * samples;
         high += four_nodes(node + 4u, t) * samples;
-    }
+    } while (++k < LAYERS * STAGE);
     vec4 low_squares = lowered(node_squares4(node / 4u));
     vec4 high_squares = lowered(node_squares4(node / 4u + 1u));
     uvec4 levels[4];

@@ -3,7 +3,7 @@
 #include "nearest/distance.glsl"
 
 uniform uint chunk_nodes, chunks;
-uniform uint chunk_step; // Between the places where the screen keeps a sample's best two.
+uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
 uniform bool excludes;
 
 // A match is the key of a distance, and the node at that distance.
@@ -17,23 +17,29 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
     return key < FAR ? nearer(match, uvec2(key, node)) : match;
 }
 
-uint slot_of(uint row, uint chunk) { return row + chunk * chunk_step; }
-
 // What the screen found for a sample in a chunk.
 #ifndef HALVES
+uint slot_of(uint row, uint chunk) { return row + chunk * padded_rows; }
 float best_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).x; }
 float second_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).y; }
 uint winner_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).z); }
 uint strands_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).w); }
 #else
-// The fragment screen has arrays for each half of the samples, and packs the second best with the winner.
+// The fragment screen has arrays for each half of the samples, in bands, and packs the second best with the winner.
+uniform uint band_bits;
+
+bool is_upper(uint row) { return row < padded_rows / 2u; }
+uint slot_of(uint row, uint chunk) {
+    uint place = is_upper(row) ? row : row - padded_rows / 2u, band = place >> band_bits + 2u;
+    return place + (band * (chunks - 1u) + chunk << band_bits + 2u);
+}
 float best_in(uint row, uint chunk) {
     uint slot = slot_of(row, chunk);
-    return row < chunk_step ? upper_best(slot) : lower_best(slot - chunk_step);
+    return is_upper(row) ? upper_best(slot) : lower_best(slot);
 }
 int rest_in(uint row, uint chunk) {
     uint slot = slot_of(row, chunk);
-    return row < chunk_step ? upper_rest(slot) : lower_rest(slot - chunk_step);
+    return is_upper(row) ? upper_rest(slot) : lower_rest(slot);
 }
 float second_in(uint row, uint chunk) { return best_in(row, chunk) + intBitsToFloat(rest_in(row, chunk) & ~0xffff); }
 uint winner_in(uint row, uint chunk) { return chunk * chunk_nodes + uint(rest_in(row, chunk) & 0xffff); }

@@ -5,6 +5,10 @@
 // transposed in blocks, each of QUADS groups of four. A GPU with few registers takes a single group, or it would spill.
 #include "nearest/scores.glsl"
 
+// So many fragments, as a power of two, make a band. It takes its samples through every chunk before the next band
+// begins, so they stay in the cache.
+uniform uint band_bits;
+
 mat4 upper[QUADS], lower[QUADS];
 
 // Each feature is fetched while the one before it is multiplied.
@@ -72,10 +76,11 @@ ivec4 rest_of(BestTwo s, uint first) {
 }
 
 void kernel(uint texel) {
-    uint first = texel / (padded_rows / 8u) * chunk_nodes;
-    uint top = texel % (padded_rows / 8u) * 4u, bottom = top + padded_rows / 2u;
+    uint line = texel >> band_bits, band = line / chunks, first = (line - band * chunks) * chunk_nodes;
+    uint top = 4u * (texel - (line - band << band_bits)), bottom = top + padded_rows / 2u;
+    uint end = top < padded_rows / 2u ? min(first + chunk_nodes, columns) : 0u;
     BestTwo above = no_best_two(), below = no_best_two();
-    for (uint node = first; node < min(first + chunk_nodes, columns); node += 4u * QUADS) {
+    for (uint node = first; node < end; node += 4u * QUADS) {
         multiply_block(top, node);
         for (uint j = 0u; j < QUADS; ++j) {
             enter_block(above, upper[j], top, node + 4u * j);

@@ -14,11 +14,12 @@ uint members_of(int centre, int word) {
 vec4 kernel(int centre, int part, int place) {
     vec4 start = centres_vec4(centre, place);
     mat2x4 sum = mat2x4(0.0);
-    for (int word = part * run; word < min((part + 1) * run, members_shape.x); ++word) {
+    int word = part * run;
+    do {
         for (uint bits = members_of(centre, word); bits != 0u; bits &= bits - 1u) {
             int point = 32 * word + findLSB(bits);
             add_to(sum, term_of(x_vec4(point, place), start, weights(point), place == x_shape.y));
         }
-    }
+    } while (++word < min((part + 1) * run, members_shape.x));
     return sum[0];
 }

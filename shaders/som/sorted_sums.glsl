@@ -22,17 +22,23 @@ vec4 kernel(int item, int place) {
     vec4 start = origin_vec4(node, group);
     mat2x4 sum = mat2x4(0.0);
     mat4 terms;
-    for (int i = past(shorts, range.x & ~3); i < range.y; i = past(shorts, i + 4)) {
+    // A lap outside its range adds nothing.
+    int i = past(shorts, range.x & ~3);
+    do {
         ivec4 first = entries_vec4(i / 2), second = entries_vec4(i / 2 + 1), rows = ivec4(first.xz, second.xz);
         vec4 shares = intBitsToFloat(ivec4(first.yw, second.yw));
         for (int k = 0; k < 4; ++k) terms[k] = term_of(x_vec4(rows[k], group), start, shares[k], place != group);
         add_to(sum, total_of(terms, within(range, i)));
-    }
-    for (int i = past(longs, shorts.x & ~3); i < shorts.y; i = past(longs, i + 4)) {
+        i = past(shorts, i + 4);
+    } while (i < range.y);
+    if (shorts.y == 0) return sum[0];
+    i = past(longs, shorts.x & ~3);
+    do {
         for (int k = 0; k < 4; ++k) terms[k] = short_sums_vec4(i + k, place);
         add_to(sum, total_of(terms, within(shorts, i)));
-    }
-    for (int i = longs.x; i < longs.y; i += 4) {
+        i = past(longs, i + 4);
+    } while (i < shorts.y);
+    for (i = longs.x; i < longs.y; i += 4) {
         for (int k = 0; k < 4; ++k) terms[k] = long_sums_vec4(i + k, place);
         add_to(sum, total_of(terms, within(longs, i)));
     }

@@ -14,7 +14,8 @@ namespace {
 class AdoptedPlatform final : public Platform {
 public:
     explicit AdoptedPlatform(const std::function<void*(const char*)>& load) {
-        const Api& gl = api_.emplace(load);
+        Api& gl = api_.emplace(load);
+        gl.owned = false;
         // OpenGL itself cannot say which context is current, so we leave a mark in ours and look for it. The mark is
         // a vertex array, because contexts that share textures and shaders do not share those.
         std::random_device random;
@@ -41,7 +42,6 @@ public:
     }
 
     void leave() noexcept override { guard_.reset(); }
-    bool owned() const override { return false; }
 
 private:
     template <class Use> void with_mark(const Use& use) const {

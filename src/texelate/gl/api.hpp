@@ -51,7 +51,7 @@ struct Api : GladGLContext {
     /// Whether a draw is cut to size by the scissor test, and not by the viewport; see splits_clipped_triangles().
     bool scissors = false;
     /// Whether the context is the engine's own, so that nobody else changes its state.
-    bool owned = false;
+    bool owned = true;
     /// Set once the driver is known to have reset the context.
     mutable bool lost = false;
     /// Set when the context cannot be made current any more. Its objects are then left for the driver to free.

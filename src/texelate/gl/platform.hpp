@@ -20,9 +20,6 @@ public:
     /// Puts back what enter() found.
     virtual void leave() noexcept = 0;
 
-    /// Whether the context is the engine's alone.
-    virtual bool owned() const { return true; }
-
     /// Another context with the same objects, which is called through this one's api(); or null if there can be none.
     virtual std::unique_ptr<Platform> share() { return nullptr; }
 

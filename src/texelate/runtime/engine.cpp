@@ -31,7 +31,6 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     const Call call(*this);
     gl::Api& gl = platform_->api();
     device_ = gl::describe_device(gl);
-    gl.owned = platform_->owned();
     gl.scissors = gl.owned && gl::splits_clipped_triangles(device_);
     gl.racy = gl::races_with_its_queue(device_);
     gl.odd_heights = gl::compiles_for_heights(device_);
@@ -51,7 +50,7 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     if (options.self_test) self_test(*platform_, target_, device_);
     if (!options.self_test) float64_fault_.emplace();
     if (gl.es_shaders) float64_fault_ = "has no doubles in GLSL ES";
-    if (debug_ && platform_->owned() && gl.KHR_debug) {
+    if (debug_ && gl.owned && gl.KHR_debug) {
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
         for (GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR})
@@ -60,8 +59,7 @@ Engine::Engine(std::unique_ptr<gl::Platform> platform, const ContextOptions& opt
     parts_ = std::make_unique<Parts>(*platform_, target_, counters_, debug_, device_.software);
     if (target_.compute && gl.owned && gl.maps_for_good() && gl::delivers_unfenced(device_))
         parts_->executor.mailbox = std::make_unique<Mailbox>(gl);
-    if (platform_->owned() &&
-        options.keep_current.value_or(!device_.software && std::thread::hardware_concurrency() >= 4))
+    if (gl.owned && options.keep_current.value_or(!device_.software && std::thread::hardware_concurrency() >= 4))
         keeper_ =
             std::make_unique<Keeper>(Keeper::Hold{[this] { enter(); }, [&gl] { gl.Flush(); }, [this] { leave(); }});
 }
@@ -143,7 +141,7 @@ void Engine::check(std::string_view doing, bool waited) {
     if (error == GL_CONTEXT_LOST) gl.lost = true;
     gl.expect_alive(doing);
     if (error == GL_OUT_OF_MEMORY) throw OutOfMemoryError(concat("out of GPU memory during ", doing));
-    std::string message(debug_ && platform_->owned() && gl.KHR_debug ? 1024 : 0, '\0');
+    std::string message(debug_ && gl.owned && gl.KHR_debug ? 1024 : 0, '\0');
     GLsizei length = 1;
     if (!message.empty()) gl.GetDebugMessageLog(1, 1024, nullptr, nullptr, nullptr, nullptr, &length, message.data());
     if (error != GL_NO_ERROR || length > 1)
@@ -213,7 +211,7 @@ void Engine::inject(Fault fault, int times) {
     } else if (fault == Fault::no_float64) {
         float64_fault_ = "has no doubles";
     } else if (fault == Fault::slow_linking) {
-        if (platform_->owned()) platform_->api().linking = gl::Linking::on_demand;
+        if (platform_->api().owned) platform_->api().linking = gl::Linking::on_demand;
     } else {
         // Stand in for the driver's answer, so that the loss is found in the ordinary way.
         gl::Api& gl = platform_->api();

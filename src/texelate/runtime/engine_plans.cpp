@@ -76,7 +76,8 @@ bool Engine::varies(const plan::Pass& pass) const {
 void Engine::catch_up(const graph::NodePtr& node) {
     kept([&] {
         const auto lock = locked();
-        if (!platform_->owned() && depth_ == 0) return; // The host's context need not be current while arrays are lazy.
+        if (!platform_->api().owned && depth_ == 0)
+            return; // The host's context need not be current while arrays are lazy.
         run(plan::schedule_below(target_, node));
         for (plan::Nodes left{node}; !left.empty();) {
             const graph::NodePtr next = std::move(left.back());
@@ -106,7 +107,7 @@ void Engine::draw_into(const plan::PageList& planes, std::int64_t first_texel, c
 void Engine::precompile(const plan::Nodes& nodes) {
     const Call call(*this);
     gl::Api& gl = platform_->api();
-    if (!compiler_threads_ && platform_->owned()) compiler_threads_ = gl::start_compiler_threads(gl, device_);
+    if (!compiler_threads_ && gl.owned) compiler_threads_ = gl::start_compiler_threads(gl, device_);
     if (compiler_threads_ && gl.linking == gl::Linking::at_once) gl.linking = gl::Linking::on_threads;
     if (gl.linking == gl::Linking::at_once) return;
     const plan::Plan plan = plan::schedule(target_, nodes);

@@ -61,7 +61,7 @@ void Engine::download(const graph::NodePtr& node, void* data) {
             download_page(page, words.empty() ? to : reinterpret_cast<std::byte*>(words.data()));
             merge_plane(type.dtype, i % type.planes, words, to);
         }
-        if (newest && platform_->owned()) idle_after_ = work_given(counters_);
+        if (newest && platform_->api().owned) idle_after_ = work_given(counters_);
         counters_.bytes_downloaded += 4 * node->size * type.planes;
         check("a download", true);
     });
@@ -80,8 +80,7 @@ void Engine::download_during(const graph::NodePtr& node, void* data, const plan:
 graph::NodePtr Engine::wrap(unsigned texture) {
     const Call call(*this);
     const gl::Api& gl = platform_->api();
-    if (platform_->owned())
-        throw ArgumentError("wrap_texture: only a context made by Context::adopt has a host's textures");
+    if (gl.owned) throw ArgumentError("wrap_texture: only a context made by Context::adopt has a host's textures");
     if (!gl.IsTexture(texture)) throw ArgumentError(concat("wrap_texture: ", texture, " is not a texture"));
     gl.ActiveTexture(GL_TEXTURE0);
     gl.BindTexture(GL_TEXTURE_2D, texture);

@@ -89,7 +89,7 @@ void Transfers::join() {
 }
 
 void Transfers::upload_during(kernel::Page& page, const std::byte* data, const std::function<void()>& work) {
-    if (staged_rows(page) == 0 || !platform_.owned() || (side_ && !*side_)) {
+    if (staged_rows(page) == 0 || !gl_.owned || (side_ && !*side_)) {
         work();
         return upload(page, data);
     }

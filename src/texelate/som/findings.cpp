@@ -67,15 +67,19 @@ void NodeMeans::finish(Model& model, const Team& team) {
         summed(team, total.has_value() ? total.to_vector() : std::vector<float>(net_.grid.nodes() * stride));
     std::vector<float> scales(features, 1);
     for (std::size_t i = 0; i < features && !net_.transformer.changes(); ++i) scales[i] = model.scales[i] * net_.unit;
+    const std::size_t weight_step = net_.gaps ? 1 : 0;
     // The means take the sums' place, as on a wide map fresh memory would cost more than the arithmetic.
     for (std::size_t node = 0; node < model.hits.size(); ++node) {
         const float* const weights = &sums[node * stride + width];
         if (net_.gaps) model.known.insert(model.known.end(), weights, weights + features);
         for (std::size_t i = 0; i < features; ++i) {
             const float own = model.codebook[node * features + i];
-            const float mean = own + scales[i] * (sums[node * stride + i] / weights[net_.gaps ? i : 0]);
-            // Rounding may leave a millionth of the node's value of a mean of 0.
-            sums[node * features + i] = !std::isfinite(mean) ? own : std::abs(mean) < 1e-6f * std::abs(own) ? 0 : mean;
+            const float mean = own + scales[i] * (sums[node * stride + i] / weights[i * weight_step]);
+            // Rounding may leave a millionth of the node's value of a mean of 0. A branch on that is often
+            // mispredicted.
+            const std::uint32_t kept = std::abs(mean) < 1e-6f * std::abs(own) ? 0 : ~0U;
+            const auto settled = std::bit_cast<float>(std::bit_cast<std::uint32_t>(mean) & kept);
+            sums[node * features + i] = std::isfinite(mean) ? settled : own;
         }
     }
     sums.resize(model.codebook.size());

@@ -39,12 +39,14 @@ public:
           points_(points), weights_(map.gpu.upload(weights)), feed_(points, weights_),
           spherical_(map.metric == Metric::cosine) {}
 
-    /// Moves the centres until no point changes its cluster, and gives the points' clusters and distances.
-    std::pair<std::vector<std::int32_t>, std::vector<float>> converge(int most_steps) {
-        const Nearest fit = suits_differences() ? by_differences(most_steps) : by_epochs(most_steps);
-        std::pair found(fit.index.to_vector(), fit.distance.to_vector());
-        found.first.resize(feed_.rows()), found.second.resize(feed_.rows());
-        return found;
+    /// The points' clusters and distances.
+    using Fit = std::pair<std::vector<std::int32_t>, std::vector<float>>;
+
+    /// Moves the centres until no point changes its cluster.
+    Fit converge(int most_steps) {
+        Fit fit = suits_differences() ? by_differences(most_steps) : by_epochs(most_steps);
+        fit.first.resize(feed_.rows()), fit.second.resize(feed_.rows());
+        return fit;
     }
 
     Net net;
@@ -61,7 +63,7 @@ private:
 
     void begin_step() { net.before_pass(16 * points_.size() + (1 << 20)); }
 
-    Nearest by_differences(int most_steps) {
+    Fit by_differences(int most_steps) {
         const auto step = compile([&](const Array<float>& centres, const Array<std::int32_t>& before) {
             const auto [members, distances, means] = step_by_differences(points_, weights_, centres, net.metric);
             return std::tuple(members, distances, spherical_ ? directions(means) : means,
@@ -74,19 +76,19 @@ private:
             begin_step();
             const auto [members, distances, means, changes] = latest;
             if (ahead && done < most_steps) latest = step(means, members);
-            if (done == most_steps || changes.item() == 0) return {members, distances};
+            if (done == most_steps || changes.item() == 0) return {members.to_vector(), distances.to_vector()};
             if (!ahead) latest = step(means, members);
             net.nodes = means;
         }
     }
 
-    Nearest by_epochs(int most_steps) {
+    Fit by_epochs(int most_steps) {
         std::vector<std::int32_t> members;
         for (int done = 0;; ++done) {
             begin_step();
-            Nearest fit = net.nearest(points_);
+            const Nearest fit = net.nearest(points_);
             const std::vector<std::int32_t> before = std::exchange(members, fit.index.to_vector());
-            if (done == most_steps || before == members) return fit;
+            if (done == most_steps || before == members) return {std::move(members), fit.distance.to_vector()};
             net.origin = net.nodes;
             RunningSum sums;
             feed_.each([&](const Block& block) {

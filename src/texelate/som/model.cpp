@@ -6,10 +6,24 @@
 #include <texelate/som/detail/columns.hpp>
 #include <texelate/som/detail/folder.hpp>
 
+#include <array>
 #include <cmath>
 #include <cstring>
 
 namespace tx::som {
+namespace {
+
+/// Without an early exit the loop is vectorized, which counts for the codebook of a wide map.
+bool all_finite(std::span<const float> values) {
+    constexpr std::size_t lanes = 8;
+    std::array<float, lanes> zeros{};
+    for (; values.size() >= lanes; values = values.subspan(lanes))
+        for (std::size_t i = 0; i < lanes; ++i) zeros[i] += values[i] * 0;
+    return std::ranges::count(zeros, 0) == lanes &&
+           std::ranges::all_of(values, [](float x) { return std::isfinite(x); });
+}
+
+} // namespace
 
 std::string_view Model::label_of(int node) const {
     if (node < 0 || node >= std::ssize(node_labels) || node_labels[node].empty()) return {};
@@ -43,7 +57,7 @@ void Model::check() const {
     };
     const auto& all = std::ranges::all_of;
     const auto finite = [](double value) { return std::isfinite(value); };
-    expect(!features.empty() && codebook.size() == nodes * features.size() && all(codebook, finite),
+    expect(!features.empty() && codebook.size() == nodes * features.size() && all_finite(codebook),
            "nodes in its codebook");
     expect(offsets.size() == features.size() && all(offsets, finite), "offsets");
     expect(scales.size() == features.size() && all(scales, [](float v) { return std::isnormal(v) && v > 0; }),
@@ -60,7 +74,7 @@ void Model::check() const {
     for (const auto& top : node_labels)
         expect(all(top, [&](const LabelCount& c) { return c.label >= 0 && c.label < std::ssize(labels); }), "labels");
     expect((bmus.empty() || std::ssize(bmus) == samples) &&
-               all(bmus, [&](int b) { return b >= -1 && b < grid().nodes(); }),
+               all(bmus, [&](int b) { return b >= -1 && b < static_cast<int>(nodes); }),
            "BMUs");
 
     std::size_t coded = 0;
@@ -74,7 +88,7 @@ void Model::check() const {
     Options{.transforms = options.transforms, .column_weights = options.column_weights}.check();
     if (!options.transforms.empty()) detail::transforms_of(*this);
     for (const std::vector<float>* part : {&means, &known})
-        expect((part->empty() || part->size() == codebook.size()) && all(*part, finite), "means of its nodes' rows");
+        expect((part->empty() || part->size() == codebook.size()) && all_finite(*part), "means of its nodes' rows");
     for (const Breakdown* part : {&by_file, &by_label}) {
         expect(part->nodes.size() == (part->names.empty() ? 0 : nodes), "counts by file or label");
         const auto named_there = [&](const LabelCount& c) { return c.label >= 0 && c.label < std::ssize(part->names); };

@@ -2,6 +2,7 @@
 // the GPU. Matrices of the axes' own size are factored there too on the compute back end, and else by the host.
 #include <texelate/ops/nearest/pruning.hpp>
 
+#include <texelate/array/compile.hpp>
 #include <texelate/ops/factor/factor.hpp>
 #include <texelate/ops/reduce/internal.hpp>
 
@@ -103,11 +104,14 @@ std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Arra
         if (!basis) return std::nullopt;
     }
     // Each step of Newton and Schulz lengthens a short row by half, and in the end squares what is left of the error.
+    const auto improved =
+        compile([](const Array<float>& x) { return 1.5 * x - 0.5 * pairwise(pairwise(x, x), transpose(x)); });
     Eigen::MatrixXd excess;
-    for (int round = 0; round < 3 && (round == 0 || excess.norm() >= settled); ++round) {
-        for (int step = 0; step < 4; ++step)
-            basis = (1.5 * *basis - 0.5 * pairwise(pairwise(*basis, *basis), transpose(*basis))).evaluate();
-        excess = excess_of(*basis);
+    for (int round = 0; round < 3 && (excess.size() == 0 || excess.norm() >= settled); ++round) {
+        for (int step = 0; step < 4; ++step) basis = improved(*basis);
+        // That some row is still short is much quicker to find than the excess is.
+        if (round == 2 || std::pow(norm(*basis).item(), 2) > static_cast<double>(count) - 0.01)
+            excess = excess_of(*basis);
     }
     const std::optional<double> gain = greatest_gain(excess, width);
     if (!gain) return std::nullopt;

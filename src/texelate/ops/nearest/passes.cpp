@@ -6,6 +6,7 @@
 #include <texelate/ops/matmul/passes.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace tx::plan {
 namespace {
@@ -49,6 +50,9 @@ struct Candidates {
     std::int64_t chunk = chunk_nodes(target, job.depth);
     std::int64_t chunks = ceil_div(nodes, chunk);
     std::int64_t work = samples * nodes * job.depth;
+    /// The fragments in a band of shaders/nearest/screen.glsl.
+    std::int64_t band = std::min<std::int64_t>(target.width(padded * job.depth),
+                                               std::bit_floor(static_cast<std::uint64_t>(padded / 64 + 1)));
     /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes;
     /// unless measuring all four would cost more than that saves.
     int group = job.depth <= 32 && (!job.narrow || nodes >= 64 * job.depth) ? 4 : 1;
@@ -58,6 +62,8 @@ LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const Ca
     const NearestJob& job = c.job;
     LaunchBuilder kernel(shader, size);
     kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
+    kernel.uniform("padded_rows", c.padded);
+    if (!c.target.compute) kernel.uniform("band_bits", std::countr_zero(static_cast<std::uint64_t>(c.band)));
     kernel.uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks).uniform("excludes", job.exclude != nullptr);
     kernel.define(std::string(job.pairing)).define(concat("GROUP ", c.group, 'u')).define("GAPS", job.gaps);
     kernel.launch.work = c.work;
@@ -68,7 +74,7 @@ LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const Ca
 LaunchBuilder screen_kernel(std::string_view shader, std::int64_t size, const Candidates& c) {
     const NearestJob& job = c.job;
     LaunchBuilder kernel = search_kernel(shader, size, c);
-    kernel.stored("bias", job.bias, Access::texels).uniform("padded_rows", c.padded);
+    kernel.stored("bias", job.bias, Access::texels);
     // This program is slow to compile, so where the test costs next to nothing, one serves with `exclude` and without.
     if (job.exclude || job.depth >= 256)
         kernel.stored("exclude", job.exclude ? job.exclude : job.bias, Access::texels).define("EXCLUDE");
@@ -94,7 +100,7 @@ Nodes fragment_screen(const Candidates& c) {
     if (job.factors) left = graph::call("multiply", "arithmetic", DType::float32, {left, turned(job.factors, 0, 1)});
     left = graph::call("subtract", "arithmetic", DType::float32, {left, turned(job.centre, 1, 0)});
 
-    LaunchBuilder kernel = screen_kernel("nearest/screen.glsl", c.chunks * c.padded / 2, c);
+    LaunchBuilder kernel = screen_kernel("nearest/screen.glsl", c.chunks * round_up(c.padded / 2, 4 * c.band), c);
     const std::int64_t block = block_nodes(c.target, job.depth);
     kernel.stored("left", left, Access::texels).stored("right", turned_nodes(c, block), Access::texels);
     kernel.define(concat("QUADS ", block / 4, 'u')).launch.width = c.target.width(shape.size());
@@ -165,11 +171,11 @@ Nodes recheck(const Target& target, const NearestJob& job, const Nodes& scores) 
     LaunchBuilder kernel = together ? search_kernel("nearest/recheck.comp.glsl", c.samples, c)
                                     : search_kernel("nearest/recheck.glsl", 4 * c.samples, c);
     if (target.compute) {
-        kernel.stored("outcomes", scores[0], Access::texels).uniform("chunk_step", c.padded);
+        kernel.stored("outcomes", scores[0], Access::texels);
     } else {
         kernel.stored("upper_best", scores[0], Access::elements).stored("upper_rest", scores[1], Access::elements);
         kernel.stored("lower_best", scores[2], Access::elements).stored("lower_rest", scores[3], Access::elements);
-        kernel.uniform("chunk_step", c.padded / 2).define("HALVES");
+        kernel.define("HALVES");
     }
     kernel.stored("samples", job.samples, Access::texels).stored("nodes", job.nodes, Access::texels);
     if (job.factors) {
