@@ -55,7 +55,6 @@ void main() {
             group_states[group_number()] = states[0];
             memoryBarrierBuffer();
             is_last = atomicAdd(groups_done, 1u) == groups - 1u;
-            memoryBarrierBuffer();
         }
         barrier();
         if (!is_last) return;

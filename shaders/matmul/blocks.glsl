@@ -13,14 +13,13 @@ vec4 mask_gaps(inout vec4 left) {
 // Adds one feature of a left row and of four right rows to their totals.
 vec4 pair(vec4 total, float a, vec4 b) { return PAIR(total, vec4(a), b); }
 
-// The same for four left rows. Column i of the matrix holds the totals of left row i.
-mat4 pair(mat4 total, vec4 a, vec4 b) {
+// The same for four left rows and one right row.
+vec4 pair(vec4 total, vec4 a, float b) {
 #ifdef GAPS
     vec4 signs = mask_gaps(a);
-    for (int i = 0; i < 4; ++i) total[i] = PAIR(total[i], fma(vec4(signs[i]), b, vec4(a[i])), vec4(0.0));
-    return total;
+    return PAIR(total, fma(signs, vec4(b), a), vec4(0.0));
 #else
-    return mat4(pair(total[0], a.x, b), pair(total[1], a.y, b), pair(total[2], a.z, b), pair(total[3], a.w, b));
+    return PAIR(total, a, vec4(b));
 #endif
 }
 

@@ -3,7 +3,6 @@
 #include "nearest/distance.glsl"
 
 uniform uint chunk_nodes, chunks;
-uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
 uniform bool excludes;
 
 // A match is the key of a distance, and the node at that distance.
@@ -19,19 +18,20 @@ uvec2 try_node(uvec2 match, uint row, uint node) {
 
 // What the screen found for a sample in a chunk.
 #ifndef HALVES
+uniform uint padded_rows; // The samples, rounded up to a multiple of 8.
+
 uint slot_of(uint row, uint chunk) { return row + chunk * padded_rows; }
 float best_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).x; }
 float second_in(uint row, uint chunk) { return outcomes4(slot_of(row, chunk)).y; }
 uint winner_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).z); }
 uint strands_in(uint row, uint chunk) { return uint(outcomes4(slot_of(row, chunk)).w); }
 #else
-// The fragment screen has arrays for each half of the samples, in bands, and packs the second best with the winner.
+// The fragment screen has arrays for each half of a band of samples, and packs the second best with the winner.
 uniform uint band_bits;
 
-bool is_upper(uint row) { return row < padded_rows / 2u; }
+bool is_upper(uint row) { return (row & 4u << band_bits) == 0u; }
 uint slot_of(uint row, uint chunk) {
-    uint place = is_upper(row) ? row : row - padded_rows / 2u, band = place >> band_bits + 2u;
-    return place + (band * (chunks - 1u) + chunk << band_bits + 2u);
+    return ((row >> band_bits + 3u) * chunks + chunk << band_bits + 2u) + (row & (4u << band_bits) - 1u);
 }
 float best_in(uint row, uint chunk) {
     uint slot = slot_of(row, chunk);

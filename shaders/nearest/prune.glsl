@@ -22,12 +22,12 @@ void enqueue(uint node, float bound) {
     }
 }
 
-// A bit for each of 64 octets that has survivors. Neighbouring invocations look for them together, and not each when
-// its last ones run out.
-uvec2 octets_with_survivors(uint first, uint level, uint guess, uint end) {
+// A bit for each of 64 octets that may have survivors. Neighbouring invocations look for them together, and not each
+// when its last ones run out.
+uvec2 octets_with_survivors(uint first, uint level, uint end) {
     uvec2 marks = uvec2(0u);
     for (uint i = 0u; i < 64u && 8u * (first + i) < end; ++i) {
-        uint mark = survivors_in(first + i, fetch_octet(first + i), level, guess, end) != 0u ? 1u << i % 32u : 0u;
+        uint mark = least_in(fetch_octet(first + i)) < level ? 1u << i % 32u : 0u;
         marks |= i < 32u ? uvec2(mark, 0u) : uvec2(0u, mark);
     }
     return marks;
@@ -54,22 +54,23 @@ void kernel(uint texel) {
         uint level = level_over(limit), end = end_for(match);
         if (marks == uvec2(0u)) {
             if (8u * unseen >= end) break;
-            marks = octets_with_survivors(unseen, level, guess, end);
+            marks = octets_with_survivors(unseen, level, end);
             unseen += 64u;
         }
 
-        Survivor next = Survivor(0u, 0u, 0.0, NONE);
+        Survivor next = Survivor(0u, 0u, 0.0, NONE, vec2(0.0));
         for (bool going = false; going || (marks != uvec2(0u) && due_bounds.w == NONE); fetches += LAYERS * STEP) {
             if (!going) {
                 uint octet = unseen - 64u + uint(marks.x != 0u ? findLSB(marks.x) : 32 + findLSB(marks.y));
-                uvec4 words = fetch_octet(octet);
-                uint bits = survivors_in(octet, words, level, guess, end) & ~taken;
-                next = survivor_of(8u * octet + (uint(findLSB(bits)) & 7u), words);
-                next.bound = bits != 0u ? next.bound : NONE; // A better match may have left it none.
+                uvec4 words = allowed(octet, fetch_octet(octet));
+                uint bits = 8u * octet < end ? survivors_in(octet, words, level, guess) & ~taken : 0u;
+                uint node = 8u * octet + (uint(findLSB(bits)) & 7u);
+                next = survivor_of(node, level_in(words, node));
+                next.bound = bits != 0u ? next.bound : NONE;
                 bool more = (bits & bits - 1u) != 0u;
                 taken = more ? bits ^ bits - 1u : 0u;
                 marks &= more ? marks : marks - uvec2(1u, marks.x == 0u);
-                fetches += 2u;
+                fetches += LAYERS;
             }
             if (!has_passed(next) && next.bound <= limit) take_step(next);
             going = !has_passed(next) && next.bound <= limit;

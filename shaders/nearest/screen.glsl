@@ -1,6 +1,6 @@
 // The screen on the fragment back end, where fetches are what costs. A fragment takes 8 samples against 16 nodes at a
-// time, so for each feature 6 fetches feed 128 multiply-adds. Four of its samples are from the first half of them all
-// and four from the second, and each half has its own two render targets. The samples come centred and transposed, with
+// time, so for each feature 6 fetches feed 128 multiply-adds. Four of its samples are from the first half of a band
+// and four from the second, and each half has its own two render targets. The samples come from turn.glsl, with
 // one feature of four samples in a texel, so that neighbouring fragments fetch neighbouring texels. The nodes come
 // transposed in blocks, each of QUADS groups of four. A GPU with few registers takes a single group, or it would spill.
 #include "nearest/scores.glsl"
@@ -9,7 +9,7 @@
 // begins, so they stay in the cache.
 uniform uint band_bits;
 
-mat4 upper[QUADS], lower[QUADS];
+mat4 upper[QUADS], lower[QUADS]; // A column for each node.
 
 // Each feature is fetched while the one before it is multiplied.
 uint left_texel, right_texel;
@@ -17,13 +17,16 @@ vec4 upper_in_flight, lower_in_flight, right_in_flight[QUADS];
 
 void fetch_samples() {
     upper_in_flight = left4(left_texel);
-    lower_in_flight = left4(left_texel + padded_rows / 8u);
-    left_texel += padded_rows / 4u;
+    lower_in_flight = left4(left_texel + (4u * depth << band_bits));
+    left_texel += 1u << band_bits;
 }
 
 void multiply_quad(uint j, vec4 upper_rows, vec4 lower_rows) {
-    upper[j] = pair(upper[j], upper_rows, right_in_flight[j]);
-    lower[j] = pair(lower[j], lower_rows, right_in_flight[j]);
+    // A twentieth of the speed depends on this order, in which each node meets all eight samples in turn.
+    for (int i = 0; i < 4; ++i) {
+        upper[j][i] = pair(upper[j][i], upper_rows, right_in_flight[j][i]);
+        lower[j][i] = pair(lower[j][i], lower_rows, right_in_flight[j][i]);
+    }
     right_in_flight[j] = right4(right_texel + j);
 }
 
@@ -40,12 +43,12 @@ void multiply_feature() {
     right_texel += QUADS;
 }
 
-void multiply_block(uint row, uint node) {
+void multiply_block(uint first_texel, uint node) {
     for (uint j = 0u; j < QUADS; ++j) {
-        upper[j] = lower[j] = four_times(first_scores(node + 4u * j));
+        upper[j] = lower[j] = transpose(four_times(first_scores(node + 4u * j)));
         right_in_flight[j] = right4(node * depth + j);
     }
-    left_texel = row / 4u;
+    left_texel = first_texel;
     right_texel = node * depth + QUADS;
     fetch_samples();
 #ifdef GL_NV_gpu_shader5
@@ -62,7 +65,7 @@ void multiply_block(uint row, uint node) {
 }
 
 void enter_block(inout BestTwo s, mat4 scores, uint row, uint node) {
-    mat4 turned = by_node(scores, row, node);
+    mat4 turned = by_node(transpose(scores), row, node);
     if (GROUP == 4u) {
         enter(s, least_of(turned), ivec4(node));
     } else {
@@ -77,11 +80,11 @@ ivec4 rest_of(BestTwo s, uint first) {
 
 void kernel(uint texel) {
     uint line = texel >> band_bits, band = line / chunks, first = (line - band * chunks) * chunk_nodes;
-    uint top = 4u * (texel - (line - band << band_bits)), bottom = top + padded_rows / 2u;
-    uint end = top < padded_rows / 2u ? min(first + chunk_nodes, columns) : 0u;
+    uint within = texel - (line << band_bits), top = 4u * ((2u * band << band_bits) + within);
+    uint bottom = top + (4u << band_bits), end = top < rows ? min(first + chunk_nodes, columns) : 0u;
     BestTwo above = no_best_two(), below = no_best_two();
     for (uint node = first; node < end; node += 4u * QUADS) {
-        multiply_block(top, node);
+        multiply_block((8u * band * depth << band_bits) + within, node);
         for (uint j = 0u; j < QUADS; ++j) {
             enter_block(above, upper[j], top, node + 4u * j);
             enter_block(below, lower[j], bottom, node + 4u * j);

@@ -20,8 +20,9 @@ const uvec2 UNMATCHED = uvec2(FAR, 0xffffffffu);
 uvec2 better(uvec2 a, uvec2 b) { return b.x < a.x || (b.x == a.x && b.y < a.y) ? b : a; }
 
 uint own_row, barred;
-float own_square, own_lengths[LAYERS]; // The lengths are those that the first stage leaves out.
-vec2 own_scales;                       // For the cosine, the two factors that make the sample a unit vector.
+float own_square;
+vec2 own_lengths = vec2(0.0); // What the first stage leaves out of each layer.
+vec2 own_scales;              // For the cosine, the two factors that make the sample a unit vector.
 
 // The texels of the sample that this invocation has in flight. If they are all it has, they are HELD throughout.
 vec4 held[AT_ONCE];
@@ -54,35 +55,52 @@ void take_row(uint row, uint part) {
 uvec4 own_sketch(uint t);
 float shared_sum(float own);
 
-uvec4 fetch_octet(uint octet) { return bounds4(in_strips((own_row - first_row) * octets + octet, bound_shift)); }
+uvec4 fetch_octet(uint octet) {
+    return bounds4(in_strips((own_row - first_row) * octets + min(octet, octets - 1u), bound_shift));
+}
 
-// The levels of eight nodes, the even ones first. A node that may not win has more than any level.
-void levels_of(uint octet, uvec4 words, out uvec4 even, out uvec4 odd) {
-    even = words & 0xffffu;
-    odd = words >> 16;
-    if (8u * octet + 8u > columns || barred / 8u == octet) {
-        uvec4 node = 8u * octet + uvec4(0u, 2u, 4u, 6u);
-        even |= (uvec4(greaterThanEqual(node, uvec4(columns))) | uvec4(equal(node, uvec4(barred)))) << 16;
-        odd |= (uvec4(greaterThanEqual(node + 1u, uvec4(columns))) | uvec4(equal(node + 1u, uvec4(barred)))) << 16;
-    }
+// An octet has two levels in each word. This gives the nodes that may not win a level that no bound has.
+const uint BARRED = 0xffffu;
+uvec4 allowed(uint octet, uvec4 words) {
+    if (8u * octet + 8u <= columns && barred / 8u != octet) return words;
+    uvec4 node = 8u * octet + uvec4(0u, 2u, 4u, 6u);
+    uvec4 even = uvec4(greaterThanEqual(node, uvec4(columns))) | uvec4(equal(node, uvec4(barred)));
+    uvec4 odd = uvec4(greaterThanEqual(node + 1u, uvec4(columns))) | uvec4(equal(node + 1u, uvec4(barred)));
+    return words | (even | odd << 16) * BARRED;
+}
+
+uint least_in(uvec4 words) {
+    uvec4 four = min(words, words << 16);
+    return min(min(four.x, four.y), min(four.z, four.w)) >> 16;
+}
+
+uint level_in(uvec4 words, uint node) {
+    uvec2 pair = (node & 4u) != 0u ? words.zw : words.xy;
+    return ((node & 2u) != 0u ? pair.y : pair.x) >> 16u * (node & 1u) & 0xffffu;
+}
+
+// A bit for each node that is under a level.
+uint under(uvec4 words, uint level) {
+    uvec4 bits = uvec4(lessThan(words & 0xffffu, uvec4(level))) * uvec4(1u, 4u, 16u, 64u) |
+                 uvec4(lessThan(words >> 16, uvec4(level))) * uvec4(2u, 8u, 32u, 128u);
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 // The least level among this invocation's octets, and the node that has it.
 uvec2 least_level(uint first) {
     const uint SCAN = 5u;
-    uvec2 least = uvec2(0xffffffffu);
+    uvec2 least = uvec2(BARRED + 1u, 0u);
+    uvec4 leading = uvec4(0u);
     for (; 8u * first < columns; first += SCAN * SHARERS) {
-        uvec4 words[SCAN], even, odd;
-        for (uint i = 0u; i < SCAN; ++i) words[i] = fetch_octet(min(first + i * SHARERS, octets - 1u));
+        uvec4 words[SCAN];
+        for (uint i = 0u; i < SCAN; ++i) words[i] = fetch_octet(first + i * SHARERS);
         for (uint i = 0u; i < SCAN; ++i) {
-            uint octet = first + i * SHARERS;
-            levels_of(octet, words[i], even, odd);
-            uvec4 four = min(8u * even + uvec4(0u, 2u, 4u, 6u), 8u * odd + uvec4(1u, 3u, 5u, 7u));
-            uint one = min(min(four.x, four.y), min(four.z, four.w));
-            least = one / 8u < least.x ? uvec2(one / 8u, 8u * octet + one % 8u) : least;
+            uvec4 own = allowed(first + i * SHARERS, words[i]);
+            uint level = least_in(own);
+            if (level < least.x) least = uvec2(level, first + i * SHARERS), leading = own;
         }
     }
-    return least;
+    return uvec2(least.x, 8u * least.y + uint(findLSB(under(leading, least.x + 1u))));
 }
 
 // The greatest bound that a node can have if it is as near as a match, whose distance is rounded, as unit vectors are.
@@ -99,41 +117,35 @@ float limit_of(uvec2 match) {
 
 // One more than the greatest level that is within a limit.
 uint level_over(float limit) {
-    return uint(clamp((limit * level_scale(own_square) + LEVEL_OF_ZERO) * 65537.0 + 2.0, 0.0, 65536.0));
+    return uint(clamp((limit * level_scale(own_square) + LEVEL_OF_ZERO) * 65537.0 + 2.0, 0.0, float(BARRED)));
 }
 
 // Where the nodes that could beat a match end. At a distance of 0, as from a sample with no values, all after it lose.
 uint end_for(uvec2 match) { return match.x == 0u ? min(match.y, end_node) : end_node; }
 
-// A bit for each node of an octet that is under a level, but for the guess.
-uint survivors_in(uint octet, uvec4 words, uint level, uint guess, uint end) {
-    uvec4 even, odd;
-    levels_of(octet, words, even, odd);
-    uvec4 bits = uvec4(lessThan(even, uvec4(level))) * uvec4(1u, 4u, 16u, 64u) |
-                 uvec4(lessThan(odd, uvec4(level))) * uvec4(2u, 8u, 32u, 128u);
-    uint eight = (bits.x | bits.y | bits.z | bits.w) & ~(guess / 8u == octet ? 1u << guess % 8u : 0u);
-    return 8u * octet < end ? eight : 0u;
+// A bit for each node of an allowed() octet that is under a level, but for the guess.
+uint survivors_in(uint octet, uvec4 words, uint level, uint guess) {
+    return under(words, level) & ~(guess / 8u == octet ? 1u << guess % 8u : 0u);
 }
 
 // A node on its way through the stages, of which the first takes two steps and each other one. Its `bound` so far is
-// its `base`, less what the coordinates that are left out could take from that.
+// its `base`, less what the coordinates that are left out could take from that. A base that came from a level still
+// lacks the `lengths` of the first stage, which are fetched together with the next.
 struct Survivor {
     uint node, step;
     float base, bound;
+    vec2 lengths;
 };
 
-// The first stage is known from the node's level among the words of its octet, unless that was clamped.
-Survivor survivor_of(uint node, uvec4 words) {
-    uvec2 pair = (node & 4u) != 0u ? words.zw : words.xy;
-    uint level = ((node & 2u) != 0u ? pair.y : pair.x) >> 16u * (node & 1u) & 0xffffu;
-    float lengths = 0.0;
+// The first stage is known from the node's level, unless that was clamped.
+Survivor survivor_of(uint node, uint level) {
+    if (is_clamped(level)) return Survivor(node, 0u, own_square + lowered(node_squares(node)), FAR_OUT, vec2(0.0));
+    Survivor s = Survivor(node, 2u, bound_at(level, own_square), bound_at(level, own_square), vec2(0.0));
     for (uint layer = 0u; layer < LAYERS; ++layer) {
         uint last = layer * layer_size() + STAGE - 1u;
-        lengths += own_lengths[layer] * uintBitsToFloat(node_sketches4(sketch_place(node, last, sketch_shift)).w);
+        s.lengths[layer] = uintBitsToFloat(node_sketches4(sketch_place(node, last, sketch_shift)).w);
     }
-    float bound = bound_at(level, own_square);
-    if (is_clamped(level)) return Survivor(node, 0u, own_square + lowered(node_squares(node)), FAR_OUT);
-    return Survivor(node, 2u, bound + 2.0 * (1.0 - PACKING_ERROR) * lengths, bound);
+    return s;
 }
 
 void take_step(inout Survivor s) {
@@ -146,11 +158,13 @@ void take_step(inout Survivor s) {
         for (uint t = 0u; t < STEP; ++t) w[t] = node_sketches4(start + in_strips(t, sketch_shift));
         for (uint t = 0u; t < STEP; ++t) {
             uvec4 x = own_sketch(own + t);
-            vec4 high = uintBitsToFloat(x) * uintBitsToFloat(w[t]);
-            if (t == STEP - 1u) lengths += high.w, high.w = 0.0;
-            products += high + uintBitsToFloat(x * lift) * uintBitsToFloat(w[t] * lift);
+            vec4 high = uintBitsToFloat(x), sums = fma(high, uintBitsToFloat(w[t]), products);
+            if (t == STEP - 1u) lengths += high.w * uintBitsToFloat(w[t].w), sums.w = products.w;
+            products = fma(uintBitsToFloat(x * lift), uintBitsToFloat(w[t] * lift), sums);
         }
     }
+    s.base += 2.0 * (1.0 - PACKING_ERROR) * dot(own_lengths, s.lengths);
+    s.lengths = vec2(0.0);
     // The first step ends in a coordinate, and not in a length.
     s.base -= 2.0 * (dot(products, vec4(1.0)) + lengths * (s.step == 0u ? 1.0 : s.step == 1u ? PACKING_ERROR : 0.0));
     s.bound = s.step++ == 0u ? FAR_OUT : s.base - 2.0 * lengths;

@@ -75,6 +75,7 @@ void bind_arrays(nb::module_& module) {
     handle.def("copy", [](const AnyArray& x) { return x; });
     handle.def("dtype", &AnyArray::dtype);
     handle.def("shape", [](const AnyArray& x) { return x.shape().lengths(); });
+    handle.def("is_float32", [](const AnyArray& x) { return x.dtype() == DType::float32; });
     handle.def("size", &AnyArray::size);
     def(handle, "item", &basic_item);
     def(handle, "read", [](const AnyArray& x, const nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>& out) {

@@ -34,7 +34,7 @@ std::vector<float> near_subspace(int rows, unsigned seed, float scale = 1, float
 /// Checks the best and the second best of every sample against float64, and that of equal nodes the first wins.
 void check_pruned(const std::vector<float>& samples, const std::vector<float>& nodes,
                   const tx::detail::SketchAxes& axes) {
-    const tx::Context& gpu = eager_gpu();
+    const tx::Context gpu = axes.directions.context();
     const int rows = samples.size() / wide;
     tx::detail::PrunedSearch search(gpu.upload(nodes, {many, wide}), axes);
     search.fetch_cost = 0;
@@ -62,9 +62,9 @@ void check_pruned(const std::vector<float>& samples, const std::vector<float>& n
     CHECK(wrong == 0);
 }
 
-std::optional<tx::detail::SketchAxes> axes_of(const std::vector<float>& rows, tx::Metric metric = {},
-                                              bool gaps = false) {
-    const auto x = eager_gpu().upload(rows, {rows.size() / wide, wide});
+std::optional<tx::detail::SketchAxes> axes_of(const std::vector<float>& rows, tx::Metric metric = {}, bool gaps = false,
+                                              const tx::Context& gpu = eager_gpu()) {
+    const auto x = gpu.upload(rows, {rows.size() / wide, wide});
     return tx::detail::principal_axes(x, tx::mean(x, {.axis = 0}), many, metric, gaps);
 }
 
@@ -101,6 +101,14 @@ TEST_CASE("a pruned search finds exact winners, whatever the sizes and however p
         axes.directions = tx::roll(axes.directions, 1, 1).evaluate();
         check_pruned(samples, nodes, axes);
     }
+}
+
+TEST_CASE("a pruned search loses no survivor when there are more than its queue holds" * doctest::skip(test::paged())) {
+    const tx::Context& gpu = test::gpu(); // Here one pass takes all the nodes.
+    const std::vector<float> samples = near_subspace(70, 2), nodes = near_subspace(many, 4);
+    tx::detail::SketchAxes axes = axes_of(near_subspace(128, 6), {}, false, gpu).value();
+    axes.directions = (axes.directions * 0.25).evaluate(); // They still lengthen nothing, but now rule out little.
+    check_pruned(samples, nodes, axes);
 }
 
 TEST_CASE("training prunes where that pays, and resumes to the same bytes" * test::once_a_back_end()) {

@@ -459,7 +459,7 @@ def promoted(lead: Array, operands: Sequence[Operand]) -> list[_core.Handle]:
 def matmul(x1: Operand, x2: Operand, /) -> Array:
     """x1 @ x2, for vectors, matrices and stacks of them. bool, int32 and uint32 alone give float32."""
     # The commonest operands need none of the rules below, which take longer than a small product.
-    if type(x1) is Array and type(x2) is Array and x1.dtype is float32 and x2.dtype is float32:
+    if type(x1) is Array and type(x2) is Array and x1._handle.is_float32() and x2._handle.is_float32():
         return Array(_core.matmul(x1._handle, x2._handle), x1._device)
     if all(x._is_basic() if isinstance(x, Array) else not np.iscomplexobj(x) for x in (x1, x2)):
         a, b = floats(x1, x2)

@@ -24,6 +24,8 @@ __all__ = [
 
 Type = DTypeLike | None
 
+_COUNTS = ("argmin", "argmax", "count_nonzero")
+
 
 def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Total:
     """A count, a position, or a sum or product of integers, in 64 bits."""
@@ -36,6 +38,9 @@ def exact(name: str, x: Array, axis: Axes, keepdims: bool) -> Total:
 
 
 def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = False, number: float = 0) -> Array:
+    # The commonest case needs none of the rules below, which take a good part of a short reduction's time.
+    if type(x) is Array and axis is None and name not in _COUNTS and x._handle.is_float32():
+        return Array(_core.reduce(name, x._handle, None, bool(keepdims), skip_nan, float(number)), x._device)
     x = asarray(x)
     if isinstance(x, Total) and name in ("mean", "var", "std", "norm"):
         if name == "mean":
@@ -43,7 +48,7 @@ def reduce(name: str, x: Operand, axis: Axes, keepdims: bool, skip_nan: bool = F
             return total / (x.size // (total.size or 1))
         # A spread does not change when the least element is taken away, and then rounding does it no harm.
         x = (x if name == "norm" or not x.size else x - min(x, axis, keepdims=True)).astype(float32)
-    counts = name in ("argmin", "argmax", "count_nonzero")
+    counts = name in _COUNTS
     if (counts and axis is None) or (name in ("sum", "prod") and x.dtype.kind in "biu"):
         total = exact(name, x, axis, keepdims)
         return total if counts or x.dtype not in WIDE or isinstance(x, Total) else total.astype(total.dtype)

@@ -133,11 +133,11 @@ Nodes fold_in_teams(const Reducers& reducers, Items states, Extents e, std::int6
 
 std::int64_t choose_parts(const Extents& e, bool large) {
     // A large fold takes longer runs, and so fewer passes, as long as enough results are left to keep the GPU busy.
-    // Along rows each result reads four times as much, so a quarter as many will do.
+    // Along rows each result reads four times as much, so half as many will do.
     const std::int64_t units = unit_count(e);
     const bool columns = unit_of(e) == Unit::columns || (large && wraps_in_texels(e, 4));
     const std::int64_t least = columns ? 32 : 16;
-    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 18 : 1 << 20;
+    const std::int64_t results = unit_of(e) == Unit::rows ? 1 << 19 : 1 << 20;
     const std::int64_t run = large ? std::clamp<std::int64_t>(units * e.outer * e.inner / results, least, 256) : 16;
     if (units <= 2 * run) return 1;
     return round_up(ceil_div(units, run), 4); // A multiple of 4, so that the next pass can read whole texels.

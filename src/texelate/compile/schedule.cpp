@@ -151,9 +151,8 @@ private:
     bool worth_storing(const NodePtr& node) const {
         const Use use = use_of(*node);
         const bool again = 2 * (use.viewed + (use.direct + use.folded) * node->size) >= 3 * node->size;
-        // Under views the copies share a shader, and multiply from step to step. A fold only repeats some arithmetic,
-        // which for a small array costs less than another pass.
-        const int most = use.viewed > 0 ? 4 : is_large(target_, node->size) ? 9 : 12;
+        // Under views the copies share a shader, and multiply from step to step. A fold only repeats some arithmetic.
+        const int most = use.viewed > 0 ? 4 : 12;
         return again && node->size <= target_.capacity / 64 && cost({node}).operations > most;
     }
 

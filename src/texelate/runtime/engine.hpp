@@ -80,7 +80,7 @@ private:
     /// Runs the body of a public call that calls nothing of the user's, perhaps on the keeper's thread.
     template <class Body> auto kept(const Body& body);
 
-    /// Copies one page out, from the mailbox if it is there.
+    /// Copies one page out, from the mailbox if it is there, and checks for errors.
     void download_page(const kernel::Page& page, std::byte* data);
     graph::NodePtr upload_here(DType dtype, const void* data, const Shape& shape, const std::function<void()>& work);
 

@@ -57,8 +57,7 @@ std::vector<plan::PageList> Engine::run(plan::Plan plan) {
         }
         step = {};
     }
-    // The keeper flushes unless a call follows at once, as that may wait for the GPU, which is slower after a flush.
-    if (!Keeper::is_this_thread() || parts_->executor.ends_with_letter()) parts_->executor.flush();
+    if (!Keeper::is_this_thread()) parts_->executor.flush(); // The keeper flushes unless a call follows at once.
     return std::move(plan.results);
 }
 

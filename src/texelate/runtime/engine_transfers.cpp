@@ -41,8 +41,13 @@ graph::NodePtr Engine::upload_here(DType dtype, const void* data, const Shape& s
 }
 
 void Engine::download_page(const kernel::Page& page, std::byte* data) {
-    const auto word = page.letter > 0 ? parts_->executor.mailbox->collect(page.letter) : std::nullopt;
-    word ? void(std::memcpy(data, &*word, sizeof *word)) : parts_->transfers.download(page, data);
+    if (page.letter > 0) {
+        // A letter that arrives shows that all went well since.
+        const auto word = parts_->executor.mailbox->collect(page.letter, [&] { check("a pass", true); });
+        if (word) return void(std::memcpy(data, &*word, sizeof *word));
+    }
+    parts_->transfers.download(page, data);
+    check("a download", true);
 }
 
 void Engine::download(const graph::NodePtr& node, void* data) {
@@ -63,7 +68,6 @@ void Engine::download(const graph::NodePtr& node, void* data) {
         }
         if (newest && platform_->api().owned) idle_after_ = work_given(counters_);
         counters_.bytes_downloaded += 4 * node->size * type.planes;
-        check("a download", true);
     });
 }
 

@@ -81,13 +81,15 @@ void Executor::flush() {
 
 void Executor::finish() {
     flush_due_ = false;
-    if (!ends_with_letter() || !mailbox->collect(last_letter_)) gl_.Finish();
+    const bool posted = last_letter_ > 0 && uploaded_before_ == counters_.bytes_uploaded;
+    if (!posted || !mailbox->collect(last_letter_)) gl_.Finish();
 }
 
 void Executor::run(const plan::Pass& pass, Program& program) {
     const std::int64_t read_before = counters_.bytes_read;
     program.use();
     bind_inputs(pass, program);
+    flush_due_ = counters_.bytes_read - read_before >= 4 << 20;
     address_letters(pass, program);
     const auto submit = [&] { pass.shader->compute ? dispatch(pass, program) : draw(pass); };
     if (pass.shader->watched) {
@@ -96,7 +98,7 @@ void Executor::run(const plan::Pass& pass, Program& program) {
         submit();
     }
     if (gl_.racy) gl_.Finish();
-    flush_due_ = counters_.bytes_read - read_before >= 4 << 20;
+    if (last_letter_ > 0) flush(); // Waiting for a letter gains nothing from a later flush.
     counters_.bytes_written += bytes_written(pass);
     ++counters_.passes;
 }
@@ -201,6 +203,7 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
                       gl_.DispatchCompute(columns.count, rows.count, 1);
                   });
     }
+    if (flush_due_ && last_letter_ > 0) gl_.Flush(); // Its letter comes sooner if the barrier is sent apart.
     // Unlike a draw, a dispatch is not ordered against whatever touches its images next.
     gl_.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                       GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);

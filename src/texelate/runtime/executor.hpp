@@ -27,8 +27,6 @@ public:
     void flush();
     /// Waits until the GPU has run every pass and upload that it was given.
     void finish();
-    /// Whether finish() would wait for a letter in the mailbox, and not for the driver.
-    bool ends_with_letter() const { return last_letter_ > 0 && uploaded_before_ == counters_.bytes_uploaded; }
     bool idle() const { return waiting_.empty(); }
 
     /// Null unless single results are to go through it.

@@ -17,7 +17,7 @@ std::uint64_t Mailbox::address(std::size_t letters) {
     return std::exchange(next_, next_ + letters);
 }
 
-std::optional<std::uint32_t> Mailbox::collect(std::uint64_t letter) const {
+std::optional<std::uint32_t> Mailbox::collect(std::uint64_t letter, const std::function<void()>& meanwhile) const {
     if (next_ - letter > slots) return std::nullopt;
     const auto lap = static_cast<std::uint16_t>(letter / slots);
     const auto look = [&]() -> std::optional<std::uint32_t> {
@@ -26,6 +26,7 @@ std::optional<std::uint32_t> Mailbox::collect(std::uint64_t letter) const {
     };
     std::optional<std::uint32_t> word = look();
     if (!word) gl_.Flush();
+    if (meanwhile) meanwhile();
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
     while (!word && std::chrono::steady_clock::now() < end) word = look();
     return word;

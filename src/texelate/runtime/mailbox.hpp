@@ -6,6 +6,7 @@
 #include <texelate/gl/api.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace tx::runtime {
@@ -19,7 +20,8 @@ public:
     std::uint64_t address(std::size_t letters);
     /// Waits for a letter whose pass has been given. It gives nothing if the letter has made way for a later one, or is
     /// long in coming: OpenGL promises its arrival only after a fence, and a lost context never sends it.
-    std::optional<std::uint32_t> collect(std::uint64_t letter) const;
+    /// `meanwhile` is called once the pass is on its way.
+    std::optional<std::uint32_t> collect(std::uint64_t letter, const std::function<void()>& meanwhile = {}) const;
 
 private:
     static constexpr std::uint64_t slots = plan::mailbox_slots;

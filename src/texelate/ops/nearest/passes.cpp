@@ -40,6 +40,15 @@ bool rechecks_together(const Target& target, const NearestJob& job) {
     return target.compute && serial_distances(target, job) >= tile_side + 8;
 }
 
+/// The fragments in a band of shaders/nearest/screen.glsl, which have eight samples each. It is quickest as the
+/// width of its textures. The last band is filled up, so there must be several.
+std::int64_t band_fragments(const Target& target, std::int64_t samples, std::int64_t depth, std::int64_t nodes) {
+    std::int64_t band = target.limits.texture_side;
+    while (band > 1 && (64 * band > samples || round_up(samples, 8 * band) > most_samples(target, depth, nodes)))
+        band /= 2;
+    return band;
+}
+
 /// How a job's nodes are divided into the chunks and groups in which the screen finds candidates.
 struct Candidates {
     const Target& target;
@@ -50,20 +59,19 @@ struct Candidates {
     std::int64_t chunk = chunk_nodes(target, job.depth);
     std::int64_t chunks = ceil_div(nodes, chunk);
     std::int64_t work = samples * nodes * job.depth;
-    /// The fragments in a band of shaders/nearest/screen.glsl.
-    std::int64_t band = std::min<std::int64_t>(target.width(padded * job.depth),
-                                               std::bit_floor(static_cast<std::uint64_t>(padded / 64 + 1)));
+    std::int64_t band = band_fragments(target, samples, job.depth, nodes);
     /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes;
     /// unless measuring all four would cost more than that saves.
     int group = job.depth <= 32 && (!job.narrow || nodes >= 64 * job.depth) ? 4 : 1;
+
+    int band_bits() const { return std::countr_zero(static_cast<std::uint64_t>(band)); }
 };
 
 LaunchBuilder search_kernel(std::string_view shader, std::int64_t size, const Candidates& c) {
     const NearestJob& job = c.job;
     LaunchBuilder kernel(shader, size);
     kernel.uniform("rows", c.samples).uniform("columns", c.nodes).uniform("depth", job.depth / 4);
-    kernel.uniform("padded_rows", c.padded);
-    if (!c.target.compute) kernel.uniform("band_bits", std::countr_zero(static_cast<std::uint64_t>(c.band)));
+    c.target.compute ? kernel.uniform("padded_rows", c.padded) : kernel.uniform("band_bits", c.band_bits());
     kernel.uniform("chunk_nodes", c.chunk).uniform("chunks", c.chunks).uniform("excludes", job.exclude != nullptr);
     kernel.define(std::string(job.pairing)).define(concat("GROUP ", c.group, 'u')).define("GAPS", job.gaps);
     kernel.launch.work = c.work;
@@ -91,19 +99,18 @@ NodePtr turned_nodes(const Candidates& c, std::int64_t block) {
 
 Nodes fragment_screen(const Candidates& c) {
     const NearestJob& job = c.job;
-    const Shape shape{job.depth, c.padded};
-    const auto turned = [&](const NodePtr& x, std::int64_t feature_step, std::int64_t sample_step) {
-        const graph::View how{{{job.depth, feature_step}, {c.padded, sample_step}}, 0, {0, 0}, sample_step > 0};
-        return view(c.target, x, how, shape);
-    };
-    NodePtr left = turned(job.samples, 1, job.depth);
-    if (job.factors) left = graph::call("multiply", "arithmetic", DType::float32, {left, turned(job.factors, 0, 1)});
-    left = graph::call("subtract", "arithmetic", DType::float32, {left, turned(job.centre, 1, 0)});
+    const std::int64_t banded = round_up(c.samples, 8 * c.band);
+    LaunchBuilder turn("nearest/turn.glsl", banded * job.depth);
+    turn.stored("samples", job.samples, Access::elements).stored("centre", job.centre, Access::elements);
+    if (job.factors) turn.stored("factors", job.factors, Access::texels).define("FACTORS");
+    turn.uniform("rows", c.samples).uniform("band_bits", c.band_bits()).axis("features", job.depth).launch.width =
+        c.band;
+    const NodePtr left = turn.outputs({DType::float32}).build()[0];
 
-    LaunchBuilder kernel = screen_kernel("nearest/screen.glsl", c.chunks * round_up(c.padded / 2, 4 * c.band), c);
+    LaunchBuilder kernel = screen_kernel("nearest/screen.glsl", c.chunks * banded / 2, c);
     const std::int64_t block = block_nodes(c.target, job.depth);
     kernel.stored("left", left, Access::texels).stored("right", turned_nodes(c, block), Access::texels);
-    kernel.define(concat("QUADS ", block / 4, 'u')).launch.width = c.target.width(shape.size());
+    kernel.define(concat("QUADS ", block / 4, 'u')).launch.width = c.band;
     return kernel.outputs({DType::float32, DType::int32, DType::float32, DType::int32}).build();
 }
 

@@ -51,7 +51,8 @@ std::int64_t pitch_of(const Array<float>& nodes) {
 std::int64_t serial_nodes(const Array<float>& nodes, std::int64_t steps) {
     const Limits& limits = target_of(nodes).limits;
     const std::int64_t laps = std::min(limits.loop_iterations, std::max<std::int64_t>(limits.pass_work >> 14, 1 << 16));
-    return (laps - nodes.shape()[0] / 8) / (2 * ceil_div(nodes.shape()[1], 28) + 8 * steps + 14) / 8 * 8;
+    const std::int64_t each = 2 * ceil_div(nodes.shape()[1], 28) + 8 * steps + 14;
+    return std::min<std::int64_t>((laps - nodes.shape()[0] / 8) / each, 1 << 16) / 8 * 8; // A queue has 16 bits a node.
 }
 
 Points sketched(const Array<float>& rows, const SketchAxes& axes, bool as_nodes) {
