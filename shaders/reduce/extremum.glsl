@@ -17,4 +17,17 @@ State combine(State a, State b) {
 #endif
 }
 
+#ifdef FLOATS
+State lift4(vec4 x, uvec2 position, uint step) {
+    // A NaN anywhere shows in the sum, so one look at bits clears nearly every texel.
+    precise float total = (x.x + x.y) + (x.z + x.w);
+    if (is_nan(total)) return combine(combine(State(x.x), State(x.y)), combine(State(x.z), State(x.w)));
+#ifdef GREATEST
+    return State(max(max(x.x, x.y), max(x.z, x.w)));
+#else
+    return State(min(min(x.x, x.y), min(x.z, x.w)));
+#endif
+}
+#endif
+
 T finish(State s) { return s.value; }

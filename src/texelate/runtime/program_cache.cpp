@@ -100,8 +100,11 @@ GLint Program::location(std::string_view name) {
 }
 
 Program& ProgramCache::get(const kernel::Shared<plan::Shader>& shader) {
+    // A remembered plan comes with the same shader again, and comparing two in full is slow beside a small pass.
+    if (shader.get() == last_shader_.get()) return *last_program_;
     auto found = programs_.find(shader);
     if (found == programs_.end()) {
+        last_shader_ = {};
         if (std::ssize(programs_) >= limits_.programs)
             programs_.erase(std::min_element(programs_.begin(), programs_.end(), [](const auto& a, const auto& b) {
                 return a.second.last_used < b.second.last_used;
@@ -111,6 +114,7 @@ Program& ProgramCache::get(const kernel::Shared<plan::Shader>& shader) {
         counters_.programs_cached = std::ssize(programs_);
     }
     found->second.last_used = ++clock_;
+    last_shader_ = shader, last_program_ = &found->second;
     return found->second;
 }
 

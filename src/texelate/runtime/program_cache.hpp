@@ -57,6 +57,8 @@ private:
     Counters& counters_;
     std::unordered_map<kernel::Shared<plan::Shader>, Program, Hash> programs_;
     std::int64_t clock_ = 0;
+    kernel::Shared<plan::Shader> last_shader_;
+    Program* last_program_ = nullptr;
 };
 
 } // namespace tx::runtime

@@ -226,7 +226,8 @@ Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int6
                          padded_width(way.places));
         };
         const Array<std::int32_t> order = reshape(net.node_at, {-1});
-        sums = blend(line(down), line(across),
+        const Array<float> one_way = line(down);
+        sums = blend(one_way, !hex && grid.rows == grid.cols ? one_way : line(across),
                      crowded ? transpose(values_at(order)) : columns.with("order", order).run({wanted, order.size()}));
     }
     return (hex ? take(sums, net.place_of, {0, Bounds::clip}) : sums).evaluate();

@@ -45,24 +45,26 @@ std::optional<Array<float>> orthonormal(const Array<float>& rows) {
 constexpr double settled = 1.6e-5;
 
 /// By how much the products of nearly orthonormal rows exceed the identity.
-Eigen::MatrixXd excess_of(const Array<float>& rows) {
+Array<float> excess_of(const Array<float>& rows) {
     // Multiples of 2^-11 have exact products and sums, and the rest is so small that its rounding hardly counts.
     const Array<float> coarse = (round(rows * 2048) / 2048).evaluate(), fine = (rows - coarse).evaluate();
     const Array<float> identity = eye(rows.context(), rows.shape()[0]);
     const Array<float> rest = pairwise(coarse, fine) + pairwise(fine, rows);
-    return square_matrix((pairwise(coarse, coarse) - identity) + rest).cast<double>();
+    return ((pairwise(coarse, coarse) - identity) + rest).evaluate();
 }
 
-/// A bound on the factor by which rows of that excess and width can multiply a squared length, if it is close to 1.
-std::optional<double> greatest_gain(const Eigen::MatrixXd& excess, std::int64_t width) {
-    if (!excess.allFinite()) return std::nullopt;
-    const auto count = static_cast<double>(excess.rows());
-    const double rounding = 2.1e-6 * count * std::sqrt(width) / 4096 + 0x1p-23 * excess.norm();
+/// A bound on the factor by which rows of that excess, whose norm is `size`, can multiply a squared length, if it is
+/// close to 1.
+std::optional<double> greatest_gain(const Array<float>& excess, double size, std::int64_t width) {
+    if (!std::isfinite(size)) return std::nullopt;
+    const auto count = static_cast<double>(excess.shape()[0]);
+    const double rounding = 2.1e-6 * count * std::sqrt(width) / 4096 + 0x1p-23 * size;
     // No eigenvalue passes the norm, but that is large if any row is still short.
-    if (excess.norm() < settled) return 1 + 1.001 * excess.norm() + 2 * rounding;
+    if (size < settled) return 1 + 1.001 * size + 2 * rounding;
+    const Eigen::MatrixXd shortfall = -square_matrix(excess).cast<double>();
     // Cholesky's factorisation succeeds only if all the eigenvalues of the excess are less.
     for (double most = 1e-6; most < 1e-2; most *= 4) {
-        Eigen::MatrixXd gap = -excess;
+        Eigen::MatrixXd gap = shortfall;
         gap.diagonal().array() += most;
         if (gap.llt().info() == Eigen::Success) return 1 + most + 2 * rounding;
     }
@@ -92,7 +94,9 @@ std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Arra
     const double radius = norm(centred).item() / std::sqrt(points.shape()[0]);
     if (!(radius > 0x1p-80 && radius < 0x1p80)) return std::nullopt;
     axes.unit = std::ldexp(1.0f, -std::ilogb(radius));
-    const Array<float> rows = (centred * axes.unit).evaluate(), columns = transpose(rows).evaluate();
+    const Array<float> rows = (centred * axes.unit).evaluate();
+    // The compute back end's product reads a transposition as it is stored.
+    const Array<float> columns = target_of(rows).compute ? transpose(rows) : transpose(rows).evaluate();
 
     std::optional<Array<float>> basis = take(rows, arange(gpu, count) * (rows.shape()[0] / count), {0, Bounds::clip});
     for (int step = 0; step < 2; ++step) {
@@ -106,14 +110,16 @@ std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Arra
     // Each step of Newton and Schulz lengthens a short row by half, and in the end squares what is left of the error.
     const auto improved =
         compile([](const Array<float>& x) { return 1.5 * x - 0.5 * pairwise(pairwise(x, x), transpose(x)); });
-    Eigen::MatrixXd excess;
-    for (int round = 0; round < 3 && (excess.size() == 0 || excess.norm() >= settled); ++round) {
+    Array<float> excess;
+    double size = settled;
+    for (int round = 0; round < 3 && size >= settled; ++round) {
         for (int step = 0; step < 4; ++step) basis = improved(*basis);
         // That some row is still short is much quicker to find than the excess is.
-        if (round == 2 || std::pow(norm(*basis).item(), 2) > static_cast<double>(count) - 0.01)
-            excess = excess_of(*basis);
+        if (round < 2 && std::pow(norm(*basis).item(), 2) < static_cast<double>(count) - 0.01) continue;
+        excess = excess_of(*basis);
+        size = norm(excess).item();
     }
-    const std::optional<double> gain = greatest_gain(excess, width);
+    const std::optional<double> gain = greatest_gain(excess, size, width);
     if (!gain) return std::nullopt;
     // The last place of a stage is overwritten, so any axis will do there. Rounding may lengthen by 2^-24 sqrt(count).
     const Array<std::int32_t> places = arange(gpu, stages * SketchAxes::stage);

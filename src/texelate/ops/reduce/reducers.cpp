@@ -45,13 +45,10 @@ Reducer product(DType dtype) {
 }
 
 Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
-    return {"extremum",
-            {},
-            dtype,
-            {{"value", dtype}},
-            {dtype},
-            false,
-            switches(greatest, skip_nan && detail::is_floating(dtype))};
+    Reducer reducer{"extremum", {}, dtype, {{"value", dtype}}, {dtype}, dtype == f32 && true};
+    reducer.defines = switches(greatest, skip_nan && detail::is_floating(dtype));
+    if (dtype == f32) reducer.defines.emplace_back("FLOATS");
+    return reducer;
 }
 
 Reducer position(DType dtype, bool greatest, bool skip_nan, std::int64_t bound) {
