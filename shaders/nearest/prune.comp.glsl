@@ -7,6 +7,8 @@
 
 layout(local_size_x = 32) in;
 
+uniform uint sharing_groups; // 1, or in a trial a power of two: each counts the fetches for a part of a sample's nodes.
+
 const uint NONE = 0xffffffffu, ROOM = 128u;
 const uint LONGEST = LAYERS * 9u * STEP, KEPT = LAYERS + 1u; // A sketch of eight stages, and a thread's share of it.
 
@@ -72,9 +74,10 @@ void queue_survivors(uint level, uint guess, uint end) {
 }
 
 void main() {
-    uint thread = gl_LocalInvocationIndex, row = group_number();
+    uint thread = gl_LocalInvocationIndex, row = group_number() >> findLSB(sharing_groups);
+    uint share = group_number() & sharing_groups - 1u;
     take_row(row, thread);
-    uvec3 before = first_node > 0u ? uvec3(earlier4(row).yxz) : uvec3(UNMATCHED, depth);
+    uvec3 before = first_node > 0u ? uvec3(earlier4(group_number()).yxz) : uvec3(UNMATCHED, share == 0u ? depth : 0u);
     uvec4 sketch[KEPT];
     for (uint i = 0u; i < KEPT; ++i) sketch[i] = fetch_sketch(min(thread + i * SHARERS, sketch_size() - 1u));
     uvec2 least = least_level(thread), match = before.xy;
@@ -102,7 +105,8 @@ void main() {
             if (thread == 0u) waiting_count = 0u;
             barrier();
             uint level = level_over(limit);
-            if (least.x < level) queue_survivors(level, guess, end_for(match));
+            if (least.x < level && (thread & sharing_groups - 1u) == share)
+                queue_survivors(level, guess, end_for(match));
             barrier();
             wanted = waiting_count, taken = 0u;
         }
@@ -123,5 +127,5 @@ void main() {
         barrier();
         fetches = waiting_count;
     }
-    if (thread == 0u) write_match(row, match, fetches);
+    if (thread == 0u) write_match(group_number(), match, fetches);
 }

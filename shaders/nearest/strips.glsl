@@ -2,9 +2,10 @@
 #include "nearest/sketches.glsl"
 
 uniform uint shift;
-uniform uint depth, pitch; // The texels in a row, and from one row of the copy to the next.
+uniform uint depth;  // The texels in a row.
+uniform uvec4 pitch; // As an axis: those from one row of the copy to the next.
 
 void kernel(uint place) {
-    uint texel = out_of_strips(place, shift);
-    write0(place, plain4(texel / pitch * depth + texel % pitch));
+    uint row = out_of_strips(place, shift), texel = coordinate(row, pitch);
+    write0(place, plain4(row * depth + texel));
 }

@@ -27,8 +27,13 @@ std::optional<Nearest> Search::pruned(const Block& block, const Array<std::int32
     }
     const auto [kept, fresh] = net_.sketches.try_emplace(block.first, rows, *net_.axes);
     const double reserve = 16.0 * static_cast<double>(rows.size()) + 2 * map_bytes(net_.grid.nodes(), net_.features);
-    if (fresh && (feed_.streamed() || static_cast<double>(stream::memory_budget(net_.gpu)) < reserve))
-        last_ = block.first;
+    if (fresh) {
+        const double spare = feed_.streamed() ? -1 : static_cast<double>(stream::memory_budget(net_.gpu)) - reserve;
+        if (spare < 0) last_ = block.first;
+        // The sums by node read this copy, which changes no result either.
+        if (spare > 16.0 * static_cast<double>(feed_.rows() * rows.shape()[1]))
+            kept->second.strips = tx::detail::strips_of(rows);
+    }
     return nodes_->nearest(kept->second, exclude);
 }
 

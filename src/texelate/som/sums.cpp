@@ -25,9 +25,16 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
         return for_each(count, block.rows());
     }
 
+    const auto kept = sketches.find(block.first);
+    const bool copied =
+        kept != sketches.end() && kept->second.strips && kept->second.all.rows.node() == block.values.node();
+    sum.with("groups", block.values.shape()[1] / 4).with("pitch", copied ? kept->second.strips->pitch : 0);
+    if (copied) sum.with("x", kept->second.strips->texels);
     // Beside the pages of the rows, the kernel has room for one of each other input.
-    if (origin.size() > page)
-        sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with_rows("origin", zeros(gpu, {4}));
+    if (origin.size() > page) {
+        sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with("pitch", 0);
+        sum.with_rows("origin", zeros(gpu, {4}));
+    }
     // With runs of about the cube root, the loops are short however the rows fall to the nodes.
     const std::int64_t run = std::max<std::int64_t>(4 * std::llround(std::cbrt(block.rows()) / 12), 16);
     const auto sorted = dynamic::sort(bmus, {}, {.keys = Range{-1, count + 1}});

@@ -100,15 +100,18 @@ plan::Nodes first_bounds(const SketchAxes& axes, const Points& samples, const Po
     return kernel.build();
 }
 
-/// A texel for each of those samples: its winner, that one's key and a trial's fetches; and its distance.
+/// A texel for each of those samples, or in a trial perhaps several: its winner, that one's key and a trial's fetches;
+/// and its distance.
 Nearest survivors(const SketchAxes& axes, const Points& samples, const Points& nodes, const Range& rows,
                   const graph::NodePtr& bounds, const Array<std::int32_t>& exclude, bool trial) {
     const plan::Target& target = target_of(samples.rows);
     const std::int64_t columns = nodes.rows.shape()[0], width = nodes.rows.shape()[1];
     plan::Nodes found{axes.stand_in.node()};
+    // A trial lasts as long as its slowest sample, so several work groups share each.
+    const std::int64_t sharers = trial && target.compute ? 4 : 1, results = sharers * rows.count;
     for (const Range& part : plan::tiles(columns, serial_nodes(nodes.rows, axes.layers() * (axes.stages() + 1)))) {
         auto kernel =
-            builder(target, target.compute ? "nearest/prune.comp.glsl" : "nearest/prune.glsl", 4 * rows.count, axes);
+            builder(target, target.compute ? "nearest/prune.comp.glsl" : "nearest/prune.glsl", 4 * results, axes);
         kernel.stored("samples", samples.rows.node(), texels).stored("nodes", nodes.points.node(), texels);
         kernel.stored("sketches", samples.sketches.node(), texels).stored("squares", samples.squares.node(), elements);
         kernel.stored("node_sketches", nodes.sketches.node(), texels);
@@ -130,11 +133,11 @@ Nearest survivors(const SketchAxes& axes, const Points& samples, const Points& n
         kernel.outputs({DType::int32, DType::float32}).define("HELD", target.compute && width <= held_features);
         // On average it takes no longer than the general search, or the trial would have said so.
         kernel.launch.work = rows.count * part.count * width * (trial ? 32 : 2);
-        if (target.compute) kernel.launch.groups = rows.count;
+        if (target.compute) kernel.uniform("sharing_groups", sharers).launch.groups = results;
         found = kernel.build();
     }
-    return {Array<std::int32_t>(beside(samples.rows, found[0], {rows.count, 4})),
-            Array<float>(beside(samples.rows, found[1], {rows.count, 4}))};
+    return {Array<std::int32_t>(beside(samples.rows, found[0], {results, 4})),
+            Array<float>(beside(samples.rows, found[1], {results, 4}))};
 }
 
 } // namespace
@@ -169,6 +172,19 @@ Points points_of(const Array<float>& rows, Metric metric) {
     return {rows, rows * slice(scales, {{}, {0, 1}}) * slice(scales, {{}, {1, 2}}), scales};
 }
 
+std::optional<Strips> strips_of(const Array<float>& rows) {
+    const plan::Target& target = target_of(rows);
+    const std::int64_t pitch = pitch_of(rows), size = size_in_strips(target, 4 * pitch * rows.shape()[0]);
+    if (!target.compute || size > target.page()) return std::nullopt;
+    plan::LaunchBuilder kernel("nearest/strips.glsl", size);
+    kernel.stored("plain", rows.node(), texels)
+        .uniform("shift", shift_of(target, size))
+        .define("STRIPS")
+        .define("LAYERS 1u");
+    kernel.uniform("depth", rows.shape()[1] / 4).axis("pitch", pitch).outputs({DType::float32});
+    return Strips{reshape(Array<float>(rows.engine(), kernel.build()[0]), {-1, target.width(size), 4}), pitch};
+}
+
 // The axes suit their own sample too well, so the few begin at another row.
 SketchedSamples::SketchedSamples(const Array<float>& rows, const SketchAxes& axes)
     : all(sketched(rows, axes, false)),
@@ -176,14 +192,7 @@ SketchedSamples::SketchedSamples(const Array<float>& rows, const SketchAxes& axe
 
 PrunedSearch::PrunedSearch(const Array<float>& codebook, const SketchAxes& given)
     : axes(given), nodes(sketched(codebook, given, true)) {
-    const plan::Target& target = target_of(codebook);
-    if (target.compute) {
-        const std::int64_t pitch = pitch_of(codebook), size = size_in_strips(target, 4 * pitch * codebook.shape()[0]);
-        plan::LaunchBuilder kernel = builder(target, "nearest/strips.glsl", size, axes);
-        kernel.stored("plain", nodes.points.node(), texels).uniform("shift", shift_of(target, size));
-        kernel.uniform("depth", codebook.shape()[1] / 4).uniform("pitch", pitch).outputs({DType::float32});
-        nodes.points = Array<float>(codebook.engine(), kernel.build()[0]);
-    }
+    if (const std::optional<Strips> strips = strips_of(nodes.points)) nodes.points = strips->texels;
     evaluate(nodes.points);
 }
 
@@ -197,10 +206,10 @@ std::optional<Nearest> PrunedSearch::nearest(const SketchedSamples& samples, con
     const Range few{0, samples.few.rows.shape()[0]};
     const graph::NodePtr few_bounds = plan::join(target_of(nodes.rows), first_bounds(axes, samples.few, nodes, few));
     const Nearest trial = survivors(axes, samples.few, nodes, few, few_bounds, {}, true);
-    std::vector<std::int32_t> tried(4 * few.count);
+    std::vector<std::int32_t> tried(trial.index.size());
     nodes.rows.engine()->download_during(trial.index.node(), tried.data(), bounds);
     double fetches = 0;
-    for (std::int64_t row = 0; row < few.count; ++row) fetches += tried[4 * row + 2];
+    for (std::size_t i = 2; i < tried.size(); i += 4) fetches += tried[i];
     // The general search takes twice as long with gaps, and the first bounds as long as 64 features would.
     const std::int64_t saved = axes.layers() * nodes.rows.shape()[0] * (nodes.rows.shape()[1] - 64);
     if (fetch_cost * fetches > static_cast<double>(saved * few.count)) return std::nullopt;
