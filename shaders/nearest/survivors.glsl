@@ -2,7 +2,11 @@
 // whose bounds are within that distance survive; each goes through further stages, and is measured if it passes them
 // all. So the result is that of measuring every node, whatever the axes. SHARERS invocations share the sample.
 #define METRIC_EUCLIDEAN // The keys are those of squared distances, for the cosine too.
+#ifdef HELD
+#define AT_ONCE HELD
+#else
 #define AT_ONCE 7u
+#endif
 #include "nearest/distance.glsl"
 #include "nearest/sketches.glsl"
 
@@ -24,7 +28,7 @@ float own_square;
 vec2 own_lengths = vec2(0.0); // What the first stage leaves out of each layer.
 vec2 own_scales;              // For the cosine, the two factors that make the sample a unit vector.
 
-// The texels of the sample that this invocation has in flight. If they are all it has, they are HELD throughout.
+// The texels of the sample that this invocation has in flight. If they are all it has, so many are HELD throughout.
 vec4 held[AT_ONCE];
 
 void hold(uint first) {
@@ -32,6 +36,9 @@ void hold(uint first) {
         held[i] = samples4(own_row * depth + min(first + i * SHARERS, depth - 1u));
 #ifdef COSINE
         held[i] = times(times(held[i], own_scales.x), own_scales.y);
+#endif
+#ifdef HELD
+        if (first + i * SHARERS >= depth) held[i] = vec4(0.0); // As the nodes' padding is.
 #endif
     }
 }
@@ -173,12 +180,28 @@ void take_step(inout Survivor s) {
 bool has_passed(Survivor s) { return s.step > stages; }
 
 // This invocation's part of the squares of the differences from a node, times a factor.
+#ifdef HELD
+// The time goes into instructions here. A node's strips lie side by side, so one place gives all the others.
+float own_squares(uint node, float factor, uint part) {
+    uint start = in_strips(node * node_pitch + part, node_shift);
+    vec4 gaps[AT_ONCE];
+    for (uint i = 0u; i < AT_ONCE; ++i) gaps[i] = nodes4(start + i * SHARERS / 8u);
+    for (uint i = 0u; i < AT_ONCE; ++i) {
+        precise vec4 gap = held[i] - gaps[i];
+        gaps[i] = LAYERS > 1u ? mix(vec4(0.0), gap, known(held[i])) : gap;
+    }
+    if (factor != 1.0)
+        for (uint i = 0u; i < AT_ONCE; ++i) gaps[i] = times(gaps[i], factor);
+    precise vec4 sums = vec4(0.0);
+    for (uint i = 0u; i < AT_ONCE; ++i) sums = fma(gaps[i], gaps[i], sums);
+    precise float total = (sums.x + sums.y) + (sums.z + sums.w);
+    return total;
+}
+#else
 float own_squares(uint node, float factor, uint part) {
     vec2 total = vec2(0.0);
     for (uint first = part; first - part < depth; first += AT_ONCE * SHARERS) {
-#ifndef HELD
         hold(first);
-#endif
         vec4 w[AT_ONCE];
         for (uint i = 0u; i < AT_ONCE; ++i)
             w[i] = nodes4(in_strips(node * node_pitch + min(first + i * SHARERS, depth - 1u), node_shift));
@@ -194,6 +217,7 @@ float own_squares(uint node, float factor, uint part) {
     }
     return total.x + total.y;
 }
+#endif
 
 // Of the three sums that key_of() chooses from, a second is made only if the first is out of range.
 uvec2 measure(uint node, uint part) {

@@ -246,10 +246,13 @@ std::size_t hash_of(const Shader& shader) {
 
 } // namespace
 
+std::pair<DType, bool> Shader::image_format(std::size_t sampler) const {
+    const DType dtype = samplers[sampler].value_or(DType::float32);
+    return {dtype == DType::boolean ? DType::uint32 : dtype, (pictures >> sampler & 1) != 0};
+}
+
 unsigned Shader::image_unit(std::size_t sampler) const {
-    const auto key = [&](std::size_t i) {
-        return std::tuple(samplers[i] == DType::float32, samplers[i] == DType::int32, pictures >> i & 1, i);
-    };
+    const auto key = [&](std::size_t i) { return std::pair(image_format(i), i); };
     unsigned before = 0;
     for (std::size_t i = 0; i < samplers.size(); ++i) before += key(i) < key(sampler);
     return before;

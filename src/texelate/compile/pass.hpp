@@ -68,7 +68,9 @@ struct Shader {
     std::size_t hash = 0;
     bool operator==(const Shader&) const = default;
 
-    /// Where a sampler's page is bound if it is loaded as an image. Those of one format are neighbours, in order.
+    /// The format of a sampler's page as an image: the type that it is stored as, and whether it is a picture.
+    std::pair<DType, bool> image_format(std::size_t sampler) const;
+    /// Where it is bound if it is loaded so. Those of one format are neighbours, in order.
     unsigned image_unit(std::size_t sampler) const;
 };
 

@@ -46,13 +46,11 @@ void write_samplers(Writer& out, const plan::Shader& shader) {
 /// a place in the array of those of its format.
 void write_images(Writer& out, const plan::Shader& shader) {
     out.line("#define texelFetch(page, place, level) load_page(page, place)");
-    std::map<std::string, std::vector<std::size_t>> by_format;
-    const auto dtype_of_page = [&](std::size_t i) { return stored_type(shader.samplers[i].value_or(DType::float32)); };
-    for (std::size_t i = 0; i < shader.samplers.size(); ++i)
-        by_format[image_format(dtype_of_page(i), shader.pictures >> i & 1)].push_back(i);
-    for (const auto& [format, pages] : by_format) {
-        const DType dtype = dtype_of_page(pages[0]);
-        const std::string type = "Page_" + format;
+    std::map<std::pair<DType, bool>, std::vector<std::size_t>> by_format;
+    for (std::size_t i = 0; i < shader.samplers.size(); ++i) by_format[shader.image_format(i)].push_back(i);
+    for (const auto& [kind, pages] : by_format) {
+        const DType dtype = kind.first;
+        const std::string format = image_format(dtype, kind.second), type = "Page_" + format;
         out.line("layout(binding = ", shader.image_unit(pages[0]), ", ", format, ") readonly uniform ",
                  type_letter(dtype), "image2D pages_", format, '[', pages.size(), "];\nstruct ", type,
                  " { int place; };");

@@ -13,8 +13,12 @@ constexpr plan::Access texels = plan::Access::texels, elements = plan::Access::e
 /// The texels in a strip of shaders/nearest/sketches.glsl, and the nodes whose bounds fill one.
 constexpr std::int64_t strip = 16, strip_nodes = 128;
 
-/// The features of a sample that a work group of shaders/nearest/prune.comp.glsl can keep in its registers.
-constexpr std::int64_t held_features = 32 * 7 * 4;
+/// The texels of a sample that each of the 32 threads of shaders/nearest/prune.comp.glsl keeps in its registers, or 0
+/// if they would be too many.
+std::int64_t held_texels(const Array<float>& rows) {
+    const std::int64_t each = ceil_div(rows.shape()[1], 4 * 32);
+    return target_of(rows).compute && each <= 7 ? each : 0;
+}
 
 /// The elements that an array takes once it lies in strips. A page has whole bands of them.
 std::int64_t size_in_strips(const plan::Target& target, std::int64_t size) {
@@ -40,8 +44,10 @@ std::int64_t octets_for(const Array<float>& nodes) {
     return round_up(nodes.shape()[0], target_of(nodes).compute ? strip_nodes : 8) / 8;
 }
 
-/// The texels from one node to the next, as the survivors are measured.
+/// The texels from one node to the next, as the survivors are measured. With a power of two, no node wraps round the
+/// edge of its texture.
 std::int64_t pitch_of(const Array<float>& nodes) {
+    if (const std::int64_t held = held_texels(nodes)) return 32 * std::bit_ceil(static_cast<std::uint64_t>(held));
     return round_up(nodes.shape()[1] / 4, target_of(nodes).compute ? strip : 1);
 }
 
@@ -130,7 +136,8 @@ Nearest survivors(const SketchAxes& axes, const Points& samples, const Points& n
             .uniform("node_pitch", pitch_of(nodes.rows));
         kernel.uniform("row_shift", shift_of(samples.sketches)).uniform("sketch_shift", shift_of(nodes.sketches));
         kernel.uniform("bound_shift", shift_of(target, bounds->size)).uniform("node_shift", shift_of(nodes.points));
-        kernel.outputs({DType::int32, DType::float32}).define("HELD", target.compute && width <= held_features);
+        kernel.outputs({DType::int32, DType::float32});
+        if (const std::int64_t held = held_texels(nodes.rows)) kernel.define(concat("HELD ", held, 'u'));
         // On average it takes no longer than the general search, or the trial would have said so.
         kernel.launch.work = rows.count * part.count * width * (trial ? 32 : 2);
         if (target.compute) kernel.uniform("sharing_groups", sharers).launch.groups = results;
@@ -172,15 +179,14 @@ Points points_of(const Array<float>& rows, Metric metric) {
     return {rows, rows * slice(scales, {{}, {0, 1}}) * slice(scales, {{}, {1, 2}}), scales};
 }
 
-std::optional<Strips> strips_of(const Array<float>& rows) {
+std::optional<Strips> strips_of(const Array<float>& rows, std::int64_t least_pitch) {
     const plan::Target& target = target_of(rows);
-    const std::int64_t pitch = pitch_of(rows), size = size_in_strips(target, 4 * pitch * rows.shape()[0]);
+    const std::int64_t pitch = std::max(round_up(rows.shape()[1] / 4, strip), least_pitch);
+    const std::int64_t size = size_in_strips(target, 4 * pitch * rows.shape()[0]);
     if (!target.compute || size > target.page()) return std::nullopt;
     plan::LaunchBuilder kernel("nearest/strips.glsl", size);
-    kernel.stored("plain", rows.node(), texels)
-        .uniform("shift", shift_of(target, size))
-        .define("STRIPS")
-        .define("LAYERS 1u");
+    kernel.stored("plain", rows.node(), texels).define("STRIPS").define("LAYERS 1u");
+    kernel.uniform("shift", shift_of(target, size));
     kernel.uniform("depth", rows.shape()[1] / 4).axis("pitch", pitch).outputs({DType::float32});
     return Strips{reshape(Array<float>(rows.engine(), kernel.build()[0]), {-1, target.width(size), 4}), pitch};
 }
@@ -192,7 +198,7 @@ SketchedSamples::SketchedSamples(const Array<float>& rows, const SketchAxes& axe
 
 PrunedSearch::PrunedSearch(const Array<float>& codebook, const SketchAxes& given)
     : axes(given), nodes(sketched(codebook, given, true)) {
-    if (const std::optional<Strips> strips = strips_of(nodes.points)) nodes.points = strips->texels;
+    if (const std::optional<Strips> strips = strips_of(nodes.points, pitch_of(codebook))) nodes.points = strips->texels;
     evaluate(nodes.points);
 }
 

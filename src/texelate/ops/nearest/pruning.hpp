@@ -66,7 +66,7 @@ struct Strips {
     std::int64_t pitch;
 };
 /// Nothing on the fragment back end, or if the copy would not fit a page.
-std::optional<Strips> strips_of(const Array<float>& rows);
+std::optional<Strips> strips_of(const Array<float>& rows, std::int64_t least_pitch = 0);
 
 /// Samples, and a few of them on which a search is tried first.
 struct SketchedSamples {
