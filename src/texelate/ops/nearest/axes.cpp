@@ -94,7 +94,11 @@ std::optional<SketchAxes> principal_axes(const Array<float>& samples, const Arra
     const double radius = norm(centred).item() / std::sqrt(points.shape()[0]);
     if (!(radius > 0x1p-80 && radius < 0x1p80)) return std::nullopt;
     axes.unit = std::ldexp(1.0f, -std::ilogb(radius));
-    const Array<float> rows = (centred * axes.unit).evaluate();
+    Array<float> rows = (centred * axes.unit).evaluate();
+    // Short rows point every way, and move the nodes least. With each row as far from the centre as any other, the axes
+    // leave a fifth fewer survivors on Fashion-MNIST.
+    if (metric == Metric::cosine)
+        rows = (rows * (radius * axes.unit / maximum(norm(rows, {.axis = 1, .keepdims = true}), 1e-3f))).evaluate();
     // The compute back end's product reads a transposition as it is stored.
     const Array<float> columns = target_of(rows).compute ? transpose(rows) : transpose(rows).evaluate();
 

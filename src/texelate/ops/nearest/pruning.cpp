@@ -185,7 +185,7 @@ std::optional<Strips> strips_of(const Array<float>& rows, std::int64_t least_pit
     const std::int64_t size = size_in_strips(target, 4 * pitch * rows.shape()[0]);
     if (!target.compute || size > target.page()) return std::nullopt;
     plan::LaunchBuilder kernel("nearest/strips.glsl", size);
-    kernel.stored("plain", rows.node(), texels).define("STRIPS").define("LAYERS 1u");
+    kernel.fused("plain", rows.node(), texels).define("STRIPS").define("LAYERS 1u");
     kernel.uniform("shift", shift_of(target, size));
     kernel.uniform("depth", rows.shape()[1] / 4).axis("pitch", pitch).outputs({DType::float32});
     return Strips{reshape(Array<float>(rows.engine(), kernel.build()[0]), {-1, target.width(size), 4}), pitch};
