@@ -1,7 +1,7 @@
-// The compute back end's fold of a whole array, in one pass. The work groups take turns at tiles of 16 x 64 texels,
+// The compute back end's fold of a whole array, in one pass. The work groups take turns at tiles of 8 x 128 texels,
 // which is how the texture lies in memory, and each joins its states in shared memory. Whichever group ends last then
 // joins the groups' states, in the order of their numbers. So no group waits for another, and the result repeats.
-layout(local_size_x = 4, local_size_y = 64) in;
+layout(local_size_x = 2, local_size_y = 128) in;
 
 uniform uint texels, tail; // Whole texels, and the elements after them.
 uniform uint width_bits;   // The logarithm of the texture's width.
@@ -33,10 +33,10 @@ void main() {
     State state = filled(0.0);
     // A group's first tile is full, unless it is the only tile.
     for (uint tile = group_number(); tile < tiles; tile += groups) {
-        uint band = 16u * tile >> width_bits, left = 16u * tile - (band << width_bits);
-        uint first = (64u * band + gl_LocalInvocationID.y << width_bits) + left + gl_LocalInvocationID.x;
+        uint band = 8u * tile >> width_bits, left = 8u * tile - (band << width_bits);
+        uint first = (128u * band + gl_LocalInvocationID.y << width_bits) + left + gl_LocalInvocationID.x;
         // Four fetches are in flight at once.
-        uvec4 texel = first + uvec4(0u, 4u, 8u, 12u);
+        uvec4 texel = first + uvec4(0u, 2u, 4u, 6u);
         State next[4] = State[](items_texel(texel.x, position(texel.x)), items_texel(texel.y, position(texel.y)),
                                 items_texel(texel.z, position(texel.z)), items_texel(texel.w, position(texel.w)));
         for (int i = 1; i < 4; ++i) next[0] = texel[i] < texels ? combine(next[0], next[i]) : next[0];
@@ -48,7 +48,7 @@ void main() {
         for (int i = 0; i < 3; ++i)
             if (uint(i) < tail) state = combine(state, next[i]);
     }
-    join(thread, state, texels / 16u * 4u + min(texels % 16u, 4u));
+    join(thread, state, texels / 8u * 2u + min(texels % 8u, 2u));
 
     if (groups > 1u) {
         if (thread == 0u) {

@@ -65,17 +65,18 @@ LaunchBuilder runs(const Target& target, const Items& items, const Extents& e, s
 
 /// The compute back end's fold of a whole page, in which work groups take tiles of the texture.
 LaunchBuilder tiles_pass(const Target& target, const Items& items, std::int64_t length) {
-    constexpr std::int64_t tile_width = 16;
-    constexpr std::int64_t tile_rows = 64;
+    constexpr std::int64_t tile_width = 8;
+    constexpr std::int64_t tile_rows = 128;
     static_assert(resident_groups <= 3 * 256, "the last group has three states for each invocation");
     static_assert(128 * (resident_groups + 1) <= scratch_bytes, "a padded state takes up to 128 bytes");
     const std::int64_t texels = length / 4;
     const bool one_group = length <= 32768;
-    const std::int64_t width = one_group ? tile_width : target.width(length);
+    // A texture that is lower than a tile is read as a narrower one.
+    const std::int64_t width =
+        one_group ? tile_width : std::min(target.width(length), std::int64_t{1} << bits_of(texels / tile_rows));
     const std::int64_t across = width / tile_width;
     const std::int64_t groups =
-        one_group ? 1
-                  : std::min<std::int64_t>(texels / (width * tile_rows) * across, resident_groups);
+        one_group ? 1 : std::min<std::int64_t>(texels / (width * tile_rows) * across, resident_groups);
     LaunchBuilder kernel("fold/tiles.comp.glsl", 1);
     kernel.states("items", items, Access::texels).uniform("texels", texels).uniform("tail", length % 4);
     kernel.uniform("width_bits", bits_of(width)).uniform("tiles", ceil_div(texels, width * tile_rows) * across);

@@ -126,11 +126,11 @@ void Executor::bind_inputs(const plan::Pass& pass, Program& program) {
             gl_.Uniform4uiv(program.location(name), static_cast<GLsizei>(vectors.size()), vectors[0].data());
     };
     set_vectors("arguments", pass.arguments);
-    gl_.Uniform1ui(program.location("output_width"), pass.outputs[0]->width);
+    program.set("output_width", pass.outputs[0]->width);
     // A program keeps its uniforms, and a remembered plan comes with the same launch again.
     if (std::exchange(program.last_launch, pass.launch).lock().get() == pass.launch.get()) return;
     for (const auto& [name, vectors] : pass.launch->vectors) set_vectors(name, vectors);
-    for (const auto& [name, word] : pass.launch->uniforms) gl_.Uniform1ui(program.location(name), word);
+    for (const auto& [name, word] : pass.launch->uniforms) program.set(name, word);
 }
 
 void Executor::address_letters(const plan::Pass& pass, Program& program) {
@@ -140,7 +140,7 @@ void Executor::address_letters(const plan::Pass& pass, Program& program) {
     const bool sends = posts == Posts::results || (posts == Posts::end && pass.launch->groups <= most_counted);
     last_letter_ = sends ? mailbox->address(pass.outputs.size()) : 0;
     uploaded_before_ = counters_.bytes_uploaded;
-    if (posts != Posts::nothing) gl_.Uniform1ui(program.location("first_letter"), static_cast<GLuint>(last_letter_));
+    if (posts != Posts::nothing) program.set("first_letter", static_cast<GLuint>(last_letter_));
     // A page that is drawn into again loses its letter.
     std::uint64_t letter = last_letter_;
     for (const kernel::PagePtr& page : pass.outputs) page->letter = posts == Posts::results ? letter++ : 0;
@@ -188,11 +188,11 @@ void Executor::dispatch(const plan::Pass& pass, Program& program) {
         gl_.BindImageTexture(unit, texture.object.id(), 0, GL_FALSE, 0, GL_WRITE_ONLY, texture.format.internal);
     }
     const kernel::Page& output = *pass.outputs[0];
-    gl_.Uniform1ui(program.location("output_texels"), static_cast<GLuint>(output.texels()));
+    program.set("output_texels", static_cast<GLuint>(output.texels()));
     if (pass.launch->groups > 0) {
         bind_scratch();
         in_shares(pass, 1, pass.launch->groups, [&](const Range&, const Range& groups) {
-            gl_.Uniform1ui(program.location("first_group"), groups.first);
+            program.set("first_group", groups.first);
             gl_.DispatchCompute(groups.count, 1, 1);
         });
     } else {

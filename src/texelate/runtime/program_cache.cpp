@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <utility>
 
 namespace tx::runtime {
 namespace {
@@ -93,10 +94,15 @@ void Program::use() {
     gl_.UseProgram(id());
 }
 
-GLint Program::location(std::string_view name) {
-    for (const auto& [known, place] : locations_)
-        if (known == name) return place;
-    return locations_.emplace_back(name, gl_.GetUniformLocation(id(), std::string(name).c_str())).second;
+Program::Uniform& Program::uniform(std::string_view name) {
+    for (Uniform& known : uniforms_)
+        if (known.name == name) return known;
+    return uniforms_.emplace_back(Uniform{name, gl_.GetUniformLocation(id(), std::string(name).c_str())});
+}
+
+void Program::set(std::string_view name, GLuint word) {
+    Uniform& own = uniform(name);
+    if (std::exchange(own.word, word) != word) gl_.Uniform1ui(own.location, word);
 }
 
 Program& ProgramCache::get(const kernel::Shared<plan::Shader>& shader) {

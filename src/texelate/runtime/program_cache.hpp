@@ -20,7 +20,9 @@ public:
 
     GLuint id() const { return object_.id(); }
     /// Where a uniform is, or -1 if the compiler dropped it. The name must be a literal.
-    GLint location(std::string_view name);
+    GLint location(std::string_view name) { return uniform(name).location; }
+    /// Sets a uint or a bool of the current program, unless it has that value.
+    void set(std::string_view name, GLuint word);
 
     /// The sides of a compute shader's work group.
     const std::array<GLint, 3>& group_size() const { return group_size_; }
@@ -30,13 +32,20 @@ public:
     std::weak_ptr<const kernel::Launch> last_launch;
 
 private:
+    struct Uniform {
+        std::string_view name;
+        GLint location;
+        std::optional<GLuint> word{};
+    };
+    Uniform& uniform(std::string_view name);
+
     const gl::Api& gl_;
     const plan::Shader& shader_;
     /// Kept until the link is known to be good.
     std::optional<glsl::Source> source_;
     gl::Object object_;
     std::array<GLint, 3> group_size_{};
-    std::vector<std::pair<std::string_view, GLint>> locations_;
+    std::vector<Uniform> uniforms_;
 };
 
 class ProgramCache {

@@ -45,7 +45,7 @@ Reducer product(DType dtype) {
 }
 
 Reducer extremum(DType dtype, bool greatest, bool skip_nan) {
-    Reducer reducer{"extremum", {}, dtype, {{"value", dtype}}, {dtype}, dtype == f32 && true};
+    Reducer reducer{"extremum", {}, dtype, {{"value", dtype}}, {dtype}, dtype == f32};
     reducer.defines = switches(greatest, skip_nan && detail::is_floating(dtype));
     if (dtype == f32) reducer.defines.emplace_back("FLOATS");
     return reducer;
