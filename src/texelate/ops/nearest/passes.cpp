@@ -40,13 +40,11 @@ bool rechecks_together(const Target& target, const NearestJob& job) {
     return target.compute && serial_distances(target, job) >= tile_side + 8;
 }
 
-/// The fragments in a band of shaders/nearest/screen.glsl, which have eight samples each. It is quickest as the
-/// width of its textures. The last band is filled up, so there must be several.
-std::int64_t band_fragments(const Target& target, std::int64_t samples, std::int64_t depth, std::int64_t nodes) {
-    std::int64_t band = target.limits.texture_side;
-    while (band > 1 && (64 * band > samples || round_up(samples, 8 * band) > most_samples(target, depth, nodes)))
-        band /= 2;
-    return band;
+/// The fragments in a band of shaders/nearest/screen.glsl, which have eight samples each. It is quickest as the width
+/// of its textures. The last band is filled up, so there must be several.
+std::int64_t band_fragments(const Target& target, std::int64_t samples) {
+    const auto most = std::clamp<std::uint64_t>(samples / 64, 1, target.limits.texture_side);
+    return static_cast<std::int64_t>(std::bit_floor(most));
 }
 
 /// How a job's nodes are divided into the chunks and groups in which the screen finds candidates.
@@ -59,7 +57,7 @@ struct Candidates {
     std::int64_t chunk = chunk_nodes(target, job.depth);
     std::int64_t chunks = ceil_div(nodes, chunk);
     std::int64_t work = samples * nodes * job.depth;
-    std::int64_t band = band_fragments(target, samples, job.depth, nodes);
+    std::int64_t band = band_fragments(target, samples);
     /// With few features, keeping score costs as much as the products, so the screen only picks a group of four nodes;
     /// unless measuring all four would cost more than that saves.
     int group = job.depth <= 32 && (!job.narrow || nodes >= 64 * job.depth) ? 4 : 1;
@@ -103,8 +101,8 @@ Nodes fragment_screen(const Candidates& c) {
     LaunchBuilder turn("nearest/turn.glsl", banded * job.depth);
     turn.stored("samples", job.samples, Access::elements).stored("centre", job.centre, Access::elements);
     if (job.factors) turn.stored("factors", job.factors, Access::texels).define("FACTORS");
-    turn.uniform("rows", c.samples).uniform("band_bits", c.band_bits()).axis("features", job.depth).launch.width =
-        c.band;
+    turn.uniform("rows", c.samples).uniform("band_bits", c.band_bits()).axis("features", job.depth);
+    turn.launch.width = c.band;
     const NodePtr left = turn.outputs({DType::float32}).build()[0];
 
     LaunchBuilder kernel = screen_kernel("nearest/screen.glsl", c.chunks * banded / 2, c);
@@ -223,7 +221,9 @@ std::int64_t most_nodes(const Target& target, const NearestJob& job) {
 
 std::int64_t most_samples(const Target& target, std::int64_t depth, std::int64_t nodes) {
     const std::int64_t outcomes = (target.compute ? 4 : 1) * ceil_div(nodes, chunk_nodes(target, depth));
-    return target.page() / std::max(depth, outcomes) / 8 * 8;
+    const std::int64_t most = target.page() / std::max(depth, outcomes);
+    const std::int64_t step = 8 * (target.compute ? 1 : band_fragments(target, most));
+    return most / step * step;
 }
 
 } // namespace tx::plan
