@@ -65,8 +65,8 @@ TEST_CASE("sums of many rows by few nodes agree with float64, in tiles of every 
     };
     for (const Case& c : {Case{70'001, 4, 3, false, false, false},
                           {3333, 32, 100, false, true, true},
-                          {4100, 60, 61, true, false, true},
-                          {14'400, 8, 440, false, false, false}}) {
+                          {4100, 60, 33, true, false, true},
+                          {11'003, 8, 340, false, false, false}}) {
         INFO(c.rows, " rows of ", c.width, " and ", c.nodes, " nodes");
         std::vector<float> values = test::uniform(c.rows * c.width, 60, 1, 2);
         for (std::size_t i = 0; c.gaps && i < values.size(); i += 7) values[i] = test::nan;

@@ -11,8 +11,8 @@ std::optional<Array<float>> member_sums(const Members& members) {
     const std::int64_t rows = members.samples.shape()[0], depth = members.samples.shape()[1] / 4, nodes = members.nodes;
     const std::int64_t width = depth + (members.gaps ? depth : 1), owned = ceil_div(nodes * width, threads);
     const std::int64_t words = std::min({tile_rows / 32, tile_texels / 32 / depth, member_words / nodes});
-    // Every thread looks through every tile, so with more sums than this a sort is quicker.
-    if (!target.compute || words < 2 || owned > 4 || rows < std::max(target.limits.large_work >> 16, 32 * nodes))
+    // Every thread looks through every tile, so with more sums than this it gains little on a sort.
+    if (!target.compute || words < 2 || owned > 2 || rows < std::max(target.limits.large_work >> 16, 32 * nodes))
         return std::nullopt;
     const std::int64_t tiles = ceil_div(rows, 32 * words), laps = (owned + 1) * (33 * words + 8);
     const std::int64_t groups = std::max(std::min<std::int64_t>(tiles, plan::resident_groups / 2),

@@ -58,7 +58,7 @@ struct Points {
 Points points_of(const Array<float>& rows, Metric metric);
 
 /// A copy of rows for the compute back end, in strips of 2 x 8 texels as shaders/nearest/sketches.glsl lays them out. A
-/// GPU fetches a scattered row from those at three times the speed.
+/// GPU fetches a scattered row from those at about twice the speed.
 struct Strips {
     /// (the texture's height, its width, 4).
     Array<float> texels;
