@@ -62,14 +62,15 @@ TEST_CASE("matrix products of whole texels and of others, in one piece and in se
     tx::Limits limits = options().limits;
     limits.large_work = 1;
     const tx::Context tuned = limited(limits);
-    for (const auto& [stack, rows, depth, columns] :
+    for (const auto& sizes :
          {std::array{1, 5, 8, 12}, {3, 33, 64, 36}, {2, 7, 9, 4}, {1, 8, 1571, 8}, {1, 68, 1100, 72}}) {
+        const int stack = sizes[0], rows = sizes[1], depth = sizes[2], columns = sizes[3];
         INFO(stack, " of ", rows, " x ", depth, " x ", columns);
         const Host a = random_host({stack, rows, depth}, 1), b = random_host({stack, depth, columns}, 2);
-        const Host expected = tabulate({stack, rows, columns}, [&, m = rows, k = depth, n = columns](const Lengths& i) {
+        const Host expected = tabulate({stack, rows, columns}, [&](const Lengths& i) {
             double total = 0;
-            for (int t = 0; t < k; ++t)
-                total += a.values[(i[0] * m + i[1]) * k + t] * b.values[(i[0] * k + t) * n + i[2]];
+            for (int t = 0; t < depth; ++t)
+                total += a.values[(i[0] * rows + i[1]) * depth + t] * b.values[(i[0] * depth + t) * columns + i[2]];
             return total;
         });
         for (const tx::Context& context : {gpu(), tuned}) {
