@@ -213,12 +213,11 @@ kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
     return {};
 }
 
-/// llvmpipe deals a draw out to its cores in squares of 64 texels, so a small page that takes long is made wide.
+/// llvmpipe deals a draw out to its cores in squares of 64 texels, and runs two rows of four texels as one. So a page
+/// that takes long is made narrow: it has more squares, and those that run together are neighbours in the array.
 void spread_over_cores(kernel::Page& page, const Limits& limits) {
-    const std::int64_t wanted = std::max(page.texels() / 16, std::min<std::int64_t>(page.texels() / 3, 128));
-    const auto width =
-        std::bit_floor(static_cast<unsigned>(std::min<std::int64_t>({wanted, 1024, limits.texture_side})));
-    page.width = std::max(page.width, static_cast<int>(width));
+    const std::int64_t least = std::max<std::int64_t>(ceil_div(page.texels(), limits.texture_side), 4);
+    page.width = static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(least)));
     page.rows = static_cast<int>(ceil_div(page.texels(), page.width));
 }
 
