@@ -31,10 +31,15 @@ TEST_CASE("an epoch of a small map is four passes, and moves nothing to or from 
 
 TEST_CASE("sums by node agree with float64, however the rows fall") {
     const tx::Context gpu = test::both_ways()[1];
-    // Nodes that end before, at and after the ends of runs of 16 and 256 rows, empty ones, and rows with no node.
+    // Nodes that end before, at and after the ends of short and long runs, empty ones, and rows with no node.
+    int run = 0;
+    SUBCASE("a GPU's runs") { run = 16; }
+    SUBCASE("a CPU's runs") { run = 32; }
+    const int long_run = run * run;
     std::vector<int> labels;
     int node = -1;
-    for (const int count : {21, 0, 1, 10, 16, 15, 17, 176, 256, 0, 255, 257, 1500, 33})
+    for (const int count : {run + 5, 0, 1, run - 6, run, run - 1, run + 1, long_run - 5 * run, long_run, 0,
+                            long_run - 1, long_run + 1, 6 * long_run - 36, 33})
         labels.resize(labels.size() + count, node++);
     const int rows = labels.size();
     for (int row = 0; row < rows; ++row) std::swap(labels[row], labels[row * 7919 % rows]);
@@ -51,7 +56,7 @@ TEST_CASE("sums by node agree with float64, however the rows fall") {
         som::detail::Net net{{context, {1, node}}, 4};
         net.nodes = tx::zeros(context, {node, 4});
         net.origin = context.upload(std::vector(4, 0.5f));
-        CHECK(net.is_small(rows) == (context.limits().large_work != gpu.limits().large_work));
+        CHECK(net.is_small(rows) == (run == 16 && context.limits().large_work != gpu.limits().large_work));
         const som::detail::Block block{0, context.upload(values, {rows, 4}), context.upload(weights, {rows, 1}), {}};
         test::check_close(net.sums(block, context.upload(labels)), expected, 1e-6);
     }

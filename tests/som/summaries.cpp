@@ -58,7 +58,9 @@ TEST_CASE("clusters go by the model's distance" * test::once_a_back_end()) {
 
 TEST_CASE("k-means ends with each node nearest to the mean of its own cluster") {
     // Neither the nodes nor their features fill whole words, parts or texels. Rows that are the nodes weigh the same.
-    for (const auto& [count, features, scale] : {std::tuple{77, 70, 1.0f}, {2101, 3, 1.0f}, {77, 70, 5e14f}}) {
+    // The widest are measured in blocks where a CPU draws.
+    for (const auto& [count, features, scale] :
+         {std::tuple{77, 70, 1.0f}, {2101, 3, 1.0f}, {77, 70, 5e14f}, {77, 1703, 1.0f}}) {
         std::vector<float> nodes = test::uniform(count * features, 61, 0, scale);
         for (int i = 0; i < count * features; ++i)
             nodes[i] += 1.3f * scale * (i / features % 6 >> i % features % 3 & 1);

@@ -18,9 +18,16 @@ auto step_by_differences(const Array<float>& points, const Array<float>& weights
     const int ord = metric == Metric::euclidean ? 2 : metric == Metric::manhattan ? 1 : 0;
     const auto call = [&](const char* name) { return Call{points.context(), name, {}}.with_rows("centres", centres); };
 
-    Call gaps = call("centre_gaps").with_rows("x", points).with("ord", ord).with("run", short_run);
-    const Shape parts{points.shape()[0], ceil_div(groups, short_run), ceil_div(count, 4)};
-    const Call choice = call("centre_choice").with("parts", gaps.run(parts, 100 * short_run)).with("ord", ord);
+    Array<float> parts;
+    if (points.context().device().software && points.size() >= 1 << 17) {
+        // Blocks of four points take more passes and leave a GPU idle, but a CPU makes under half as many fetches.
+        constexpr Pairing pairings[] = {Pairing::chebyshev, Pairing::manhattan, Pairing::squared_distance};
+        parts = reshape(padded(pairwise(points, centres, pairings[ord])), {points.shape()[0], 1, -1, 4});
+    } else {
+        Call gaps = call("centre_gaps").with_rows("x", points).with("ord", ord).with("run", short_run);
+        parts = gaps.run({points.shape()[0], ceil_div(groups, short_run), ceil_div(count, 4)}, 100 * short_run);
+    }
+    const Call choice = call("centre_choice").with("parts", parts).with("ord", ord);
     const auto [members, distances] = choice.run<std::int32_t, float>({32 * words}, 16 * groups);
 
     Call sums = call("centre_sums").with_rows("x", points).with("weights", weights).with("run", run);

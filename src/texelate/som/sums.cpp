@@ -35,8 +35,10 @@ Array<float> Net::sums(const Block& block, const Array<std::int32_t>& bmus, Reac
         sum.with_rows("x", block.values - take(origin, bmus, {0, Bounds::clip})).with("pitch", 0);
         sum.with_rows("origin", zeros(gpu, {4}));
     }
-    // With runs of about the cube root, the loops are short however the rows fall to the nodes.
-    const std::int64_t run = std::max<std::int64_t>(4 * std::llround(std::cbrt(block.rows()) / 12), 16);
+    // With runs of about the cube root, the loops are short however the rows fall to the nodes. A GPU needs many
+    // invocations, and a CPU pays for starting each.
+    const std::int64_t shortest = gpu.device().software ? 32 : 16;
+    const std::int64_t run = std::max<std::int64_t>(4 * std::llround(std::cbrt(block.rows()) / 12), shortest);
     const auto sorted = dynamic::sort(bmus, {}, {.keys = Range{-1, count + 1}});
     const Call entries = call("entries").with("order", sorted.indices).with("weights", weights);
     sum.with("entries", entries.run<std::int32_t>({ceil_div(block.rows(), 2)}).evaluate());
