@@ -215,8 +215,10 @@ kernel::Shared<kernel::Snippet> looping_snippet(const Shader& shader) {
 
 /// llvmpipe deals a draw out to its cores in squares of 64 texels, and runs two rows of four texels as one. So a page
 /// that takes long is made narrow: it has more squares, and those that run together are neighbours in the array.
-void spread_over_cores(kernel::Page& page, const Limits& limits) {
+void spread_over_cores(kernel::Page& page, const kernel::Launch& launch, const Limits& limits) {
     const std::int64_t least = std::max<std::int64_t>(ceil_div(page.texels(), limits.texture_side), 4);
+    // These have squares enough. A large map would take twice as long, and a product reuses what a square has read.
+    if (least > 16 || (launch.width > 0 && page.width >= 128 && launch.reducers.empty())) return;
     page.width = static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(least)));
     page.rows = static_cast<int>(ceil_div(page.texels(), page.width));
 }
@@ -307,7 +309,7 @@ Pass make_pass(const Target& target, const PagesOf& pages_of, const graph::Launc
             pass.outputs.push_back(launch->pictures ? new_picture(dtype, size, launch->width)
                                                     : target.new_page(dtype, size, launch->width));
     if (target.caps_loops && !pass.shader->compute && !launch->pictures && pass.work >= 1 << 22)
-        for (const kernel::PagePtr& output : pass.outputs) spread_over_cores(*output, target.limits);
+        for (const kernel::PagePtr& output : pass.outputs) spread_over_cores(*output, *launch, target.limits);
     for (std::size_t i = 0; i < launch->sizes.size(); ++i) {
         kernel::Page& output = *pass.outputs[i];
         output.elements = launch->sizes[i];
