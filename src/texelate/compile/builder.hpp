@@ -49,11 +49,14 @@ private:
     Nodes inputs_;
 };
 
-/// What `make` gave for this key before, if that is still known. Building a launch and comparing it with a remembered
-/// plan's take as long as a short pass runs. Each place that calls this has a memory of its own, for all contexts.
-template <std::size_t N, class Make> auto remembered(const std::array<std::int64_t, N>& key, const Make& make) {
+/// What `make` gave for this target and key before, if that is still known. Building a launch and comparing it with a
+/// remembered plan's take as long as a short pass runs. Each place that calls this has a memory of its own, for all
+/// contexts.
+template <std::size_t N, class Make>
+auto remembered(const Target& target, const std::array<std::int64_t, N>& job, const Make& make) {
+    const std::pair key(job, target);
     static std::mutex turn;
-    static std::map<std::array<std::int64_t, N>, decltype(make())> known;
+    static std::map<std::pair<std::array<std::int64_t, N>, Target>, decltype(make())> known;
     const std::lock_guard lock(turn);
     if (const auto found = known.find(key); found != known.end()) return found->second;
     if (known.size() >= 256) known.clear();

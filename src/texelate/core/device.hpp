@@ -1,6 +1,7 @@
 // What a device is and what it can do, as plain data.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -40,6 +41,8 @@ struct Limits {
     int registers = 256;
     /// Bytes of shared memory for one work group of the compute back end, and at least the 32 KiB that OpenGL promises.
     int shared_bytes = 48 << 10;
+
+    auto operator<=>(const Limits&) const = default;
 
     /// The elements in a full page.
     std::int64_t page_elements() const { return std::int64_t{4} * texture_side * texture_side; }

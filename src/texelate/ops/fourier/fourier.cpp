@@ -139,11 +139,11 @@ graph::LaunchPtr launch_for(const AnyArray& x, const Pass& pass, std::int64_t wi
 std::optional<AnyArray> tuned_pass(const AnyArray& x, Pass& pass) {
     const plan::Target& target = detail::target_of(x);
     if (!target.compute || x.dtype() != DType::complex64 || !plan::is_large(target, 16 * x.size())) return {};
-    const Limits& limits = target.limits;
     const std::int64_t width = wanted_width(x);
-    const auto [radix, launch] = plan::remembered<10>(
+    const auto [radix, launch] = plan::remembered<7>(
+        target,
         {x.shape()[0], x.shape()[1], x.shape()[2], pass.done, pass.backward, std::bit_cast<std::int64_t>(pass.scale),
-         width, limits.shared_bytes, limits.texture_side, limits.large_work},
+         width},
         [&] {
             pass.radix = best_radix(x, pass.done);
             return std::pair(pass.radix, pass.radix == 0 ? graph::LaunchPtr() : launch_for(x, pass, width));

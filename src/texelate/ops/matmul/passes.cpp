@@ -77,10 +77,10 @@ std::int64_t stored_size(const Target& target, const PairwiseJob& job) {
 }
 
 graph::LaunchPtr pairwise_launch(const Target& target, const PairwiseJob& job) {
-    return remembered<10>({job.batches, job.rows, job.columns, job.features, static_cast<int>(job.pairing),
-                           job.turned[0], job.turned[1], target.compute, target.limits.large_work,
-                           target.limits.loop_iterations},
-                          [&] { return new_launch(target, job); });
+    return remembered<7>(
+        target,
+        {job.batches, job.rows, job.columns, job.features, static_cast<int>(job.pairing), job.turned[0], job.turned[1]},
+        [&] { return new_launch(target, job); });
 }
 
 NodePtr pairwise(const Target& target, const PairwiseJob& job, const NodePtr& a, const NodePtr& b) {
