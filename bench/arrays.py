@@ -177,8 +177,15 @@ def odd_sizes(setup: Setup) -> list[Job]:
 
 
 def in_cpp(job: Job, setup: Setup, inputs: Inputs) -> Job:
-    """The job with Texelate's side in C++, for what the Python package lacks."""
+    """The job with Texelate's side in C++."""
     return replace(job, ours=functools.partial(tools.in_native, setup, job.name.split(":")[0], inputs))
+
+
+def twin_in_cpp(job: Job, setup: Setup, n: int) -> Job:
+    """A second job on the same vectors, which calls Texelate as CUB is called, with no interpreter between."""
+    name, key = job.name.split(":")
+    twin = in_cpp(job, setup, uniform(setup, n, count=2 if name == "dot" else 1))
+    return replace(twin, name=f"{name}_cpp:{key}", title=f"{job.title}, C++")
 
 
 def sums_of_runs(xp: Any, a: Any) -> Any:
@@ -204,7 +211,7 @@ def algorithms(setup: Setup, n: int) -> list[Job]:
     ends = vector("minmax_element", "minmax_element, C++", n, 1, lambda xp, a: np.array([a.argmin(), a.argmax()]),
                   native="Thrust")
     return [
-        *jobs,
+        *[either for job in jobs for either in (job, twin_in_cpp(job, setup, n))],
         vector("count_if", "count over 0.5", n, 1, lambda xp, a: int(xp.count_nonzero(a > 0.5)), native=both),
         *[in_cpp(job, setup, uniform(setup, n)) for job in (ends, by_key)],
     ]

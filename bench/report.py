@@ -209,8 +209,9 @@ def targets_table(rows: Sequence[Row]) -> str:
             aim(f"{which} against PyTorch, geometric mean", [statistics.geometric_mean(ratios.values())], 0.9)
             aim(f"the worst of them: {min(ratios, key=ratios.__getitem__)}", [min(ratios.values())], 0.5)
     for key, size in ("28", "2^28"), ("250000013", "250,000,013"):
-        figures = [versus(f"{name}:{key}", "CUB") for name in ("sum", "dot", "norm", "max", "min_element")]
-        aim(f"sum, dot, norm, max and argmin of {size}, against CUB", figures, 0.97)
+        for suffix, language in ("", "Python"), ("_cpp", "C++"):
+            figures = [versus(f"{name}{suffix}:{key}", "CUB") for name in ("sum", "dot", "norm", "max", "min_element")]
+            aim(f"sum, dot, norm, max and argmin of {size} from {language}, against CUB", figures, 0.97)
         aim(f"reduce_by_key of {size}, against Thrust", [versus(f"reduce_by_key:{key}", "Thrust")], 0.9)
     aim("a sum of 1,024 with no scope held, against PyTorch", [versus("sum:10", "PyTorch")], 0.7)
     fashion, *clusters = (versus(f"som_epoch:{shape}", "Triton") for shape in SHAPES)

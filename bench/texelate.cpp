@@ -1,4 +1,4 @@
-// The jobs that Texelate offers only in C++, with a back end as the tool; and a plain loop on one core.
+// The jobs that call Texelate from C++, with a back end as the tool; and a plain loop on one core.
 #include "native.hpp"
 
 #include <texelate/texelate.hpp>
@@ -42,7 +42,14 @@ Job download(const tx::Array<float>& a) {
     return {[=] { a.copy_to(*host); }, [=] { return std::vector{Part(*host)}; }};
 }
 
-Job on_gpu(const tx::Context& gpu, const std::string& name, const tx::Array<float>& a) {
+Job on_gpu(const tx::Context& gpu, const std::string& name, const Inputs& inputs) {
+    const tx::Array<float> a = gpu.upload(std::span(inputs.a, inputs.size));
+    if (name == "sum") return to_host([=] { return tx::sum(a).item(); });
+    if (name == "dot")
+        return to_host([a, b = gpu.upload(std::span(inputs.b, inputs.size))] { return tx::dot(a, b).item(); });
+    if (name == "norm") return to_host([=] { return tx::norm(a).item(); });
+    if (name == "max") return to_host([=] { return tx::max(a).item(); });
+    if (name == "min_element") return to_host([=] { return tx::argmin(a).item(); });
     if (name == "minmax_element") return minmax_element(a);
     if (name == "reduce_by_key") return reduce_by_key(gpu, a);
     if (name == "download") return download(a);
@@ -52,13 +59,12 @@ Job on_gpu(const tx::Context& gpu, const std::string& name, const tx::Array<floa
 } // namespace
 
 Job prepare(const std::string& tool, const std::string& name, const Inputs& inputs) {
-    const std::span values(inputs.a, inputs.size);
     // The sum as one would write it without a library, in float64 so that it is right.
     if (tool == "loop" && name == "sum")
-        return to_host([=] { return std::accumulate(values.begin(), values.end(), 0.0); });
+        return to_host([=] { return std::accumulate(inputs.a, inputs.a + inputs.size, 0.0); });
 
     const auto held = std::make_shared<Held>(tool);
-    const Job job = on_gpu(held->gpu, name, held->gpu.upload(values));
+    const Job job = on_gpu(held->gpu, name, inputs);
     return {[held, run = job.run] { run(); }, job.result};
 }
 

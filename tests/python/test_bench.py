@@ -46,11 +46,11 @@ def test_each_kind_of_job_runs_and_agrees_with_float64(tmp_path):
 def test_the_jobs_in_cpp_run(tmp_path):
     if not (PROGRAMS / "libtexelate-bench.so").exists():
         pytest.skip(f"{PROGRAMS} was not built with TEXELATE_BUILD_BENCH")
-    done = bench(
-        tmp_path, "--backends", "fragment", "--jobs", "sum:10", "minmax_element:28", "reduce_by_key:28", "download:*"
-    )
+    jobs = ["sum:10", "*_cpp:28", "minmax_element:28", "reduce_by_key:28", "download:*"]
+    done = bench(tmp_path, "--backends", "fragment", "--jobs", *jobs)
     assert done.returncode == 0, done.stderr
     assert "loop" in done.stderr and "reduce_by_key, C++" in done.stdout
+    assert all(f"| {title}, C++ |" in done.stdout for title in ("sum", "dot", "norm", "max", "argmin"))
 
 
 def test_a_peer_that_kills_its_process_fails_the_run_and_later_jobs_go_on(tmp_path):
