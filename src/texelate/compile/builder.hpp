@@ -53,14 +53,14 @@ private:
 /// remembered plan's take as long as a short pass runs. Each place that calls this has a memory of its own, for all
 /// contexts.
 template <std::size_t N, class Make>
-auto remembered(const Target& target, const std::array<std::int64_t, N>& job, const Make& make) {
-    const std::pair key(job, target);
+auto remembered(const Target& target, const std::array<std::int64_t, N>& key, const Make& make) {
     static std::mutex turn;
-    static std::map<std::pair<std::array<std::int64_t, N>, Target>, decltype(make())> known;
+    static std::map<std::array<std::int64_t, N>, std::pair<Target, decltype(make())>> known;
     const std::lock_guard lock(turn);
-    if (const auto found = known.find(key); found != known.end()) return found->second;
+    if (const auto found = known.find(key); found != known.end() && found->second.first == target)
+        return found->second.second;
     if (known.size() >= 256) known.clear();
-    return known.emplace(key, make()).first->second;
+    return known.insert_or_assign(key, std::pair(target, make())).first->second.second;
 }
 
 } // namespace tx::plan

@@ -23,7 +23,7 @@ struct Target {
     /// Whether a long draw should read its pages as images.
     bool loads_images = false;
 
-    auto operator<=>(const Target&) const = default;
+    bool operator==(const Target&) const = default;
 
     /// The elements in a full page.
     std::int64_t page() const { return limits.page_elements(); }

@@ -1,7 +1,6 @@
 // What a device is and what it can do, as plain data.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -42,7 +41,7 @@ struct Limits {
     /// Bytes of shared memory for one work group of the compute back end, and at least the 32 KiB that OpenGL promises.
     int shared_bytes = 48 << 10;
 
-    auto operator<=>(const Limits&) const = default;
+    bool operator==(const Limits&) const = default;
 
     /// The elements in a full page.
     std::int64_t page_elements() const { return std::int64_t{4} * texture_side * texture_side; }
