@@ -14,6 +14,7 @@ import subprocess
 import termios
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -89,6 +90,14 @@ def test_smoke_standard_streams_are_binary(run):
 def test_smoke_with_no_driver_the_error_says_what_to_install(run):
     old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "3.0"}
     assert re.search("offers OpenGL 3.0.*NVIDIA, AMD or Intel.*Mesa", run("info", status=1, env=old))
+
+
+def test_no_exit_hangs_on_a_busy_machine(run):
+    # Wine kills a program that hangs at its exit, and `run` checks the status. Such a race shows in a few runs of 100.
+    old = {**os.environ, "MESA_GL_VERSION_OVERRIDE": "3.0"}
+    with ThreadPoolExecutor(2 * os.cpu_count()) as pool:
+        said = list(pool.map(lambda i: run("info", status=1, env=old) if i % 2 else run("info"), range(150)))
+    assert all("OpenGL" in text for text in said)
 
 
 def test_check(run):

@@ -25,12 +25,17 @@ public:
     HiddenWindow() {
         std::promise<HWND> made;
         std::future<HWND> window = made.get_future();
-        std::thread(serve, std::move(made)).detach();
+        thread_ = std::thread(serve, std::move(made));
         window_ = window.get();
-        if (!window_) no_context("no window could be made");
+        if (!window_) {
+            thread_.join();
+            no_context("no window could be made");
+        }
         surface_ = GetDC(window_);
     }
-    ~HiddenWindow() { PostMessageW(window_, WM_QUIT, 0, 0); }
+    /// The end of a process kills its threads, and one that is closing its window may hold a lock that the driver then
+    /// waits for. So the thread is either over by then, or left idle.
+    ~HiddenWindow() { drivers_alive() && PostMessageW(window_, WM_QUIT, 0, 0) ? thread_.join() : thread_.detach(); }
     HiddenWindow(const HiddenWindow&) = delete;
     HiddenWindow& operator=(const HiddenWindow&) = delete;
 
@@ -52,6 +57,7 @@ private:
         DestroyWindow(window);
     }
 
+    std::thread thread_;
     HWND window_ = nullptr;
     HDC surface_ = nullptr;
 };

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace tx::runtime {
 
@@ -34,23 +35,26 @@ struct Copier::Shared {
     std::int64_t taken = 0;
     std::int64_t copied = 0;
     bool closed = false;
+    std::vector<std::thread> threads;
 };
 
 Copier::~Copier() {
     if (!shared_ || !gl::drivers_alive()) return; // A forked child has none of the threads.
-    const std::lock_guard lock(shared_->mutex);
+    std::unique_lock lock(shared_->mutex);
     shared_->closed = true;
     shared_->wanted.notify_all();
+    lock.unlock();
+    for (std::thread& thread : shared_->threads) thread.join(); // None may be half ended when the process ends.
 }
 
 void Copier::copy(std::byte* to, const std::byte* from, std::int64_t bytes) {
     if (!shared_) {
         shared_ = std::make_shared<Shared>();
         for (unsigned i = 1; i < std::min(std::thread::hardware_concurrency(), 12u); ++i) {
-            std::thread([shared = shared_] {
+            shared_->threads.emplace_back([shared = shared_] {
                 for (std::unique_lock lock(shared->mutex); !shared->closed; shared->work(lock))
                     shared->wanted.wait(lock, [&] { return shared->closed || shared->taken < shared->bytes; });
-            }).detach();
+            });
         }
     }
     std::unique_lock lock(shared_->mutex);
