@@ -94,6 +94,34 @@ TEST_CASE("slices that share their fetches, in rows that are not whole texels") 
     }
 }
 
+TEST_CASE("transpositions that are stored in blocks, whatever the length of their rows") {
+    const auto check_turned = [](const tx::AnyArray& x, const Host& expected, bool in_blocks = true) {
+        if (tuned().backend() == tx::Backend::compute && !paged())
+            CHECK(mentions(tx::explain(x), "engine/turned_map.comp.glsl") == in_blocks);
+        check_equal(x, expected.values);
+    };
+    for (const std::int64_t length : {31, 32, 33, 34, 35, 36, 39, 57, 63, 64, 65, 1001}) {
+        for (const std::int64_t rows : {15, 16, 17, 47}) {
+            INFO(rows, " rows of ", length);
+            const Host host = random_host({length, rows}, 3);
+            const auto turned = [&](const Lengths& at) { return host.at({at[1], at[0]}); };
+            check_turned(tx::transpose(upload(host, tuned())), tabulate({rows, length}, turned),
+                         rows >= 16 && length >= 32);
+        }
+    }
+    const Host cube = whole_host({7, 19, 37}), plain = whole_host({37, 19, 7});
+    const auto x = upload(cube, tuned());
+    check_turned(2 * tx::transpose(x) + upload(plain, tuned()), tabulate(plain.shape, [&](const Lengths& at) {
+                     return 2 * cube.at({at[2], at[1], at[0]}) + plain.at(at);
+                 }));
+    check_turned(tx::transpose(x.astype<int>(), {1, 2, 0}),
+                 tabulate({19, 37, 7},
+                          [&](const Lengths& at) {
+                              return cube.at({at[2], at[0], at[1]});
+                          }),
+                 false);
+}
+
 TEST_CASE("norms of small, large and negative orders, over the whole range of floats") {
     Host host = random_host({40, 12}, 9, -1, 1);
     // The rows range from nearly equal elements to ones 2^180 apart.

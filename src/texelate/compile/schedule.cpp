@@ -1,5 +1,5 @@
 #include <texelate/compile/fold.hpp>
-#include <texelate/compile/fuse.hpp>
+#include <texelate/compile/map.hpp>
 #include <texelate/compile/views.hpp>
 
 #include <algorithm>
@@ -233,7 +233,7 @@ private:
             for (std::size_t i = 0; i < node->inputs.size(); ++i)
                 if ((*launch)->inputs[i].stored) store(node->inputs[i]);
             fit(node->inputs);
-            Pass pass = pass_for(*launch, node->inputs, 0, node->size);
+            Pass pass = make_pass(target_, lookup_, *launch, node->inputs, 0, node->size);
             PageList pages = pass.outputs;
             finish(node, {std::move(pass)}, std::move(pages));
         } else if (node->as<graph::Fold>() || node->as<graph::Pages>()) {
@@ -262,11 +262,6 @@ private:
         }
     }
 
-    Pass pass_for(const graph::LaunchPtr& launch, const Nodes& inputs, std::int64_t page, std::int64_t size) const {
-        const PagesOf lookup = [this](const Node& node) { return pages_of(node); };
-        return make_pass(target_, lookup, launch, inputs, page, size);
-    }
-
     /// Plans to store a node that has been visited, if that is not planned yet, and returns its pages.
     const PageList& store(const NodePtr& node) {
         if (const PageList* pages = pages_of(*node)) return *pages;
@@ -275,13 +270,12 @@ private:
             if (const PageList* pages = pages_of(unaliased(*node->inputs[0])))
                 return finish(node, {}, planes_of(*pages, node->dtype, page->number));
         target_.expect_room(node->size, node->dtype);
-        const graph::LaunchPtr launch = kernel::share(kernel::Launch{
-            {.file = "engine/map.glsl", .inputs = {{"value", Access::texels, false}}, .outputs = {node->dtype}}});
         std::vector<Pass> passes;
         PageList pages;
         for (std::int64_t first = 0; first < node->size; first += target_.page()) {
-            passes.push_back(
-                pass_for(launch, {node}, first / target_.page(), std::min(target_.page(), node->size - first)));
+            const std::int64_t size = std::min(target_.page(), node->size - first);
+            const graph::LaunchPtr launch = map_launch(target_, lookup_, *node, size);
+            passes.push_back(make_pass(target_, lookup_, launch, {node}, first / target_.page(), size));
             pages.insert(pages.end(), passes.back().outputs.begin(), passes.back().outputs.end());
         }
         return finish(node, std::move(passes), std::move(pages));
@@ -293,6 +287,7 @@ private:
     }
 
     const Target& target_;
+    const PagesOf lookup_ = [this](const Node& node) { return pages_of(node); };
     std::unordered_map<const Node*, Use> uses_;
     std::unordered_map<const Node*, Nodes> lowered_;
     std::unordered_map<const Node*, PageList> planned_;
