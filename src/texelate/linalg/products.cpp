@@ -69,8 +69,8 @@ Array<float> pairwise_distances(const Array<float>& a, const Array<float>& b, Me
     if (a.rank() < 2 || b.rank() < 2 || a.shape()[-1] != b.shape()[-1])
         throw ShapeError(concat("pairwise_distances: shapes ", a.shape(), " and ", b.shape(),
                                 " are not matrices with rows of one length"));
-    if (metric == Metric::manhattan) return pairwise(a, b, Pairing::manhattan);
-    if (metric == Metric::chebyshev) return pairwise(a, b, Pairing::chebyshev);
+    if (const Pairing pairing = tx::detail::pairing_of(metric); pairing != Pairing::squared_distance)
+        return pairwise(a, b, pairing);
     evaluate(a, b);
     if (metric == Metric::cosine) {
         const auto directions = [](const AnyArray& x) {

@@ -21,8 +21,8 @@ auto step_by_differences(const Array<float>& points, const Array<float>& weights
     Array<float> parts;
     if (points.context().device().software && points.size() >= 1 << 17) {
         // Blocks of four points take more passes and leave a GPU idle, but a CPU makes under half as many fetches.
-        constexpr Pairing pairings[] = {Pairing::chebyshev, Pairing::manhattan, Pairing::squared_distance};
-        parts = reshape(padded(pairwise(points, centres, pairings[ord])), {points.shape()[0], 1, -1, 4});
+        const Array<float> gaps = pairwise(points, centres, tx::detail::pairing_of(metric));
+        parts = reshape(padded(gaps), {points.shape()[0], 1, -1, 4});
     } else {
         Call gaps = call("centre_gaps").with_rows("x", points).with("ord", ord).with("run", short_run);
         parts = gaps.run({points.shape()[0], ceil_div(groups, short_run), ceil_div(count, 4)}, 100 * short_run);

@@ -1,7 +1,7 @@
 // Hierarchical clustering of the nodes, each weighted by its hits. The GPU measures every pair, and the host merges.
 #include <texelate/som/detail/clusters.hpp>
 
-#include <texelate/ops/matmul/pairwise.hpp>
+#include <texelate/ops/nearest/nearest.hpp>
 
 #include <numeric>
 
@@ -100,10 +100,7 @@ void offer_with_means(ClusterChoice& choice, const std::vector<float>& points, c
 void group_by_linkage(Net& map, const Array<float>& points, const std::vector<std::int64_t>& hits, ClusterMethod method,
                       ClusterChoice& choice) {
     const bool ward = method == ClusterMethod::ward;
-    const Pairing pairing = ward || map.metric == Metric::euclidean || map.metric == Metric::cosine
-                                ? Pairing::squared_distance
-                            : map.metric == Metric::manhattan ? Pairing::manhattan
-                                                              : Pairing::chebyshev;
+    const Pairing pairing = tx::detail::pairing_of(ward ? Metric::euclidean : map.metric);
     Array<float> costs = pairwise(points, points, pairing);
     if (pairing != Pairing::squared_distance) costs = costs * costs;
     const std::vector<float> all = std::exchange(costs, {}).to_vector();

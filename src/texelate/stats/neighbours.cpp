@@ -117,9 +117,7 @@ Nearest k_nearest(const Floats& queries, const Floats& points, Index k, Metric m
     }
     const Context::Scope scope(gpu);
     evaluate(a, b);
-    const Pairing pairing = metric == Metric::manhattan   ? Pairing::manhattan
-                            : metric == Metric::chebyshev ? Pairing::chebyshev
-                                                          : Pairing::squared_distance;
+    const Pairing pairing = detail::pairing_of(metric);
     const Tiling tiling(a, b, k.value, pairing);
     std::vector<Array<std::int32_t>> indices;
     std::vector<Floats> measures;

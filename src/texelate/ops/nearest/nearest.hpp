@@ -30,4 +30,13 @@ struct Nearest {
 /// not be centred. It is quickest on evaluated arrays of one page whose D is a multiple of 4, as others are copied.
 Nearest nearest(const Array<float>& samples, const Array<float>& nodes, const NearestOptions& options = {});
 
+namespace detail {
+/// The pairing that orders rows as a metric does. For cosine the rows must have length 1.
+constexpr Pairing pairing_of(Metric metric) {
+    return metric == Metric::manhattan   ? Pairing::manhattan
+           : metric == Metric::chebyshev ? Pairing::chebyshev
+                                         : Pairing::squared_distance;
+}
+} // namespace detail
+
 } // namespace tx
