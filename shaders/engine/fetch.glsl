@@ -14,8 +14,7 @@ T4 fetch_texel(SAMPLER page, uvec4 shape, uint texel) {
 
 T fetch(SAMPLER page, uvec4 shape, uint index) {
     T4 x = fetch_texel(page, shape, index >> 2);
-    bool odd = (index & 1u) != 0u;
-    return (index & 2u) != 0u ? (odd ? x.w : x.z) : (odd ? x.y : x.x);
+    return shifted(x, x, index).x;
 }
 
 T4 fetch(SAMPLER page, uvec4 shape, uvec4 index) {

@@ -46,13 +46,13 @@ uniform uint unset_zero;
 uint hidden(uint x) { return x ^ unset_zero; }
 int hidden(int x) { return x ^ int(unset_zero); }
 
-// The built-in min and max drop NaN.
-float tx_minimum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : min(a, b); }
+// The built-in min and max drop NaN. Choosing by mix() takes no branch.
+float tx_minimum(float a, float b) { return mix(mix(min(a, b), b, is_nan(b)), a, is_nan(a)); }
 int tx_minimum(int a, int b) { return min(hidden(a), hidden(b)); }
 uint tx_minimum(uint a, uint b) { return min(hidden(a), hidden(b)); }
 bool tx_minimum(bool a, bool b) { return a && b; }
 
-float tx_maximum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : max(a, b); }
+float tx_maximum(float a, float b) { return mix(mix(max(a, b), b, is_nan(b)), a, is_nan(a)); }
 int tx_maximum(int a, int b) { return max(hidden(a), hidden(b)); }
 uint tx_maximum(uint a, uint b) { return max(hidden(a), hidden(b)); }
 bool tx_maximum(bool a, bool b) { return a || b; }

@@ -19,13 +19,15 @@ State combine(State a, State b) {
 
 #ifdef FLOATS
 State lift4(vec4 x, uvec2 position, uint step) {
-    // A NaN anywhere shows in the sum, so one look at bits clears nearly every texel.
-    precise float total = (x.x + x.y) + (x.z + x.w);
+    // The sum of the sizes is NaN just if one of them is, so one look at bits serves the texel.
+    precise float total = (abs(x.x) + abs(x.y)) + (abs(x.z) + abs(x.w));
+#ifdef SKIP_NAN
     if (is_nan(total)) return combine(combine(State(x.x), State(x.y)), combine(State(x.z), State(x.w)));
+#endif
 #ifdef GREATEST
-    return State(max(max(x.x, x.y), max(x.z, x.w)));
+    return State(mix(max(max(x.x, x.y), max(x.z, x.w)), total, is_nan(total)));
 #else
-    return State(min(min(x.x, x.y), min(x.z, x.w)));
+    return State(mix(min(min(x.x, x.y), min(x.z, x.w)), total, is_nan(total)));
 #endif
 }
 #endif
