@@ -35,6 +35,7 @@ void main() {
     for (uint tile = group_number(); tile < tiles; tile += groups) {
         uint band = 8u * tile >> width_bits, left = 8u * tile - (band << width_bits);
         uint first = (128u * band + gl_LocalInvocationID.y << width_bits) + left + gl_LocalInvocationID.x;
+        barrier(); // Memory is quicker if the invocations keep in step, and so ask for a whole tile together.
         // Four fetches are in flight at once.
         uvec4 texel = first + uvec4(0u, 2u, 4u, 6u);
         State next[4] = State[](items_texel(texel.x, position(texel.x)), items_texel(texel.y, position(texel.y)),
