@@ -177,6 +177,23 @@ TEST_CASE("positions of extremes among signed zeros, infinities, NaN and ties") 
     check_close(tx::detail::wide(halves).to_vector(), least);
 }
 
+TEST_CASE("the extremes of every texel of huge numbers, infinities and NaN") {
+    const Values pool{-inf, -3e38f, 1, 3e38f, inf, nan};
+    const Host host = tabulate({6, 6, 6, 6, 4}, [&](const Lengths& at) { return pool[at[at[4]]]; });
+    const auto x = upload(host);
+    for (const bool skip_nan : {false, true}) {
+        const auto expected = [&](double sign) {
+            const auto further = [&](double a, double b) {
+                return !skip_nan && std::isunordered(a, b) ? nan : sign * std::fmax(sign * a, sign * b);
+            };
+            const auto extreme = [&](const Values& v) { return std::accumulate(v.begin(), v.end(), v[0], further); };
+            return reduce_along(host, {4}, extreme).values;
+        };
+        check_equal(tx::min(x, {.axis = 4, .skip_nan = skip_nan}), expected(-1));
+        check_equal(tx::max(x, {.axis = 4, .skip_nan = skip_nan}), expected(1));
+    }
+}
+
 TEST_CASE("empty input") {
     const auto none = tx::zeros(gpu(), {0, 3});
     check_equal(tx::stack({tx::sum(none), tx::prod(none), tx::mean(none), tx::var(none), tx::norm(none, {.ord = 3})}),
