@@ -26,6 +26,19 @@ void kernel(uint texel) {
     State states[4], next[4];
     for (int i = 0; i < 4; ++i) states[i] = filled(0.0);
 
+#if defined(MANY_PAGES) && !defined(COLUMNS)
+    // The fetches of all four results would not fit the registers, so the results take turns.
+    for (uint turn = 0u; turn < 4u * run; ++turn) {
+        uint i = turn & 3u, unit = part[i] * part_step + (turn >> 2) * unit_step, index = origin[i] + unit * inner.x;
+#ifdef ROWS
+        State own = items_texel(index, position(4u * unit));
+#else
+        State own = items_at(index, position(unit));
+#endif
+        if (turn >= 4u) own = combine(states[i], own);
+        if (turn < 4u || unit < units) states[i] = own;
+    }
+#else
     uint j = 0u;
 #ifdef FOUR_AT_ONCE
     // With COLUMNS: four fetches are in flight together, and each column's four values take the reducer's shortcut.
@@ -70,6 +83,7 @@ void kernel(uint texel) {
             }
         }
     }
+#endif
 
 #ifdef ROWS
     if (texel == 0u && tail > 0u) {

@@ -194,6 +194,25 @@ TEST_CASE("the extremes of every texel of huge numbers, infinities and NaN") {
     }
 }
 
+TEST_CASE("folds of an expression of many arrays") {
+    for (const Lengths& shape : {Lengths{1, 1003}, {7, 132}, {9, 67}, {70, 5}, {3, 2}}) {
+        INFO("shape ", to_text(tx::Shape(shape)));
+        Host host = tabulate(shape, [](const Lengths&) { return 0.0; });
+        tx::Array<float> x = tx::zeros(gpu(), shape);
+        for (unsigned seed = 1; seed <= 5; ++seed) {
+            Host term = random_host(shape, seed, 0, 100);
+            for (std::size_t i = 0; i < term.values.size(); ++i)
+                host.values[i] += term.values[i] = std::floor(term.values[i]);
+            x = x + upload(term);
+        }
+        const auto first_greatest = [](const Values& v) { return double(std::ranges::max_element(v) - v.begin()); };
+        for (const int axis : {0, 1}) {
+            check_equal(tx::sum(x, {.axis = axis}), reduce_along(host, {axis}, total).values);
+            check_close(tx::argmax(x, {.axis = axis}), reduce_along(host, {axis}, first_greatest).values);
+        }
+    }
+}
+
 TEST_CASE("empty input") {
     const auto none = tx::zeros(gpu(), {0, 3});
     check_equal(tx::stack({tx::sum(none), tx::prod(none), tx::mean(none), tx::var(none), tx::norm(none, {.ord = 3})}),

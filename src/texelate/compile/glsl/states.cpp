@@ -225,6 +225,7 @@ void write_states(Writer& out, const plan::Shader& shader) {
              "; }");
     for (const auto& states : form.states) write_readers(out, shader, parts, states);
     write_put(out, form, parts);
+    if (!shader.compute && shader.samplers.size() > 4) out.line("#define MANY_PAGES");
 }
 
 } // namespace tx::glsl
