@@ -86,24 +86,24 @@ void TexturePool::lend(gl::Texture texture, kernel::Page& page) {
         const std::lock_guard lock(idle->mutex);
         if (!idle->open) return;
         idle->bytes += dead->bytes();
-        idle->textures.push_front({std::move(*dead), idle->period});
+        const Idle::Kind kind{dead->format.internal, dead->width, dead->height};
+        idle->textures.emplace(kind, Idle::Entry{std::move(*dead), idle->period, ++idle->returns});
         delete dead;
     });
 }
 
 gl::Texture TexturePool::reuse(const kernel::Page& page, std::int64_t periods_idle) {
     const std::lock_guard lock(idle_->mutex);
-    const GLenum format = texture_format(page).internal;
-    const int height = texture_rows(gl_, page);
-    const auto found = std::ranges::find_if(idle_->textures, [&](const Idle::Entry& other) {
-        return other.texture.format.internal == format && other.texture.width == page.width &&
-               other.texture.height == height && idle_->period - other.since >= periods_idle;
-    });
-    if (found == idle_->textures.end() || staged_failures > 0) return {};
-    gl::Texture texture = std::move(found->texture);
-    idle_->textures.erase(found);
-    idle_->bytes -= texture.bytes();
-    return texture;
+    auto [first, next] =
+        idle_->textures.equal_range({texture_format(page).internal, page.width, texture_rows(gl_, page)});
+    while (next != first && staged_failures <= 0) {
+        if (idle_->period - (--next)->second.since < periods_idle) continue;
+        gl::Texture texture = std::move(next->second.texture);
+        idle_->textures.erase(next);
+        idle_->bytes -= texture.bytes();
+        return texture;
+    }
+    return {};
 }
 
 gl::Texture TexturePool::take(const kernel::Page& page) {
@@ -146,8 +146,10 @@ void TexturePool::trim(std::int64_t bytes) {
     const std::lock_guard lock(idle_->mutex);
     if (idle_->bytes > bytes) framebuffer_.attach({}); // An attachment would keep its texture alive.
     while (idle_->bytes > std::max<std::int64_t>(bytes, 0) || idle_->textures.size() > most_idle) {
-        const std::int64_t freed = idle_->textures.back().texture.bytes();
-        idle_->textures.pop_back();
+        const auto oldest =
+            std::ranges::min_element(idle_->textures, {}, [](const auto& own) { return own.second.number; });
+        const std::int64_t freed = oldest->second.texture.bytes();
+        idle_->textures.erase(oldest);
         idle_->bytes -= freed;
         counters_.texture_bytes -= freed;
         --counters_.textures;

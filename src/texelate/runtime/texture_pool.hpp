@@ -5,8 +5,9 @@
 #include <texelate/gl/texture.hpp>
 #include <texelate/kernel/launch.hpp>
 
-#include <list>
+#include <map>
 #include <mutex>
+#include <tuple>
 
 namespace tx::runtime {
 
@@ -37,14 +38,17 @@ public:
 private:
     /// Pages die on any thread, and with no context current; all that they do is put their texture here.
     struct Idle {
+        /// A format, a width and a height.
+        using Kind = std::tuple<GLenum, int, int>;
         struct Entry {
             gl::Texture texture;
-            /// The period in which it fell idle.
-            std::int64_t since;
+            /// The period in which it fell idle, and its place among all that have.
+            std::int64_t since, number;
         };
         std::mutex mutex;
-        /// The newest comes first.
-        std::list<Entry> textures;
+        /// Of each kind, the newest comes last.
+        std::multimap<Kind, Entry> textures;
+        std::int64_t returns = 0;
         std::int64_t bytes = 0;
         std::int64_t period = 0;
         bool open = true;
