@@ -106,21 +106,29 @@ void Program::set(std::string_view name, GLuint word) {
 }
 
 Program& ProgramCache::get(const kernel::Shared<plan::Shader>& shader) {
-    // A remembered plan comes with the same shader again, and comparing two in full is slow beside a small pass.
-    if (shader.get() == last_shader_.get()) return *last_program_;
+    // A remembered plan comes with the same shaders again, and comparing two in full is slow beside a small pass.
+    const auto met = met_.find(shader.get());
+    const bool known = met != met_.end() && !met->second.first.expired();
+    Program& program = known ? *met->second.second : find_or_compile(shader);
+    program.last_used = ++clock_;
+    return program;
+}
+
+Program& ProgramCache::find_or_compile(const kernel::Shared<plan::Shader>& shader) {
     auto found = programs_.find(shader);
     if (found == programs_.end()) {
-        last_shader_ = {};
-        if (std::ssize(programs_) >= limits_.programs)
+        if (std::ssize(programs_) >= limits_.programs) {
+            met_.clear();
             programs_.erase(std::min_element(programs_.begin(), programs_.end(), [](const auto& a, const auto& b) {
                 return a.second.last_used < b.second.last_used;
             }));
+        }
         found = programs_.try_emplace(shader, gl_, *shader).first;
         ++counters_.programs_compiled;
         counters_.programs_cached = std::ssize(programs_);
     }
-    found->second.last_used = ++clock_;
-    last_shader_ = shader, last_program_ = &found->second;
+    if (constexpr std::size_t most_met = 4096; met_.size() >= most_met) met_.clear();
+    met_[shader.get()] = {shader, &found->second};
     return found->second;
 }
 

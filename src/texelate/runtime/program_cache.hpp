@@ -61,13 +61,15 @@ private:
         std::size_t operator()(const kernel::Shared<plan::Shader>& shader) const { return shader->hash; }
     };
 
+    Program& find_or_compile(const kernel::Shared<plan::Shader>& shader);
+
     const gl::Api& gl_;
     const Limits& limits_;
     Counters& counters_;
     std::unordered_map<kernel::Shared<plan::Shader>, Program, Hash> programs_;
     std::int64_t clock_ = 0;
-    kernel::Shared<plan::Shader> last_shader_;
-    Program* last_program_ = nullptr;
+    /// The programs of the shaders that have come before, by their addresses.
+    std::unordered_map<const plan::Shader*, std::pair<std::weak_ptr<const plan::Shader>, Program*>> met_;
 };
 
 } // namespace tx::runtime
