@@ -1,4 +1,4 @@
-// The ways of folding and of reading slices that only large arrays take, reached here by lowering Limits::large_work.
+// The ways of folding and of reading views that only large arrays take, reached here by lowering Limits::large_work.
 #include "reference.hpp"
 
 namespace test {
