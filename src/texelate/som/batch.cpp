@@ -25,13 +25,12 @@ Array<float> error_sums(const Net& net, const Nearest& best, const Array<std::in
     return reshape(sums, {4}).evaluate();
 }
 
-/// A rank with no rows gives zeros.
+} // namespace
+
 Array<float> team_total(const Context& gpu, const Array<float>& own, const Shape& shape, const Team& team) {
     if (team.size == 1) return own;
     return gpu.upload(summed(team, own.has_value() ? own.to_vector() : std::vector<float>(shape.size())), shape);
 }
-
-} // namespace
 
 void RunningSum::add(Array<float> part) {
     // Each level holds up to 31 sums of the level below, like a digit of the count.

@@ -51,7 +51,7 @@ void Checkpoint::describe(const Model& model, const Survey& survey, std::span<co
     epochs_ = model.options.epochs;
     length_ = 1 + epochs_ + model.grid().nodes() * (padded_width(std::ssize(features_)) + 1);
     if (path_.empty()) return;
-    std::vector<float> traits = start.empty() ? survey.picked : std::vector<float>();
+    std::vector<float> traits = start.empty() ? survey.picked.to_vector() : std::vector<float>();
     for (const Moments& m : features_)
         traits.insert(traits.end(), {static_cast<float>(m.lowest), static_cast<float>(m.highest)});
     // Summing over a team loses the sign of a zero, and may change the bits of a NaN.

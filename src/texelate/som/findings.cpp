@@ -1,5 +1,6 @@
 #include <texelate/som/detail/findings.hpp>
 
+#include <texelate/array/elementwise.hpp>
 #include <texelate/io/detail/cell.hpp>
 #include <texelate/som/detail/columns.hpp>
 #include <texelate/som/detail/team.hpp>
@@ -61,29 +62,17 @@ void NodeMeans::add(const Block& block, const Array<std::int32_t>& bmus) {
 }
 
 void NodeMeans::finish(Model& model, const Team& team) {
-    const std::size_t features = net_.features, width = padded_width(net_.features), stride = net_.sums_width();
-    const Array<float> total = std::move(sums_).total();
-    std::vector<float> sums =
-        summed(team, total.has_value() ? total.to_vector() : std::vector<float>(net_.grid.nodes() * stride));
+    const Context& gpu = net_.gpu;
+    const std::int64_t nodes = net_.grid.nodes(), features = net_.features, width = padded_width(features);
+    const Array<float> sums = team_total(gpu, std::move(sums_).total(), {nodes, net_.sums_width()}, team);
+    const Array<float> weights = slice(sums, {{}, {width, width + (net_.gaps ? features : 1)}});
+    if (net_.gaps) model.known = weights.to_vector();
     std::vector<float> scales(features, 1);
-    for (std::size_t i = 0; i < features && !net_.transformer.changes(); ++i) scales[i] = model.scales[i] * net_.unit;
-    const std::size_t weight_step = net_.gaps ? 1 : 0;
-    // The means take the sums' place, as on a wide map fresh memory would cost more than the arithmetic.
-    for (std::size_t node = 0; node < model.hits.size(); ++node) {
-        const float* const weights = &sums[node * stride + width];
-        if (net_.gaps) model.known.insert(model.known.end(), weights, weights + features);
-        for (std::size_t i = 0; i < features; ++i) {
-            const float own = model.codebook[node * features + i];
-            const float mean = own + scales[i] * (sums[node * stride + i] / weights[i * weight_step]);
-            // Rounding may leave a millionth of the node's value of a mean of 0. A branch on that is often
-            // mispredicted.
-            const std::uint32_t kept = std::abs(mean) < 1e-6f * std::abs(own) ? 0 : ~0U;
-            const auto settled = std::bit_cast<float>(std::bit_cast<std::uint32_t>(mean) & kept);
-            sums[node * features + i] = std::isfinite(mean) ? settled : own;
-        }
-    }
-    sums.resize(model.codebook.size());
-    model.means = std::move(sums);
+    for (std::int64_t i = 0; i < features && !net_.transformer.changes(); ++i) scales[i] = model.scales[i] * net_.unit;
+    const Array<float> own = gpu.upload(model.codebook, {nodes, features});
+    const Array<float> means = own + gpu.upload(scales) * (slice(sums, {{}, {0, features}}) / weights);
+    // Rounding may leave a millionth of the node's value of a mean of 0.
+    model.means = where(isfinite(means), where(abs(means) < 1e-6f * abs(own), 0.0f, means), own).to_vector();
 }
 
 void DistanceCounts::add(const DistanceBin& bin) {

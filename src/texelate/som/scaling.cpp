@@ -6,14 +6,14 @@
 namespace tx::som::detail {
 
 std::vector<std::array<double, 3>> quartiles_of(const Survey& survey) {
-    const std::size_t width = padded_width(std::ssize(survey.features));
+    const std::vector<float> picked = survey.picked.to_vector();
     const double unit = survey.weights.weight > 0 ? std::min(survey.weights.lowest, 1.0) : 1;
     std::vector<std::array<double, 3>> quartiles(survey.features.size());
     for (std::size_t i = 0; i < quartiles.size(); ++i) {
         // The values in order, each with the weight up to and including its own.
         std::vector<std::pair<float, double>> ranked;
         for (std::size_t row = 0; row < survey.picked_weights.size(); ++row)
-            if (const float value = survey.picked[row * width + i];
+            if (const float value = picked[row * survey.picked.width + i];
                 survey.picked_weights[row] > 0 && !std::isnan(value))
                 ranked.emplace_back(value, survey.picked_weights[row] / unit);
         std::ranges::sort(ranked);

@@ -73,7 +73,7 @@ Eigen::MatrixXd principal_axes(Net& net, const Survey& survey) {
     // at the centre. Columns of zeros make their number a multiple of `multiple`.
     const auto deviations = [&](std::int64_t first, std::int64_t multiple = 1) {
         const std::int64_t count = std::min(step, rows - first);
-        const auto x = net.gpu.upload(std::span(survey.picked).subspan(first * width, count * width), {count, width});
+        const Array<float> x = survey.picked.part(net.gpu, first, count);
         std::vector<double> shares(&survey.picked_weights[first], &survey.picked_weights[first] + count);
         for (double& share : shares) share = share > 0 ? std::sqrt(share / total) : 0;
         Call call = net.call("columns").with("x", net.scaler.apply(x)).with("centre", net.centre).with("gaps", true);
@@ -175,7 +175,7 @@ void start_nodes(Net& net, Start start, const Survey& survey) {
     if (start == Start::pca) {
         net.nodes = principal_plane(net, survey).evaluate();
     } else {
-        const Array<float> rows = net.gpu.upload(survey.picked, {net.grid.nodes(), net.centre.size()});
+        const Array<float> rows = survey.picked.part(net.gpu, 0, net.grid.nodes());
         net.nodes = where(isnan(rows), net.centre, net.scaler.apply(rows)).evaluate();
     }
 }

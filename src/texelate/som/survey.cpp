@@ -76,19 +76,20 @@ void share_survey(Survey& total, const Team& team) {
         merged[i / 5 % merged.size()].merge({all[i], all[i + 1], all[i + 2], all[i + 3], all[i + 4]});
     total = {{merged.begin(), merged.end() - 1},
              summed<int>(team, {total.gaps})[0] > 0,
-             summed(team, total.picked),
+             {total.picked.width, {}, summed(team, total.picked.on_host)},
              summed(team, total.picked_weights),
              merged.back()};
 }
 
 std::optional<Outlier> find_outlier(const Survey& survey) {
     const std::size_t rows = survey.picked_weights.size();
-    const std::size_t width = padded_width(std::ssize(survey.features));
+    const std::int64_t step = std::ssize(survey.picked_weights) / 128 + 1;
+    const std::vector<float> some = survey.picked.to_vector(step);
     std::vector<float> values;
     for (std::size_t i = 0; i < survey.features.size(); ++i) {
         values.clear();
-        for (std::size_t row = 0; row < rows; row += rows / 128 + 1)
-            if (const float value = survey.picked[row * width + i];
+        for (std::size_t row = 0; row < rows; row += step)
+            if (const float value = some[row / step * survey.picked.width + i];
                 survey.picked_weights[row] > 0 && !std::isnan(value))
                 values.push_back(value);
         if (values.size() < 8) continue;
@@ -119,6 +120,19 @@ void Moments::merge(const Moments& other) {
 
 double Moments::spread() const { return weight > 0 ? std::sqrt(squares / weight) : 0; }
 
+Array<float> PickedRows::part(const Context& gpu, std::int64_t first, std::int64_t count) const {
+    if (on_gpu.has_value()) return slice(on_gpu, {{first, first + count}}).evaluate();
+    return gpu.upload(std::span(on_host).subspan(first * width, count * width), {count, width});
+}
+
+std::vector<float> PickedRows::to_vector(std::int64_t step) const {
+    if (on_gpu.has_value()) return slice(on_gpu, {{.step = step}}).to_vector();
+    std::vector<float> values;
+    for (std::int64_t first = 0; first < std::ssize(on_host); first += step * width)
+        values.insert(values.end(), on_host.begin() + first, on_host.begin() + first + width);
+    return values;
+}
+
 float weight_unit(const Moments& weights) {
     return weights.weight == 0 ? 1 : std::max(std::clamp(1.0, weights.lowest, weights.highest), weights.highest / 1e18);
 }
@@ -148,19 +162,24 @@ Survey survey(const Runner& runner, Feed& feed, const std::vector<std::string>& 
                 for (std::size_t i = 0; i < places.size(); ++i)
                     std::copy_n(&values[i * length], length, &to[here[done + i] * length]);
             };
-            fetch(block.values, total.picked);
+            if (in_order && team.size == 1 && places.size() == wanted.size()) {
+                total.picked.on_gpu = take(block.values, on_gpu, {0, Bounds::clip}).evaluate();
+            } else {
+                total.picked.on_host.resize(wanted.size() * width);
+                fetch(block.values, total.picked.on_host);
+            }
             for (const std::size_t i : here.subspan(done, places.size())) total.picked_weights[i] = 1;
             if (block.weights.has_value()) fetch(block.weights, total.picked_weights);
         }
     };
     feed.retrying([&] {
-        total = {std::vector<Moments>(feed.features()), false, std::vector<float>(wanted.size() * width),
-                 std::vector<float>(wanted.size())};
+        total = {std::vector<Moments>(feed.features()), false, {width}, std::vector<float>(wanted.size())};
         feed.each([&](const Block& block) {
             add_moments(total, runner, block, feed, names);
             pick(block);
         });
     });
+    if (!total.picked.on_gpu.has_value()) total.picked.on_host.resize(wanted.size() * width); // A rank may have none.
     if (team.size > 1) share_survey(total, team);
     if (std::ranges::none_of(total.features, [](const Moments& m) { return m.weight > 0; }))
         throw ArgumentError("there is nothing to learn from: every value is missing or has a weight of zero");

@@ -150,7 +150,7 @@ Model run(const Context& gpu, io::TileSource& source, const Options& options, co
 
     net.precompile(rows->feed->rows());
     watch(net, *rows->feed, control, 0, options.epochs);
-    const detail::Survey survey = survey_rows(net, *rows, model, team);
+    detail::Survey survey = survey_rows(net, *rows, model, team);
     detail::prepare(net, *rows->feed, model, survey);
     take_reader_notes(model, source, team);
     detail::add_remarks(model, survey);
@@ -167,6 +167,7 @@ Model run(const Context& gpu, io::TileSource& source, const Options& options, co
     } else if (model.history.empty()) {
         detail::start_nodes(net, options.start, survey);
     }
+    survey.picked = {};
     fit(net, *rows->feed, model, control, checkpoint);
     model.streamed = rows->feed->streamed();
 

@@ -108,6 +108,9 @@ private:
     std::size_t count_ = 0;
 };
 
+/// The sum of the ranks' arrays. A rank with no rows has no array, which counts as zeros.
+Array<float> team_total(const Context& gpu, const Array<float>& own, const Shape& shape, const Team& team);
+
 /// For padded (nodes, F) values, each node's sum of all rows weighted by the net's kernel. The result may lack the
 /// padding beyond the `wanted` columns.
 Array<float> smooth(Net& net, const Array<float>& values, Reach reach, std::int64_t wanted);

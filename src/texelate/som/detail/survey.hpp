@@ -31,12 +31,25 @@ struct Outlier {
     float high;
 };
 
+/// Copies of some rows, padded. Those that one block gave all at once stay on the GPU: a trip through fresh host memory
+/// would cost more than the start that is made of them.
+struct PickedRows {
+    std::int64_t width = 0;
+    Array<float> on_gpu{};
+    /// Where they are otherwise.
+    std::vector<float> on_host{};
+
+    Array<float> part(const Context& gpu, std::int64_t first, std::int64_t count) const;
+    /// The values of the rows 0, step, 2 step and so on.
+    std::vector<float> to_vector(std::int64_t step = 1) const;
+};
+
 struct Survey {
     std::vector<Moments> features;
     /// Whether any value is missing.
     bool gaps = false;
-    /// The rows that were asked for, padded, and their weights.
-    std::vector<float> picked;
+    /// The rows that were asked for, and their weights.
+    PickedRows picked;
     std::vector<float> picked_weights;
     /// Of the weights that are above 0, if the rows have any.
     Moments weights{};
