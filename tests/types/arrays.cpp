@@ -134,6 +134,32 @@ TEST_CASE("a wide expression is one pass that reads each plane once") {
           2 * (gpu().counters().bytes_written - before.bytes_written));
 }
 
+TEST_CASE("a fragment's fold fuses wide arithmetic, and reads a long wide function from a pass of its own") {
+    const auto a = gpu().upload_as<double>({0.5, 2, 3, 4, 1});
+    const auto z = gpu().upload_as<Complex128>({Complex128(3, 4), Complex128(0, -2)});
+    const auto passes = [](const Array<double>& total, double expected) {
+        const std::int64_t before = gpu().counters().passes;
+        CHECK(test::close(total.item(), expected, 1e-13));
+        return gpu().counters().passes - before;
+    };
+    const int stored = gpu().backend() == tx::Backend::fragment;
+    CHECK(passes(sum(a * a + 1), 35.25) == 1);
+    CHECK(passes(sum(real(conj(z) * z)), 29) == 1);
+    CHECK(passes(sum(pow(a, 3) + 1), 105.125) == 1 + stored);
+    CHECK(passes(sum(abs(z)), 7) == 1 + stored);
+}
+
+TEST_CASE("a fold of a long wide function needs no room for all of its values") {
+    tx::ContextOptions options = test::options();
+    options.limits.memory_bytes = 1 << 20;
+    const tx::Context small = tx::Context::headless(options);
+    constexpr int count = 300'001;
+    long double expected = 0;
+    for (int i = 0; i < count; ++i) expected += std::sqrt(static_cast<double>(i));
+    const double total = sum(sqrt(tx::arange<std::int32_t>(small, count).astype<double>())).item();
+    CHECK(test::close(total, expected, 1e-13 * expected));
+}
+
 TEST_CASE("a literal double keeps its last digit") {
     const tx::Kernel<double> literals(R"(
         const dvec2 small = dvec2(-1.7239444525614835e-13lf, 2.2250738585072014e-308LF);

@@ -11,18 +11,13 @@ double exp_of_product(double y, dvec2 logarithm) {
 }
 
 double tx_pow(double x, double y) {
-    double size = exp_of_product(y, log_parts(x)), half_y = times(y, 0.5lf);
+    double half_y = times(y, 0.5lf);
     bool whole = tx_round(y) == y, odd = whole && tx_round(half_y) != half_y;
     bool limit = is_exactly_zero(x) || is_infinite(x), unit = rough_magnitude(x) == 0x3ff00000u;
-    if (limit) size = is_infinite(x) != is_negative(y) ? double_infinity() : 0.0lf;
-    bool one = is_exactly_zero(y) || (unit && !is_negative(x));
+    bool one = is_exactly_zero(y) || (unit && !is_negative(x)), negative = is_negative(x) && odd;
     bool undefined = is_nan(x) || is_nan(y) || (is_negative(x) && !limit && !whole);
-    return one ? 1.0lf : undefined ? double_nan() : with_sign(unit ? 1.0lf : size, is_negative(x) && odd);
-}
-
-// scale * sum^(1 / p), the last step of a p-norm. Working in logarithms, it overflows only if its answer does.
-double tx_norm_root(double sum, double scale, double p) {
-    dvec2 root = long_product(quick_log_parts(sum), dvec2(tx_divide(1.0lf, p), 0.0lf));
-    dvec2 logarithm = exact_sum(root.x, quick_log_parts(fraction_of(scale)).x);
-    return is_normal(scale) ? scaled_exp(logarithm, exponent_of(scale)) : scale;
+    double size = unit ? 1.0lf : is_infinite(x) != is_negative(y) ? double_infinity() : 0.0lf;
+    // Within a branch, a texel's four powers do not share their many constants, which would all stay in registers.
+    if (!limit && !unit) size = exp_of_product(y, log_parts(x));
+    return one ? 1.0lf : undefined ? double_nan() : with_sign(size, negative);
 }

@@ -36,6 +36,8 @@ template <class Needs, class Visit> void walk(const Nodes& roots, const Needs& n
 struct Cost {
     int operations = 0;
     int samplers = 0;
+    /// Whether any of its nodes is_long_and_wide.
+    bool long_and_wide = false;
     /// Its nodes that have several users and are under no view, nearest the top first.
     std::vector<const NodePtr*> forks{};
 };
@@ -53,9 +55,16 @@ int weight(const Node& node) {
     if (const auto* view = node.as<graph::View>()) return 1 + static_cast<int>(view->axes.size());
     const auto* call = node.as<graph::Call>();
     if (!call) return 1;
-    for (std::string_view cheap : {"arithmetic", "compare", "bits", "select", "rounding"})
+    for (std::string_view cheap : {"arithmetic", "compare", "bits", "select", "rounding", "parts"})
         if (call->file == cheap) return 1;
     return call->file.empty() && !call->snippet ? 1 : 6 * traits(node.dtype).planes;
+}
+
+/// Whether a node calls a long function of 64-bit or complex numbers, which takes many registers.
+bool is_long_and_wide(const Node& node) {
+    const auto* call = node.as<graph::Call>();
+    if (!call || traits(node.dtype).planes == 1) return false;
+    return weight(node) > 1 || (call->name == "abs" && detail::is_complex(node.inputs[0]->dtype));
 }
 
 class Scheduler {
@@ -153,7 +162,16 @@ private:
         const bool again = 2 * (use.viewed + (use.direct + use.folded) * node->size) >= 3 * node->size;
         // Under views the copies share a shader, and multiply from step to step. A fold only repeats some arithmetic.
         const int most = use.viewed > 0 ? 4 : 12;
-        return again && node->size <= target_.capacity / 64 && cost({node}).operations > most;
+        return again && is_affordable(*node) && cost({node}).operations > most;
+    }
+
+    /// Whether a node is small enough to be stored although it need not be.
+    bool is_affordable(const Node& node) const { return node.size <= target_.capacity / 64; }
+
+    /// A fragment's fold has up to 16 copies of an expression beside its states. Those of a long and wide one would not
+    /// fit the registers of Intel's GPUs.
+    bool crowds(const kernel::Launch& launch, const NodePtr& input) const {
+        return !target_.compute && !launch.states.empty() && is_affordable(*input) && cost({input}).long_and_wide;
     }
 
     const PageList* pages_of(const Node& node) const {
@@ -190,6 +208,7 @@ private:
                 continue;
             }
             total.operations += weight(*node);
+            total.long_and_wide |= is_long_and_wide(*node);
             if (place == 0 && total.forks.size() < 8 && use_of(*node).users > 1) total.forks.push_back(pointer);
             const bool moves = node->as<graph::View>() || node->as<graph::PageOf>();
             for (std::size_t k = 0; k < node->inputs.size(); ++k) add(node->inputs[k], moves && k == 0 ? i + 1 : place);
@@ -231,7 +250,7 @@ private:
         if (const auto* launch = node->as<graph::LaunchPtr>()) {
             if (const PageList* same = same_picture(**launch, node->inputs)) return void(finish(node, {}, *same));
             for (std::size_t i = 0; i < node->inputs.size(); ++i)
-                if ((*launch)->inputs[i].stored) store(node->inputs[i]);
+                if ((*launch)->inputs[i].stored || crowds(**launch, node->inputs[i])) store(node->inputs[i]);
             fit(node->inputs);
             Pass pass = make_pass(target_, lookup_, *launch, node->inputs, 0, node->size);
             PageList pages = pass.outputs;
