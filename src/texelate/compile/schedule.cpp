@@ -168,12 +168,6 @@ private:
     /// Whether a node is small enough to be stored although it need not be.
     bool is_affordable(const Node& node) const { return node.size <= target_.capacity / 64; }
 
-    /// A fragment's fold has up to 16 copies of an expression beside its states. Those of a long and wide one would not
-    /// fit the registers of Intel's GPUs.
-    bool crowds(const kernel::Launch& launch, const NodePtr& input) const {
-        return !target_.compute && !launch.states.empty() && is_affordable(*input) && cost({input}).long_and_wide;
-    }
-
     const PageList* pages_of(const Node& node) const {
         if (!node.pages.empty()) return &node.pages;
         const auto found = planned_.find(&node);
@@ -217,12 +211,11 @@ private:
         return total;
     }
 
-    /// Stores parts of the inputs until what is left fits one shader.
-    void fit(const Nodes& inputs) {
+    /// Stores parts of the inputs until what is left fits one shader of so many operations.
+    void fit(const Nodes& inputs, int room) {
         for (;;) {
             const Cost total = cost(inputs);
-            if (total.operations <= target_.limits.fused_operations && total.samplers <= target_.limits.samplers)
-                return;
+            if (total.operations <= room && total.samplers <= target_.limits.samplers) return;
             // A loop is best cut between two steps, where nearly all the work goes through one node: every piece then
             // has the same shader. Failing that, the largest input goes.
             const NodePtr* best = nullptr;
@@ -238,6 +231,15 @@ private:
         }
     }
 
+    /// A fragment's fold has up to 16 copies of its expressions beside its states. So that they fit the registers of
+    /// Intel's GPUs, it fuses less than other kernels do.
+    void spare_registers(const Nodes& inputs) {
+        if (!is_affordable(*inputs[0])) return;
+        for (const NodePtr& input : inputs)
+            if (cost({input}).long_and_wide) store(input);
+        fit(inputs, 32);
+    }
+
     /// If a launch only makes a picture of what another kernel left as such a picture, that one.
     const PageList* same_picture(const kernel::Launch& launch, const Nodes& inputs) const {
         if (!launch.pictures || launch.body) return nullptr;
@@ -250,8 +252,9 @@ private:
         if (const auto* launch = node->as<graph::LaunchPtr>()) {
             if (const PageList* same = same_picture(**launch, node->inputs)) return void(finish(node, {}, *same));
             for (std::size_t i = 0; i < node->inputs.size(); ++i)
-                if ((*launch)->inputs[i].stored || crowds(**launch, node->inputs[i])) store(node->inputs[i]);
-            fit(node->inputs);
+                if ((*launch)->inputs[i].stored) store(node->inputs[i]);
+            if (!target_.compute && !(*launch)->states.empty()) spare_registers(node->inputs);
+            fit(node->inputs, target_.limits.fused_operations);
             Pass pass = make_pass(target_, lookup_, *launch, node->inputs, 0, node->size);
             PageList pages = pass.outputs;
             finish(node, {std::move(pass)}, std::move(pages));
@@ -273,7 +276,7 @@ private:
             const bool repeats =
                 node->as<graph::View>() && node->size >= std::max<std::int64_t>(input->size * 8, 1 << 14);
             if (repeats && cost({input}).operations > 4) store(input);
-            fit(node->inputs);
+            fit(node->inputs, target_.limits.fused_operations);
             // In a pass of its own, a function that loops has all the iterations that the driver allows.
             const auto* call = node->as<graph::Call>();
             const bool capped = target_.caps_loops && call && call->snippet && call->snippet->loops;
