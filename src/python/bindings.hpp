@@ -40,8 +40,11 @@ template <class T> std::span<const T> span_of(const Input<T>& values) { return {
 
 /// A copy of the values as a 1-D numpy array. numpy's own copying would give up the GIL, without gil.hpp's care.
 template <class T> nb::typed<nb::object, nb::ndarray<nb::numpy, T>> to_numpy(const std::vector<T>& values) {
-    auto* const copy = new std::vector<T>(values);
+    auto* const copy = new std::vector<T>;
     const nb::capsule owner(copy, [](void* kept) noexcept { delete static_cast<std::vector<T>*>(kept); });
+    copy->reserve(values.size());
+    detail::prefer_huge_pages(copy->data(), values.size() * sizeof(T));
+    copy->assign(values.begin(), values.end());
     return nb::ndarray<nb::numpy, T>(copy->data(), {copy->size()}, owner).cast();
 }
 
