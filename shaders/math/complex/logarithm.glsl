@@ -28,9 +28,10 @@ Complex log_of_sum(Complex z, Real rest) {
 
 Complex tx_log(Complex z) { return log_of_sum(z, Real(0)); }
 
+// NVIDIA's compiler loses the sign of a zero y in (1 + x, y), so the angle is that of the upper half plane, mirrored.
 Complex tx_log1p(Complex z) {
-    Complex sum = exact_sum(Real(1), z.x);
-    return log_of_sum(Complex(sum.x, z.y), sum.y);
+    Complex sum = exact_sum(Real(1), z.x), upper = log_of_sum(Complex(sum.x, without_sign(z.y)), sum.y);
+    return Complex(upper.x, with_sign(upper.y, is_negative(z.y)));
 }
 
 Complex tx_log2(Complex z) {
