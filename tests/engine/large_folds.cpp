@@ -34,7 +34,6 @@ void check_fold(const Lengths& shape, int axis, std::string_view shader) {
     const auto ones = tx::any(x == 1, {.axis = axis});
     if (tuned().backend() == tx::Backend::compute && !paged()) CHECK(mentions(tx::explain(sum), shader));
     tx::evaluate(sum, place, ones);
-    const auto first_greatest = [](const Values& v) { return double(std::ranges::max_element(v) - v.begin()); };
     check_close(sum, reduce_along(host, {axis}, total).values, 1e-7);
     check_close(place, reduce_along(host, {axis}, first_greatest).values);
     check_equal(ones, reduce_along(host, {axis}, [](const Values& v) { return std::ranges::min(v) == 1; }).values);

@@ -20,10 +20,6 @@ double variance(const Values& values) {
     return sum / static_cast<double>(values.size());
 }
 
-double first_greatest(const Values& values) {
-    return static_cast<double>(std::max_element(values.begin(), values.end()) - values.begin());
-}
-
 /// Sum, norm, argmax and max fill the eight fields of one pass. The values repeat, so that there are ties.
 void check_along(const tx::Context& context, const Lengths& shape, const std::vector<int>& axes) {
     INFO("shape ", to_text(tx::Shape(shape)), " along ", axes.size(), " axes from ", axes[0]);
@@ -205,7 +201,6 @@ TEST_CASE("folds of an expression of many arrays") {
                 host.values[i] += term.values[i] = std::floor(term.values[i]);
             x = x + upload(term);
         }
-        const auto first_greatest = [](const Values& v) { return double(std::ranges::max_element(v) - v.begin()); };
         for (const int axis : {0, 1}) {
             check_equal(tx::sum(x, {.axis = axis}), reduce_along(host, {axis}, total).values);
             check_close(tx::argmax(x, {.axis = axis}), reduce_along(host, {axis}, first_greatest).values);

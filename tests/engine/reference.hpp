@@ -60,6 +60,10 @@ inline Host reduce_along(const Host& x, const std::vector<int>& axes,
 
 inline double total(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
+inline double first_greatest(const std::vector<double>& values) {
+    return static_cast<double>(std::ranges::max_element(values) - values.begin());
+}
+
 inline Host random_host(const Lengths& shape, unsigned seed, float lowest = 0, float highest = 1) {
     const auto values = uniform(tx::Shape(shape).size(), seed, lowest, highest);
     return {shape, {values.begin(), values.end()}};
